@@ -1,0 +1,53 @@
+"""The command line. Each command is a module of this package, loaded only when it runs."""
+
+import gc
+import os
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from sdkgen.cli.terminal import progress_bar, show_problems
+from sdkgen.errors import Problem, SdkgenError
+
+COMMANDS = ("generate", "check", "validate", "diff", "rewrite", "extract", "audit")
+COULD_NOT_RUN = 2
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return getattr(import_module(f"sdkgen.cli.{cmd_name}"), cmd_name) if cmd_name in COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        # A run builds millions of objects and no garbage worth a search for cycles.
+        gc.disable()
+        try:
+            with progress_bar():
+                return super().invoke(ctx)
+        except SdkgenError as error:
+            show_problems(error.problems)
+        except BrokenPipeError:
+            # The reader left, as `head` does. Python flushes stdout again at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(0)
+        except OSError as error:
+            show_problems([Problem(error.strerror or str(error), str(error.filename or ""))])
+        except KeyboardInterrupt:
+            show_problems([Problem("interrupted")])
+        finally:
+            gc.freeze()  # spares the collection at exit
+            gc.enable()
+        ctx.exit(COULD_NOT_RUN)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="sdkgen")
+def main() -> None:
+    """Generate, check, diff and audit Pulumi Python provider SDKs.
+
+    Exit status: 0 when there is nothing to report, 1 for findings, 2 when sdkgen could not run.
+    """

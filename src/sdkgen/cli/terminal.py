@@ -1,0 +1,52 @@
+"""What every command writes to stderr: problems and progress."""
+
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+import click
+
+from sdkgen import progress
+from sdkgen.errors import Problem
+from sdkgen.report.safe_text import printable
+
+_QUIET_SECONDS = 1.0
+_REDRAW_SECONDS = 0.1
+_CLEAR_LINE = "\r\x1b[K"
+
+
+def show_problems(problems: Iterable[Problem]) -> None:
+    for problem in problems:
+        click.echo(printable(str(problem)), err=True)
+
+
+@contextmanager
+def progress_bar() -> Iterator[None]:
+    """Shows the progress of work that has run for over a second, on a terminal only."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    next_draw = time.monotonic() + _QUIET_SECONDS
+    drawn = False
+
+    def clear() -> None:
+        nonlocal drawn
+        if drawn:
+            click.echo(_CLEAR_LINE, err=True, nl=False)
+        drawn = False
+
+    def draw(label: str, done: int, total: int) -> None:
+        nonlocal next_draw, drawn
+        if done == total:
+            clear()
+        elif time.monotonic() >= next_draw:
+            next_draw, drawn = time.monotonic() + _REDRAW_SECONDS, True
+            click.echo(f"{_CLEAR_LINE}{label} {done}/{total}", err=True, nl=False)
+
+    token = progress.listener.set(draw)
+    try:
+        yield
+    finally:
+        progress.listener.reset(token)
+        clear()

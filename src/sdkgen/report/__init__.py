@@ -1,0 +1,1 @@
+"""Results as text, patch, JSON, Markdown and HTML."""
