@@ -1,0 +1,63 @@
+"""What a comparison of two APIs gives."""
+
+from enum import StrEnum
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+Bump = Literal["major", "minor", "patch", "none"]
+
+
+class Severity(StrEnum):
+    """Worst first."""
+
+    BREAKING = "breaking"  # a program that worked may fail, or deploy something else
+    WARNING = "warning"  # only some styles of use are affected, or will be later
+    INFO = "info"
+
+
+class Finding(Struct, frozen=True):
+    """One change, reported once however many classes and functions repeat it."""
+
+    rule: str
+    severity: Severity
+    path: str  # dotted Python name: pulumi_acme.brew.Tank.size
+    message: str  # one sentence that stands alone; code is between backticks
+    group: str  # the resource, function or module that it is listed under, as a dotted Python name
+    old: str | None = None  # the value before and after, where the message does not already hold it
+    new: str | None = None
+
+
+class NotCompared(Struct, frozen=True):
+    """A file that differs and whose declarations could not be read."""
+
+    path: str
+    reason: str
+
+
+class Group(NamedTuple):
+    name: str
+    severity: Severity
+    findings: list[Finding]
+
+
+class ApiReport(Struct, frozen=True):
+    findings: tuple[Finding, ...]  # by severity, then group, then path
+    bump: Bump
+    not_compared: tuple[NotCompared, ...] = ()
+    ignored: int = 0  # findings that the user's settings hide
+
+    def count(self, severity: Severity) -> int:
+        return sum(finding.severity is severity for finding in self.findings)
+
+    @property
+    def is_breaking(self) -> bool:
+        return self.count(Severity.BREAKING) > 0
+
+    def groups(self, severity: Severity) -> list[Group]:
+        """The findings of one severity, by what they are listed under."""
+        listed: dict[str, list[Finding]] = {}
+        for finding in self.findings:
+            if finding.severity is severity:
+                listed.setdefault(finding.group, []).append(finding)
+        return [Group(name, severity, findings) for name, findings in listed.items()]
