@@ -1,0 +1,29 @@
+"""Turns what a user names on the command line into a tree. The only code that downloads."""
+
+import os
+import re
+
+from sdkgen.tree import Tree, is_archive, open_tree
+
+Source = str | os.PathLike[str]
+
+_REQUIREMENT = re.compile(r"[A-Za-z0-9](?:[A-Za-z0-9._-]*[A-Za-z0-9])?\s*==\s*[A-Za-z0-9][A-Za-z0-9.!+_-]*")
+
+
+def open_source(argument: Source) -> Tree:
+    """A wheel, an sdist, a folder or `name==version`."""
+    if not is_requirement(argument):
+        return open_tree(argument)
+    from sdkgen.sources.download import download
+
+    return open_tree(download(os.fspath(argument)))
+
+
+def is_requirement(argument: Source) -> bool:
+    """Whether it is `name==version`. A file of that name wins."""
+    return bool(_REQUIREMENT.fullmatch(os.fspath(argument))) and not os.path.lexists(argument)
+
+
+def is_sdk(argument: Source) -> bool:
+    """Whether `open_source` is the way to read it. Anything else can only be a schema."""
+    return os.path.isdir(argument) or is_requirement(argument) or is_archive(argument)

@@ -1,0 +1,61 @@
+"""Fetches a published wheel with pip, so that the user's indexes, proxies and certificates apply."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from packaging.utils import InvalidName, canonicalize_name, canonicalize_version
+from packaging.version import InvalidVersion, Version
+from platformdirs import user_cache_path
+
+from sdkgen.errors import Problem, SdkgenError
+
+# Wheels only: to download an sdist, pip runs its build code.
+_PIP_DOWNLOAD = (
+    *("download", "--no-deps", "--only-binary", ":all:", "--ignore-requires-python"),
+    *("--quiet", "--no-input", "--disable-pip-version-check"),
+)
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("SDKGEN_CACHE_DIR") or user_cache_path("sdkgen")) / "wheels"
+
+
+def download(requirement: str) -> Path:
+    """The wheel of `name==version`, from the cache if it has been fetched before."""
+    name, version = _parse(requirement)
+    folder = cache_folder() / name / canonicalize_version(version)
+    if cached := sorted(folder.glob("*.whl")):
+        return cached[0]
+    cache_folder().mkdir(parents=True, exist_ok=True)
+    # The wheel enters the cache whole or not at all, whoever else is fetching it.
+    with tempfile.TemporaryDirectory(dir=cache_folder(), prefix=".download-") as scratch:
+        wheel = _run_pip(f"{name}=={version}", Path(scratch))
+        folder.mkdir(parents=True, exist_ok=True)
+        return wheel.replace(folder / wheel.name)
+
+
+def _parse(requirement: str) -> tuple[str, Version]:
+    name, _, version = requirement.partition("==")
+    try:
+        return canonicalize_name(name.strip(), validate=True), Version(version)
+    except (InvalidName, InvalidVersion):
+        hint = "write it as in pulumi-random==4.18.0"
+        raise SdkgenError(Problem("not a package name and an exact version", requirement, hint)) from None
+
+
+def _run_pip(requirement: str, folder: Path) -> Path:
+    # -P: a `pip.py` in the current folder, which may be an unpacked package, must not run.
+    command = [sys.executable, "-P", "-m", "pip", *_PIP_DOWNLOAD, "--dest", str(folder), requirement]
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace", stdin=subprocess.DEVNULL)
+    wheels = list(folder.glob("*.whl"))
+    if done.returncode == 0 and wheels:
+        return wheels[0]
+    lines = done.stderr.strip().splitlines() or [f"exit status {done.returncode}"]
+    # The first warning is where pip says that it could not reach the index.
+    causes = [line for line in lines if line.startswith("WARNING")][:1] + lines[-1:]
+    cause = "; ".join(dict.fromkeys(line.removeprefix("ERROR: ") for line in causes))
+    hint = "check the name and version; for a release with no wheel, download its sdist and give the file"
+    raise SdkgenError(Problem(f"pip could not download a wheel: {cause}", requirement, hint))

@@ -1,0 +1,67 @@
+"""Turns the entries of an archive into the paths of a tree."""
+
+import re
+from collections.abc import Iterable
+from typing import Generic, Literal, NamedTuple, TypeVar
+
+from sdkgen.errors import Problem, SdkgenError
+from sdkgen.tree import limits
+from sdkgen.tree.base import Oddity
+
+Handle = TypeVar("Handle")
+
+# Backslashes and drive letters count too: the archive may be unpacked on Windows.
+_ESCAPES = re.compile(r"^[/\\]|^[A-Za-z]:|(?:^|[/\\])\.\.(?:[/\\]|$)")
+
+
+class Entry(NamedTuple, Generic[Handle]):
+    name: str
+    kind: Literal["file", "folder", "link", "special"]
+    size: int
+    handle: Handle
+
+
+class Members(NamedTuple, Generic[Handle]):
+    files: dict[str, Handle]
+    oddities: list[Oddity]
+    kind: str
+
+
+def list_members(origin: str, entries: Iterable[Entry[Handle]]) -> Members[Handle]:
+    """Stops at the first entry past a limit. An sdist loses the `name-version` folder around its files."""
+    files: dict[str, Handle] = {}
+    oddities = []
+    total = 0
+    for count, (name, kind, size, handle) in enumerate(entries, 1):
+        total += size
+        limits.check_count(origin, count)
+        limits.check_sizes(origin, name, size, total)
+        path = "/".join(part for part in name.split("/") if part not in ("", "."))
+        if _ESCAPES.search(name):
+            oddities.append(Oddity("escapes", name))
+        elif kind == "special":
+            oddities.append(Oddity("special", path))
+        elif kind != "folder":
+            if path in files:
+                oddities.append(Oddity("duplicate", path))
+            if kind == "link":
+                oddities.append(Oddity("link", path))
+            files[path] = handle
+
+    tops = {path.partition("/")[0] for path in files}
+    if any(top.endswith(".dist-info") for top in tops):
+        return Members(files, oddities, "wheel")
+    if len(tops) == 1:
+        wrapper = tops.pop() + "/"
+        if any(wrapper + name in files for name in ("PKG-INFO", "pyproject.toml", "setup.py")):
+            files = {path.removeprefix(wrapper): handle for path, handle in files.items()}
+            oddities = [
+                odd if odd.kind == "escapes" else odd._replace(path=odd.path.removeprefix(wrapper))
+                for odd in oddities
+            ]
+    return Members(files, oddities, "sdist")
+
+
+def damaged(origin: str, cause: object) -> SdkgenError:
+    hint = "if it was downloaded, download it again"
+    return SdkgenError(Problem(f"the archive is cut short or damaged: {cause}", origin, hint))
