@@ -1,0 +1,55 @@
+"""Where upstream's packaging files are wrong. These matter only under `--dialect`, which keeps their bytes."""
+
+import re
+from collections.abc import Iterator
+
+from sdkgen.codegen.project.distribution import EXTENSION_FLOOR, Distribution, stamped_version
+from sdkgen.dialects import Dialect
+from sdkgen.errors import Problem, SdkgenError
+from sdkgen.schema.model import ObjectRef, ObjectType, Package
+from sdkgen.versions import to_python
+
+_HINT = "leave out --dialect to have this mended"
+_FLOOR_WITHOUT_SINGLE_CALLS = "3.165.0"
+
+
+def unescaped_literal(text: str, package: Package, dialect: Dialect, found: list[Problem]) -> str:
+    """`text` between single quotes, as upstream writes it into setup.py."""
+    literal = f"'{text}'"
+    if not re.search(r"['\\\n\r\0]", text):
+        return literal
+
+    import ast
+    import warnings
+
+    cause = f"dialect {dialect.release} does not escape {text!r} in setup.py"
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            value = ast.literal_eval(literal)
+    except (SyntaxError, ValueError):
+        raise SdkgenError(Problem(f"{cause}, which would not compile", package.origin, _HINT)) from None
+    if value != text:
+        found.append(Problem(f"{cause}, where it reads as {value!r}", package.origin, _HINT, warning=True))
+    return literal
+
+
+def upstream_faults(package: Package, dialect: Dialect, declared: Distribution) -> list[Problem]:
+    return [
+        Problem(f"dialect {dialect.release} {fault}", package.origin, _HINT, warning=True)
+        for fault in _faults(package, dialect, declared)
+    ]
+
+
+def _faults(package: Package, dialect: Dialect, declared: Distribution) -> Iterator[str]:
+    version = stamped_version(package)
+    if version and declared.version != to_python(version):
+        yield f"writes version {version} as {declared.version!r}, not {to_python(version)!r}"
+    if "pulumi" in package.python.requires:
+        return
+    if package.parameterization and package.parameterization.extension:
+        yield f"allows releases of pulumi before {EXTENSION_FLOOR}, which cannot register an extension"
+    if dialect.invoke_single and dialect.pulumi_floor == _FLOOR_WITHOUT_SINGLE_CALLS:
+        for function in package.functions.values():
+            if function.result and not isinstance(function.result, ObjectType | ObjectRef):
+                yield f"allows pulumi {dialect.pulumi_floor}, which cannot call {function.token}"
+                break
