@@ -1,0 +1,1 @@
+"""Schema model to views to files, through `templates/`."""

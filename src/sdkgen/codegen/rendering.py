@@ -8,9 +8,15 @@ import jinja2
 from sdkgen.data import data_folder
 
 
+class _Environment(jinja2.Environment):
+    # `a.b` in a template is an attribute and nothing else. Jinja's fallback to `a["b"]` costs a Python
+    # call for each of a million lookups.
+    getattr = staticmethod(getattr)  # type: ignore[assignment]
+
+
 @cache
 def _environment() -> jinja2.Environment:
-    return jinja2.Environment(
+    return _Environment(
         loader=jinja2.FileSystemLoader(data_folder("templates")),
         bytecode_cache=jinja2.FileSystemBytecodeCache(pattern="sdkgen-%s.cache"),
         undefined=jinja2.StrictUndefined,
