@@ -1,0 +1,287 @@
+"""Parses a description into blocks.
+
+The grammar is CommonMark with Hugo's shortcodes, as read by the old goldmark that upstream uses. Where
+that parser strays from the standard, this one follows it: the published docstrings depend on it.
+"""
+
+from sdkgen.codegen.markdown import links, syntax
+from sdkgen.codegen.markdown.nodes import (
+    DEFINITION,
+    DOCUMENT,
+    FENCE,
+    HEADING,
+    HTML,
+    INDENTED_CODE,
+    ITEM,
+    LIST,
+    PARAGRAPH,
+    QUOTE,
+    RULE,
+    SHORTCODE,
+    TIGHT_TEXT,
+    UNDERLINED,
+    Block,
+)
+from sdkgen.codegen.markdown.syntax import SPACE, dedented, indent_of
+
+MAX_DEPTH = 100  # markers that would nest deeper are text, which bounds time and recursion
+_MARKER_STARTS = frozenset("-*+_=#`~><{0123456789")
+_CONTAINERS = (QUOTE, LIST, ITEM, SHORTCODE)
+
+
+def parse(text: str, references: bool) -> Block:
+    """The blocks of `text`. With `references`, `{{% ref %}}` is prose and opens no container."""
+    return _Parser(text, references).document()
+
+
+class _Parser:
+    def __init__(self, text: str, references: bool) -> None:
+        self._text = text
+        self._references = references
+        self._root = Block(DOCUMENT, False)
+        self._open: list[Block] = []
+        self._labels: set[str] = set()
+        self._line = ""  # what is left of the current line
+        self._column = 0
+        self._next = 0  # where the next line starts
+        self._blank_from = 0  # the depth from which the previous line was blank
+        self._last_indent = 0
+
+    def document(self) -> Block:
+        text = self._text
+        while self._next < len(text):
+            start = self._next
+            self._next = text.find("\n", start) + 1 or len(text)
+            self._line = text[start : self._next]
+            self._column = 0
+            self._read_line()
+        self._close(0)
+        self._root.labels = frozenset(self._labels)
+        return self._root
+
+    def _read_line(self) -> None:
+        blank_from, self._blank_from = self._blank_from, MAX_DEPTH * 2
+        opened = self._open
+        if not opened:
+            if self._line.strip(SPACE):
+                self._start_blocks(0, blank_from == 0)
+            else:
+                self._blank_from = 0
+            return
+        for depth, block in enumerate(opened):
+            blank = not self._line.strip(SPACE)
+            if blank and depth < self._blank_from:
+                self._blank_from = depth
+            if block.kind is PARAGRAPH or not self._continues(block, blank):
+                self._start_blocks(depth, blank_from <= depth)
+                return
+        if block.kind in _CONTAINERS:
+            self._start_blocks(depth + 1, blank_from <= depth)
+
+    def _continues(self, block: Block, blank: bool) -> bool:
+        """Whether the line belongs to `block`, which takes its own part of it."""
+        kind, line = block.kind, self._line
+        if kind is LIST:
+            return self._continues_list(block, blank)
+        if kind is ITEM:
+            if not blank:
+                width = indent_of(line, self._column)[0]
+                if width < block.width:
+                    return False
+                self._skip_indent(block.width)
+            return True
+        if kind is SHORTCODE:
+            tag = syntax.SHORTCODE_TAG.match(line, self._last_indent) if self._last_indent >= 0 else None
+            if tag and tag[1] and tag[2] == block.name:
+                self._skip(tag.end())
+                return False
+            return True
+        if kind is QUOTE:
+            return self._skip_quote_marker()
+        if kind is FENCE:
+            return self._continues_fence(block)
+        if kind is INDENTED_CODE:
+            if blank or indent_of(line, self._column)[0] >= 4:
+                block.lines.append(dedented(line, self._column, 4))
+                return True
+        elif kind is HTML:
+            if block.ending == syntax.ENDS_AT_BLANK_LINE:
+                if blank:
+                    return False
+            elif syntax.ends_html_block(block.ending, block.lines[-1]):
+                return False
+            block.lines.append(line)
+            return True
+        return False
+
+    def _continues_list(self, block: Block, blank: bool) -> bool:
+        line, item = self._line, block.children[-1]
+        if blank:
+            return len(block.children) > 1 or bool(item.children)
+        width = indent_of(line, self._column)[0]
+        if width < 4 and syntax.RULE_LINE.match(line):
+            if not (self._open[-1].kind is PARAGRAPH and syntax.UNDERLINE.match(line)):
+                return False
+        if width >= item.width:
+            return True
+        marker = syntax.LIST_MARKER.match(line)
+        return bool(marker and marker[2][-1] == block.marker)
+
+    def _continues_fence(self, fence: Block) -> bool:
+        line = self._line
+        run = line.strip(SPACE)
+        if run.startswith(fence.marker) and not run.strip(run[0]) and indent_of(line, self._column)[0] < 4:
+            self._line = "\n"
+            return False
+        fence.lines.append(dedented(line, self._column, fence.width) if fence.width else line)
+        return True
+
+    def _start_blocks(self, depth: int, after_blank: bool) -> None:
+        """Open what the rest of the line starts, inside the first `depth` open blocks."""
+        opened = self._open
+        paragraph = opened[-1] if opened and opened[-1].kind is PARAGRAPH else None
+        while True:
+            line = self._line
+            width, length = indent_of(line, self._column) if line[:1] in " \t" else (0, 0)
+            self._last_indent = length if width < len(line) else -1
+            if not line.strip(SPACE):
+                self._close(depth)
+                return
+            block = None
+            if width < 4 and line[length] in _MARKER_STARTS and depth < MAX_DEPTH:
+                if paragraph and depth == len(opened) - 1 and self._underlines(paragraph):
+                    return
+                block = self._marked_block(depth, length, paragraph, after_blank)
+            if block is None:
+                if paragraph:
+                    paragraph.lines.append(line)
+                    return
+                if width < 4:
+                    block = Block(PARAGRAPH, after_blank, line)
+                else:
+                    block = Block(INDENTED_CODE, after_blank, dedented(line, self._column, 4))
+            self._close(depth)
+            (opened[-1] if opened else self._root).children.append(block)
+            opened.append(block)
+            if block.kind not in _CONTAINERS:
+                return
+            depth += 1
+            paragraph = None
+
+    def _underlines(self, paragraph: Block) -> bool:
+        underline = syntax.UNDERLINE.match(self._line)
+        if underline:
+            paragraph.kind = UNDERLINED
+            paragraph.marker = underline[1][0] * 3
+        return bool(underline)
+
+    def _marked_block(
+        self, depth: int, indent: int, paragraph: Block | None, after_blank: bool
+    ) -> Block | None:
+        line = self._line
+        first = line[indent]
+        if first in "`~":
+            if not (opener := syntax.FENCE_OPENER.match(line, indent)):
+                return None
+            block = Block(FENCE, after_blank)
+            block.marker, block.width = opener[1], indent
+            block.name = line[opener.end() :].rstrip(SPACE).partition(" ")[0]
+        elif first == "#":
+            if not (heading := syntax.heading_of(line[indent:])):
+                return None
+            block = Block(HEADING, after_blank, heading[1])
+            block.marker = heading[0]
+        elif first == ">":
+            block = Block(QUOTE, after_blank)
+            block.lead = line[:indent]
+            self._skip_quote_marker()
+        elif first == "<":
+            if not (ending := syntax.html_block_kind(line, paragraph is not None)):
+                return None
+            block = Block(HTML, after_blank, line)
+            block.ending = ending
+        elif first == "{":
+            tag = syntax.SHORTCODE_TAG.match(line, indent)
+            if not tag or tag[1] or (self._references and tag[2] == "ref"):
+                return None
+            block = Block(SHORTCODE, after_blank)
+            block.name = tag[2]
+            self._skip(tag.end())
+        elif syntax.RULE_LINE.match(line):
+            block = Block(RULE, after_blank)
+        else:
+            return self._list_or_item(depth, paragraph, after_blank)
+        return block
+
+    def _list_or_item(self, depth: int, paragraph: Block | None, after_blank: bool) -> Block | None:
+        marker = syntax.LIST_MARKER.match(self._line)
+        if not marker:
+            return None
+        rest = self._line[marker.end() :]
+        if not depth or self._open[depth - 1].kind is not LIST:
+            block = Block(LIST, after_blank)
+            block.marker, block.number = marker[2][-1], int(marker[2][:-1] or 1)
+            interrupts = paragraph and depth == len(self._open) - 1
+            return None if interrupts and (block.number != 1 or rest in ("\n", " \n", " ")) else block
+        gap = indent_of(rest, marker.end())[0]
+        if gap > 4 or not rest.strip(SPACE):
+            gap = 1
+        block = Block(ITEM, after_blank)
+        block.lead, block.width = marker[1], marker.end() + gap
+        self._line = dedented(rest, marker.end(), gap)
+        self._column += block.width
+        return block
+
+    def _skip(self, length: int) -> None:
+        self._line = self._line[length:]
+        self._column += length
+
+    def _skip_indent(self, width: int) -> None:
+        self._line = dedented(self._line, self._column, width)
+        self._column += width
+
+    def _skip_quote_marker(self) -> bool:
+        width, length = indent_of(self._line, self._column)
+        if width > 3 or not self._line.startswith(">", length):
+            return False
+        self._skip(length + 1)
+        if self._line.startswith((" ", "\t")):
+            self._skip_indent(1)
+        return True
+
+    def _close(self, depth: int) -> None:
+        opened = self._open
+        while len(opened) > depth:
+            block = opened.pop()
+            if block.kind is PARAGRAPH:
+                if "]:" in block.lines[0]:
+                    self._split_definitions(block, opened[-1] if opened else self._root)
+            elif block.kind is LIST:
+                _tighten(block)
+            elif block.kind is INDENTED_CODE:
+                while not block.lines[-1].strip(SPACE):
+                    block.lines.pop()
+
+    def _split_definitions(self, paragraph: Block, parent: Block) -> None:
+        text = "".join(paragraph.lines)
+        end = 0
+        while found := links.definition(text, end):
+            end = found[0]
+            self._labels.add(found[1])
+        if end:
+            parent.children[-1] = Block(DEFINITION, paragraph.after_blank, text[:end])
+            if text[end:]:
+                parent.children.append(Block(PARAGRAPH, False, text[end:]))
+
+
+def _tighten(block: Block) -> None:
+    items = block.children
+    if any(item.after_blank for item in items[1:]):
+        return
+    if any(child.after_blank for item in items for child in item.children[1:]):
+        return
+    for item in items:
+        for child in item.children:
+            if child.kind is PARAGRAPH:
+                child.kind, child.after_blank = TIGHT_TEXT, False
+                break  # upstream changes only the first
