@@ -1,0 +1,60 @@
+"""The string literals, defaults and docstrings of generated code.
+
+Each pattern ends a string exactly where Python does, so that code is never taken for a string's content.
+"""
+
+import ast
+import re
+import warnings
+from typing import TypeAlias
+
+Scalar: TypeAlias = str | int | float | bool
+
+IN_SINGLE_QUOTES = r"[^'\\\n\r]*+(?:\\.[^'\\\n\r]*+)*+"
+IN_DOUBLE_QUOTES = r'[^"\\\n\r]*+(?:\\.[^"\\\n\r]*+)*+'
+IN_TRIPLE_QUOTES = r'[^"\\]*+(?:(?:\\[\s\S]|"(?!""))[^"\\]*+)*+'
+# Several times faster, and enough for a docstring: its closing quotes stand alone on their line.
+IN_DOCSTRING = r'[^"]*+(?:"(?!"")[^"]*+)*+'
+NUMBER = r"-?[0-9]{1,400}(?:\.[0-9]+)?(?:e[+-][0-9]+)?"
+LITERAL = rf"(?:'{IN_SINGLE_QUOTES}'|{NUMBER}|True|False)"
+
+_NAMES = rf"'{IN_SINGLE_QUOTES}'(?:, '{IN_SINGLE_QUOTES}')*+"
+_DEFAULT = re.compile(rf"({LITERAL})|\(?_utilities\.get_env(?:_\w+)?\(({_NAMES})\)(?: or ({LITERAL})\))?")
+_QUOTED = re.compile(rf"'({IN_SINGLE_QUOTES})'")
+
+
+def parse_literal(text: str) -> Scalar:
+    """The value of a match of `LITERAL`. A string stays as it is spelled between its quotes."""
+    if text.startswith("'"):
+        return text[1:-1]
+    if text in ("True", "False"):
+        return text == "True"
+    return int(text) if text.lstrip("-").isdigit() else float(text)
+
+
+def parse_default(expression: str) -> tuple[Scalar | None, tuple[str, ...]] | None:
+    """The value and the environment variables of a default, or None if it is any other expression."""
+    match = _DEFAULT.fullmatch(expression)
+    if not match:
+        return None
+    value = match[1] or match[3]
+    return (parse_literal(value) if value else None), tuple(_QUOTED.findall(match[2] or ""))
+
+
+def unescape(spelling: str) -> str:
+    """The value that Python gives a string spelled like this; the spelling itself if it gives none."""
+    if "\\" not in spelling:
+        return spelling
+    with warnings.catch_warnings(action="ignore"):  # of unknown escapes, which stay as they are
+        try:
+            return str(ast.literal_eval(f"'''{spelling} '''"))[:-1]
+        except (SyntaxError, ValueError):
+            return spelling
+
+
+def docstring_text(body: str, indent: int) -> str:
+    """The text of a docstring, given all that stands between its quotes."""
+    text = body[: -indent - 1].replace("\n" + " " * indent, "\n")[1:]
+    if "\\" in text:
+        return "\\".join(part.replace('\\"', '"') for part in text.split("\\\\"))
+    return text
