@@ -40,8 +40,13 @@ class Tree(Mapping[str, bytes]):
         return len(self[path])
 
     def packed(self, path: str) -> object:
-        """The file as stored, if that is cheaper than its content, else None. Equal values mean equal files."""
+        """The file as stored, or None if reading it is as cheap. Equal values mean equal files."""
         return None
+
+    def same_file(self, path: str, other: "Tree", other_path: str) -> bool:
+        """Compares bytes, without unpacking them if possible. A checksum alone never decides."""
+        packed = self.packed(path)
+        return (packed is not None and packed == other.packed(other_path)) or self[path] == other[other_path]
 
     @cached_property
     def _path_set(self) -> frozenset[str]:

@@ -1,0 +1,78 @@
+"""What a line diff finds. All text in here comes from packages, and is not safe to print as it is."""
+
+import re
+from typing import Literal, NamedTuple
+
+Status = Literal["added", "removed", "changed", "renamed"]
+
+_HUNK_HEADER = re.compile(r"^(@@ -(\d+)(?:,\d+)? \+(\d+)(?:,\d+)? @@.*)\n", re.MULTILINE)
+
+
+class Hunk(NamedTuple):
+    header: str  # "@@ -2,8 +2,7 @@ class Bucket:"
+    old_start: int
+    new_start: int
+    lines: list[str]  # each starts with " ", "-", "+", or "\" for git's note on a missing final newline
+
+
+class FileDiff(NamedTuple):
+    path: str  # in NEW, unless the file was removed
+    old_path: str | None  # None if the file was added
+    status: Status
+    added: int = 0
+    removed: int = 0
+    unified: bytes = b""  # the hunks as git prints them, from the first `@@` on
+    binary: bool = False
+    binary_patch: bytes = b""  # only if a patch was asked for
+    old_is_link: bool = False
+    new_is_link: bool = False
+    line_ends: str = ""  # "LF → CRLF", if that is why every line differs
+    docstrings_only: bool = False  # only a folded diff says so
+
+    @property
+    def title(self) -> str:
+        """The path, or `a/{old → new}/b` for a renamed file."""
+        if self.old_path in (None, self.path):
+            return self.path
+        old, new = str(self.old_path).split("/"), self.path.split("/")
+        before, after = [], []
+        while len(old) > 1 and len(new) > 1 and old[0] == new[0]:
+            before.append(old.pop(0))
+            del new[0]
+        while len(old) > 1 and len(new) > 1 and old[-1] == new[-1]:
+            after.append(old.pop())
+            del new[-1]
+        change = f"{'/'.join(old)} → {'/'.join(new)}"
+        return "/".join([*before, f"{{{change}}}", *reversed(after)]) if before or after else change
+
+    @property
+    def remarks(self) -> list[str]:
+        """What the counts do not say."""
+        candidates = {
+            "binary": self.binary,
+            "symbolic link": self.new_is_link or (self.old_is_link and self.status == "removed"),
+            "was a symbolic link": self.old_is_link and not self.new_is_link and self.status != "removed",
+            f"line ends: {self.line_ends}": self.line_ends,
+            "docstrings only": self.docstrings_only,
+        }
+        return [remark for remark, holds in candidates.items() if holds]
+
+    def hunks(self) -> list[Hunk]:
+        return parse_hunks(self.unified)
+
+
+class Folded(NamedTuple):
+    """What one rule hid. Lines count as in `+A -R`, so a rewritten line counts twice."""
+
+    rule: str
+    summary: str  # "`builtins.X` became `_builtins.X`"
+    lines: int
+    files: int
+
+
+def parse_hunks(unified: bytes) -> list[Hunk]:
+    parts = _HUNK_HEADER.split(unified.decode("utf-8", "backslashreplace"))
+    return [
+        Hunk(header, int(old_start), int(new_start), body.split("\n")[:-1])
+        for header, old_start, new_start, body in zip(*(parts[n::4] for n in (1, 2, 3, 4)), strict=True)
+    ]

@@ -1,0 +1,36 @@
+"""What `sdkgen.diff` returns."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from sdkgen.errors import Problem
+from sdkgen.linediff.results import FileDiff, Folded
+
+if TYPE_CHECKING:
+    from sdkgen.api.results import ApiReport
+
+
+class Release(NamedTuple):
+    """One side of a diff."""
+
+    name: str  # "pulumi-harness"; empty if the files do not say
+    version: str  # likewise
+    label: str  # "0.7.7__py3-none-any.whl"
+
+
+class Diff(NamedTuple):
+    old: Release
+    new: Release
+    files: Sequence[FileDiff] | None  # what is left if `folded` is set; None if only the API was compared
+    folded: Sequence[Folded] | None = None
+    unfolded: Sequence[FileDiff] | None = None  # the plain diff beside a folded one, if both were asked for
+    api: "ApiReport | None" = None
+    reasons: Sequence[str] = ()  # why NEW is a potentially problematic release
+    unexplained: Sequence[FileDiff] | None = None  # the audit: new lines that the generator does not explain
+    left_out: Sequence[str] = ()  # packaging files that only one of two kinds of source has
+    warnings: Sequence[Problem] = ()
+
+    @property
+    def title(self) -> str:
+        new_name = "" if self.new.name == self.old.name else self.new.name
+        return " ".join(filter(None, (self.old.name, self.old.label, "→", new_name, self.new.label)))
