@@ -1,0 +1,113 @@
+"""Finds where a module mentions the names that the rewrite cares about, and in what role."""
+
+import re
+from enum import Enum, auto
+from typing import NamedTuple
+
+import libcst as cst
+from libcst.helpers import get_full_name_for_node
+
+# Not `\b`, which would miss the word after an escape such as `\n` in one node and count it in another.
+WORD = re.compile("_?builtins|property|copy")
+NAMES = frozenset({"builtins", "_builtins", "property", "copy"})
+
+
+class Role(Enum):
+    NAME = auto()  # a variable, or just a label such as an attribute: the scope analysis knows which
+    IMPORT = auto()  # `import name`
+    DECORATOR = auto()
+    DECLARATION = auto()  # `name: type`, with no value
+    CAPTURE = auto()  # bound by a pattern or by `:=`
+    REDIRECT = auto()  # `del`, `global` or `nonlocal`
+    ECHO = auto()  # in `f"{name=}"`, which prints the name
+    DOCSTRING = auto()
+    QUOTED_TYPE = auto()
+    LOOKED_UP = auto()  # a string in `__all__`, or one given to `eval` or `exec`
+
+
+class Mention(NamedTuple):
+    node: cst.Name | cst.SimpleString
+    role: Role
+    index: int  # how many matches of WORD come before the node
+    parents: tuple[cst.CSTNode, ...]  # innermost first
+
+
+def find_mentions(module: cst.Module) -> list[Mention]:
+    finder = _Finder()
+    module.visit(finder)
+    return finder.mentions
+
+
+class _Finder(cst.CSTVisitor):
+    def __init__(self) -> None:
+        self.mentions: list[Mention] = []
+        self._open: list[cst.CSTNode] = []
+        self._words_seen = 0
+
+    def on_visit(self, node: cst.CSTNode) -> bool:
+        if isinstance(node, cst.Name | cst.SimpleString | cst.Comment | cst.FormattedStringText):
+            self._note(node, node.value)
+        elif isinstance(node, cst.TemplatedStringText):
+            self._note(node, node.value)
+        self._open.append(node)
+        return True
+
+    def on_leave(self, original_node: cst.CSTNode) -> None:
+        self._open.pop()
+
+    def _note(self, node: cst.CSTNode, text: str) -> None:
+        if not (words := len(WORD.findall(text))):
+            return
+        parents = tuple(reversed(self._open))
+        if isinstance(node, cst.Name) and text in NAMES and (role := _role_of_name(node, parents)):
+            self.mentions.append(Mention(node, role, self._words_seen, parents))
+        elif isinstance(node, cst.SimpleString) and (role := _role_of_string(node, parents)):
+            self.mentions.append(Mention(node, role, self._words_seen, parents))
+        self._words_seen += words
+
+
+def _role_of_name(name: cst.Name, parents: tuple[cst.CSTNode, ...]) -> Role | None:
+    match parents:
+        case [cst.ImportAlias(asname=None), cst.Import(), *_]:
+            return Role.IMPORT
+        case [cst.Decorator(), *_]:
+            return Role.DECORATOR
+        case [cst.AnnAssign(value=None), *_]:
+            return Role.DECLARATION
+        case [cst.MatchAs() | cst.MatchStar() | cst.MatchMapping(), *_]:
+            return Role.CAPTURE
+        case [cst.NamedExpr(target=target), *_] if target is name:
+            return Role.CAPTURE
+        case [cst.MatchKeywordElement(), *_]:
+            return None
+        case [cst.NameItem() | cst.Del(), *_] | [cst.Element(), _, cst.Del(), *_]:
+            return Role.REDIRECT
+    echoed = any(isinstance(parent, cst.FormattedStringExpression) and parent.equal for parent in parents)
+    return Role.ECHO if echoed else Role.NAME
+
+
+def _role_of_string(string: cst.SimpleString, parents: tuple[cst.CSTNode, ...]) -> Role | None:
+    match parents:
+        case [cst.Expr(), *_]:
+            return Role.DOCSTRING
+        case [cst.Arg(), cst.Call(func=cst.Name("eval" | "exec"), args=[_]), *_]:
+            return Role.LOOKED_UP
+    inner: cst.CSTNode = string
+    is_value = False
+    for parent in parents:
+        match parent:
+            case cst.Annotation():
+                return None if is_value else Role.QUOTED_TYPE
+            case cst.Subscript(value=generic, slice=[first, *_]):
+                name = (get_full_name_for_node(generic) or "").rpartition(".")[2]
+                is_value |= name == "Literal" or (name == "Annotated" and inner is not first)
+            case cst.Call():
+                is_value = True
+            case (
+                cst.Assign(targets=[cst.AssignTarget(target=cst.Name("__all__"))])
+                | cst.AugAssign(target=cst.Name("__all__"))
+                | cst.AnnAssign(target=cst.Name("__all__"))
+            ):
+                return Role.LOOKED_UP
+        inner = parent
+    return None

@@ -1,0 +1,203 @@
+"""The codemod itself: libcst reads a whole module, and its scopes decide each edit."""
+
+import builtins
+import re
+
+import libcst as cst
+from libcst import metadata
+
+from sdkgen.codemod.docstrings import MODULE_IN_TYPE, with_private_types
+from sdkgen.codemod.mentions import WORD, Mention, Role, find_mentions
+from sdkgen.codemod.refusal import CannotRewrite
+
+_LINE_END = re.compile(r"\r\n|\r|\n")
+_LINE_OF_IMPORT_COPY = re.compile(r"(?<![^\r\n])import copy(?:\r\n|\r|\n|\Z)")
+_BUILTINS_AS_VARIABLE = re.compile(r"(?<![\w.])builtins\b")
+_COPY_AS_VARIABLE = re.compile(r"(?<![\w.])copy\b")
+
+Edit = tuple[int, int, str]  # start, end, new text
+
+
+def parse(text: str) -> cst.Module:
+    try:
+        return cst.parse_module(text)
+    except cst.ParserSyntaxError as error:
+        raise CannotRewrite("libcst cannot parse this line", error.raw_line) from None
+    except (cst.CSTValidationError, SyntaxError) as error:
+        raise CannotRewrite(f"libcst cannot parse it: {error}") from None
+
+
+def rewrite_module(text: str, generated: bool) -> str:
+    """The edits go into `text`, not the tree: libcst does not print all odd white space as it read it."""
+    try:
+        edits = _Codemod(text, parse(text)).edits(generated)
+    except RecursionError:
+        raise CannotRewrite("an expression is nested too deeply for libcst") from None
+    pieces = []
+    done = 0
+    for start, end, new in sorted(edits):
+        pieces += [text[done:start], new]
+        done = end
+    return "".join(pieces) + text[done:]
+
+
+class _Codemod:
+    def __init__(self, text: str, module: cst.Module) -> None:
+        self._text = text
+        self._word_offsets = [match.start() for match in WORD.finditer(text)]
+        self._mentions = find_mentions(module)
+        wrapper = metadata.MetadataWrapper(module, unsafe_skip_copy=True)
+        self._scopes = wrapper.resolve(metadata.ScopeProvider)
+        self._accesses: dict[cst.CSTNode, metadata.Access] = {
+            access.node: access for scope in set(self._scopes.values()) if scope for access in scope.accesses
+        }
+        self._declarations = {mention.node for mention in self._in_role(Role.DECLARATION)}
+        self._record_captures()
+        # In a class body the import makes an attribute, which other code may read.
+        self._imports = [
+            mention
+            for mention in self._in_role(Role.IMPORT)
+            if mention.node.value == "builtins" and not isinstance(self._scope(mention), metadata.ClassScope)
+        ]
+        self._import_statements = {mention.parents[1] for mention in self._imports}
+
+    def edits(self, generated: bool) -> list[Edit]:
+        if not self._imports:
+            return []
+        self._refuse_clashes()
+        edits = [self._replace(mention, new) for mention in self._mentions if (new := self._new(mention))]
+        return edits + self._unused_copy() if generated else edits
+
+    def _new(self, mention: Mention) -> str | None:
+        text = mention.node.value
+        match mention.role, text:
+            case Role.IMPORT, "builtins" if mention.parents[1] in self._import_statements:
+                return "builtins as _builtins"
+            case Role.NAME | Role.DECORATOR, "builtins" if self._reads_the_module(mention):
+                return "_builtins"
+            case Role.DECORATOR, "property" if self._is_builtin_property(mention):
+                return "_builtins.property"
+            case Role.QUOTED_TYPE, _ if self._sees_the_module(mention):
+                return MODULE_IN_TYPE.sub("_builtins", text)
+            case Role.DOCSTRING, _ if self._are_the_import(self._bound(self._scope(mention).globals)):
+                return with_private_types(text)
+        return None
+
+    def _refuse_clashes(self) -> None:
+        for mention in self._imports:
+            if not self._are_the_import(self._bound(self._scope(mention))):
+                raise self._refusal(mention, "`builtins` is also bound to something other than this import")
+        for mention in self._mentions:
+            text = mention.node.value
+            if text == "_builtins" and self._is_other_private_name(mention):
+                raise self._refusal(mention, "`_builtins` already means something else")
+            if not _BUILTINS_AS_VARIABLE.search(text) or not self._sees_the_module(mention):
+                continue
+            if mention.role is Role.REDIRECT:
+                raise self._refusal(mention, "`builtins` is deleted, or declared global or nonlocal")
+            if mention.role is Role.LOOKED_UP or (
+                mention.role is Role.ECHO and mention.node in self._accesses
+            ):
+                raise self._refusal(mention, "the name `builtins` is used as text when the module runs")
+
+    def _is_other_private_name(self, mention: Mention) -> bool:
+        match mention.parents:
+            case [cst.AsName(), cst.ImportAlias(name=cst.Name("builtins")), cst.Import(), *_]:
+                return not isinstance(self._scope(mention), metadata.GlobalScope)
+            case [cst.Attribute(attr=label) | cst.Arg(keyword=label), *_] if label is mention.node:
+                return False
+        bindings = self._scope(mention)["_builtins"]
+        return bool(bindings) != (mention.node in self._accesses)  # binds it, or reads an unknown one
+
+    def _reads_the_module(self, mention: Mention) -> bool:
+        return mention.node in self._accesses and self._sees_the_module(mention)
+
+    def _sees_the_module(self, mention: Mention) -> bool:
+        bindings = self._visible(mention, "builtins")
+        scope = self._scope(mention)
+        if isinstance(scope, metadata.ClassScope) and _is_type_hidden_by_method(mention, bindings):
+            bindings = self._bound(scope.globals)
+        return self._are_the_import(bindings)
+
+    def _is_builtin_property(self, mention: Mention) -> bool:
+        # An import under `if` or `try`, or further down, may not have run when the decorator does.
+        imported = any(_is_top_level(found) and found.index < mention.index for found in self._imports)
+        return imported and not self._visible(mention, "property")
+
+    def _unused_copy(self) -> list[Edit]:
+        for mention in self._mentions:
+            text = mention.node.value
+            read = mention.node in self._accesses or mention.role is Role.REDIRECT
+            if text == "copy" and read:
+                if self._visible(mention, "copy") & self._bound(self._scope(mention).globals, "copy"):
+                    return []
+            elif mention.role in (Role.QUOTED_TYPE, Role.LOOKED_UP) and _COPY_AS_VARIABLE.search(text):
+                return []
+        lines = (
+            _LINE_OF_IMPORT_COPY.match(self._text, self._word_offsets[mention.index] - len("import "))
+            for mention in self._in_role(Role.IMPORT)
+            if _is_top_level(mention)
+        )
+        return [(line.start(), line.end(), "") for line in lines if line]
+
+    def _visible(self, mention: Mention, name: str) -> set[cst.CSTNode]:
+        """The nodes that may have bound `name`, as seen from `mention`."""
+        scope = self._scope(mention)
+        bindings = self._bound(scope, name)
+        if isinstance(scope, metadata.ClassScope) and scope.assignments[name]:
+            # A class body runs from the top, and falls back on the module until it binds the name itself.
+            access = self._accesses.get(mention.node)
+            earlier = (
+                {found.node for found in access.referents if isinstance(found, metadata.Assignment)}
+                if access
+                else bindings
+            )
+            return (bindings & earlier) - self._declarations or self._bound(scope.globals, name)
+        return bindings
+
+    def _bound(self, scope: metadata.Scope, name: str = "builtins") -> set[cst.CSTNode]:
+        return {found.node for found in scope[name] if isinstance(found, metadata.Assignment)}
+
+    def _are_the_import(self, bindings: set[cst.CSTNode]) -> bool:
+        return bool(bindings) and bindings <= self._import_statements
+
+    def _record_captures(self) -> None:
+        """libcst misses names bound by patterns, and keeps those of `:=` inside a comprehension."""
+        for mention in self._in_role(Role.CAPTURE):
+            scope = self._scope(mention)
+            while isinstance(scope, metadata.ComprehensionScope):
+                scope = scope.parent
+            scope.record_assignment(mention.node.value, mention.node)
+            self._accesses.pop(mention.node, None)
+
+    def _scope(self, mention: Mention) -> metadata.Scope:
+        return next(scope for node in (mention.node, *mention.parents) if (scope := self._scopes.get(node)))
+
+    def _in_role(self, role: Role) -> list[Mention]:
+        return [mention for mention in self._mentions if mention.role is role]
+
+    def _replace(self, mention: Mention, new: str) -> Edit:
+        old = mention.node.value
+        start = self._word_offsets[mention.index] - next(WORD.finditer(old)).start()
+        if not self._text.startswith(old, start):
+            raise self._refusal(mention, "libcst read this line differently from how it is written")
+        return start, start + len(old), new
+
+    def _refusal(self, mention: Mention, reason: str) -> CannotRewrite:
+        line_ends = _LINE_END.findall(self._text, 0, self._word_offsets[mention.index])
+        return CannotRewrite(reason, len(line_ends) + 1)
+
+
+def _is_top_level(statement: Mention) -> bool:
+    return isinstance(statement.parents[3], cst.Module)  # above the alias, the import and its line
+
+
+def _is_type_hidden_by_method(mention: Mention, bindings: set[cst.CSTNode]) -> bool:
+    """`builtins.str` below `def builtins` means the module. That it fails today is what the rewrite mends."""
+    if not all(isinstance(binding, cst.FunctionDef) for binding in bindings):
+        return False
+    parent = mention.parents[0]
+    names_a_builtin = isinstance(parent, cst.Attribute) and isinstance(
+        vars(builtins).get(parent.attr.value), type
+    )
+    return names_a_builtin or mention.role is Role.QUOTED_TYPE
