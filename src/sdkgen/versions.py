@@ -44,7 +44,7 @@ def to_semver(text: str) -> str:
 
 
 def to_python(semver: str, dialect: Dialect | None = None) -> str:
-    """The Python version of a semantic one. Only a mended dialect, the default, always gives valid PEP 440."""
+    """The Python version of a semantic one. Only the default dialect always gives valid PEP 440."""
     dialect = dialect or dialect_for()
     match = re.fullmatch(_SEMVER, semver)
     if not match:

@@ -1,4 +1,4 @@
-"""Where upstream's packaging files are wrong. These matter only under `--dialect`, which keeps their bytes."""
+"""Where upstream's packaging files are wrong. Only `--dialect` keeps those bytes."""
 
 import re
 from collections.abc import Iterator
