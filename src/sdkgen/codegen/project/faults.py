@@ -1,8 +1,8 @@
 """Where upstream's packaging files are wrong. Only `--dialect` keeps those bytes."""
 
-import re
 from collections.abc import Iterator
 
+from sdkgen.codegen.literals import literal_value, quoted, upstream_string
 from sdkgen.codegen.project.distribution import EXTENSION_FLOOR, Distribution, stamped_version
 from sdkgen.dialects import Dialect
 from sdkgen.errors import Problem, SdkgenError
@@ -15,19 +15,13 @@ _FLOOR_WITHOUT_SINGLE_CALLS = "3.165.0"
 
 def unescaped_literal(text: str, package: Package, dialect: Dialect, found: list[Problem]) -> str:
     """`text` between single quotes, as upstream writes it into setup.py."""
-    literal = f"'{text}'"
-    if not re.search(r"['\\\n\r\0]", text):
+    literal = upstream_string(text)
+    if literal == quoted(text):
         return literal
-
-    import ast
-    import warnings
-
     cause = f"dialect {dialect.release} does not escape {text!r} in setup.py"
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            value = ast.literal_eval(literal)
-    except (SyntaxError, ValueError):
-        raise SdkgenError(Problem(f"{cause}, which would not compile", package.origin, _HINT)) from None
+    value = None if "\0" in text else literal_value(literal)
+    if value is None:
+        raise SdkgenError(Problem(f"{cause}, which would be broken", package.origin, _HINT))
     if value != text:
         found.append(Problem(f"{cause}, where it reads as {value!r}", package.origin, _HINT, warning=True))
     return literal

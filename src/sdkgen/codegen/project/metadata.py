@@ -1,0 +1,47 @@
+"""A wheel's core metadata, as setuptools writes it for the same project."""
+
+from collections.abc import Callable
+
+from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
+
+from sdkgen.codegen.project.distribution import Distribution
+from sdkgen.codegen.project.files import placeholder_readme
+from sdkgen.codegen.rendering import render
+from sdkgen.errors import Problem, SdkgenError
+from sdkgen.schema.model import Package
+
+_CONTINUATION = "\n" + " " * 8
+
+
+def core_metadata(declared: Distribution, package: Package) -> str:
+    pyproject = package.python.pyproject
+    urls = {"Homepage": declared.homepage if pyproject else "", "Repository": declared.repository}
+    fields = [
+        ("Name", declared.name),
+        ("Version", declared.version),
+        ("Summary", declared.summary),
+        ("Home-page", "" if pyproject else declared.homepage),
+        ("License", declared.license),
+        *(("Project-URL", f"{label}, {url}") for label, url in urls.items() if url),
+        ("Keywords", ("," if pyproject else " ").join(declared.keywords)),
+        ("Requires-Python", _normalised(SpecifierSet, declared.python_requires, package)),
+        ("Description-Content-Type", "text/markdown"),
+        *(("Requires-Dist", _normalised(Requirement, text, package)) for text in declared.requirements),
+    ]
+    readme = declared.readme or ("" if pyproject else placeholder_readme(package))
+    return render(
+        "project/metadata.jinja",
+        # Indenting a value's further lines keeps them from being read as fields.
+        fields=[(name, _CONTINUATION.join(value.splitlines())) for name, value in fields if value],
+        description=readme.removesuffix("\n"),
+    )
+
+
+def _normalised(parse: Callable[[str], object], text: str, package: Package) -> str:
+    try:
+        return str(parse(text))
+    except ValueError:
+        where = f"{package.origin}#/language/python"
+        hint = "a constraint looks like '>=1.2,<2'"
+        raise SdkgenError(Problem(f"pip would not understand the requirement {text!r}", where, hint)) from None
