@@ -77,7 +77,11 @@ def split_blocks(source: bytes) -> list[Block]:
         if kind == "function" and function_name == name + b"_output":
             continue
         blocks.append(Block(kind, name.decode(errors="replace"), source[start : match.start() + 1]))
-        start, name, awaits_class = match.start() + 1, class_name or function_name or b"", base == b"TypedDict"
+        start, name, awaits_class = (
+            match.start() + 1,
+            class_name or function_name or b"",
+            base == b"TypedDict",
+        )
         kind = "function" if function_name else _class_kind(decorator, name, base or b"")
     blocks.append(Block(kind, name.decode(errors="replace"), source[start:]))
     return blocks
@@ -145,4 +149,6 @@ def _registrations(table: str, leftovers: list[str]) -> list[Registration]:
     except (msgspec.DecodeError, RecursionError):
         leftovers.append("_utilities.register(")
         return []
-    return [Registration(token, entry.fqn, name) for entry in entries for token, name in entry.classes.items()]
+    return [
+        Registration(token, entry.fqn, name) for entry in entries for token, name in entry.classes.items()
+    ]

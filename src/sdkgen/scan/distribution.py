@@ -1,0 +1,132 @@
+"""Reads what an SDK says of itself in `pulumi-plugin.json` and its packaging files."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+PLUGIN_FILE = "pulumi-plugin.json"
+
+_METADATA = re.compile(r"[^/]+\.dist-info/METADATA")
+
+
+class Parameters(Struct, frozen=True, forbid_unknown_fields=True):
+    name: str = ""
+    version: str = ""
+    value: str = ""
+
+
+class Plugin(Struct, frozen=True, rename="camel", forbid_unknown_fields=True):
+    """A parameterized package gives its base provider's `name` and `version`."""
+
+    resource: bool = False
+    name: str = ""
+    version: str = ""
+    server: str = ""
+    parameterization: Parameters | None = None
+    extension_parameterization: Parameters | None = None
+
+    @property
+    def parameters(self) -> Parameters | None:
+        return self.parameterization or self.extension_parameterization
+
+
+class Distribution(Struct, frozen=True, kw_only=True):
+    path: str = ""  # the file that was read; empty if there is none
+    name: str = ""
+    version: str = ""
+    summary: str = ""
+    keywords: tuple[str, ...] = ()
+    homepage: str = ""
+    repository: str = ""
+    license: str = ""
+    python_requires: str = ""
+    requirements: tuple[str, ...] = ()
+
+
+def read_plugin(source: bytes) -> Plugin | None:
+    """None unless the file holds the known keys and no other."""
+    try:
+        return msgspec.json.decode(source.decode("utf-8-sig"), type=Plugin)
+    except (ValueError, RecursionError):
+        return None
+
+
+def read_distribution(tree: Mapping[str, bytes], folder: str = "") -> Distribution:
+    """From the first that can be read of the project files in `folder` and the built metadata."""
+    built = [path for path in tree if path.endswith("METADATA") and _METADATA.fullmatch(path)]
+    readers = {
+        folder + "pyproject.toml": _from_pyproject,
+        folder + "setup.py": _from_setup,
+        **dict.fromkeys([*built, "PKG-INFO"], _from_metadata),
+    }
+    for path, reader in readers.items():
+        if path in tree:
+            try:
+                fields = reader(tree[path].decode("utf-8-sig", errors="replace"))
+                return msgspec.convert({**fields, "path": path}, Distribution)
+            except (ValueError, SyntaxError, LookupError, TypeError, AttributeError, RecursionError):
+                continue  # not of a generated shape; an audit reports the file itself
+    return Distribution()
+
+
+def _from_metadata(text: str) -> dict[str, Any]:
+    from email.parser import HeaderParser
+
+    headers = HeaderParser().parsestr(text)
+    urls = dict(url.partition(", ")[::2] for url in headers.get_all("Project-URL", []))
+    return {
+        "name": headers.get("Name", ""),
+        "version": headers.get("Version", ""),
+        "summary": headers.get("Summary", ""),
+        "keywords": [word for word in headers.get("Keywords", "").split(",") if word],
+        "homepage": urls.get("Homepage") or headers.get("Home-page", ""),
+        "repository": urls.get("Repository", ""),
+        "license": headers.get("License-Expression") or headers.get("License", ""),
+        "python_requires": headers.get("Requires-Python", ""),
+        "requirements": headers.get_all("Requires-Dist", []),
+    }
+
+
+def _from_pyproject(text: str) -> dict[str, Any]:
+    import tomllib
+
+    project = tomllib.loads(text)["project"]
+    urls, license = project.get("urls", {}), project.get("license", "")
+    return {
+        "name": project["name"],
+        "version": project.get("version", ""),
+        "summary": project.get("description", ""),
+        "keywords": project.get("keywords", []),
+        "homepage": urls.get("Homepage", ""),
+        "repository": urls.get("Repository", ""),
+        "license": license if isinstance(license, str) else license.get("text", ""),
+        "python_requires": project.get("requires-python", ""),
+        "requirements": project.get("dependencies", []),
+    }
+
+
+def _from_setup(text: str) -> dict[str, Any]:
+    import ast
+
+    call = next((node.value for node in ast.parse(text).body[::-1] if isinstance(node, ast.Expr)), None)
+    if not isinstance(call, ast.Call):
+        raise ValueError("no call of setup()")
+    literals = ast.Constant, ast.List, ast.Dict
+    given = {
+        word.arg: ast.literal_eval(word.value) for word in call.keywords if isinstance(word.value, literals)
+    }
+    version = re.search(r'^VERSION = "(.*)"', text, re.MULTILINE)
+    return {
+        "name": given["name"],
+        "version": version[1] if version else "",
+        "summary": given.get("description", ""),
+        "keywords": given.get("keywords", "").split(),
+        "homepage": given.get("url", ""),
+        "repository": given.get("project_urls", {}).get("Repository", ""),
+        "license": given.get("license", ""),
+        "python_requires": given.get("python_requires", ""),
+        "requirements": given.get("install_requires", []),
+    }
