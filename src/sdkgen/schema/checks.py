@@ -1,0 +1,126 @@
+"""Rules that concern a whole package: its tokens, and cycles among its types."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from sdkgen.schema.findings import Findings, Place, Spec
+from sdkgen.schema.header import is_module_path
+from sdkgen.schema.metaschema import SECTIONS
+from sdkgen.schema.model import ObjectRef, ObjectType, Package
+from sdkgen.schema.tokens import PROVIDER_PREFIX, schema_module
+
+_RESERVED_PACKAGES = {"pulumi": "3.172", "input": "3.243"}
+_MODULE = r"(?:[^0-9:\s][a-zA-Z0-9._/-]*)?"
+_TOKEN = re.compile(rf"[^:]+:{_MODULE}:[^0-9:\s][a-zA-Z0-9._/-]*")
+_TOKEN_HINT = "write package:module:Name with letters, digits, '.', '/' and '_'; no part starts with a digit"
+_LONGEST_CYCLE_SHOWN = 6
+
+
+def check_package(package: Package, document: Spec, findings: Findings) -> None:
+    if release := _RESERVED_PACKAGES.get(package.name):
+        findings.outlawed(("name",), f"the package name {package.name!r} is reserved", release, "rename it")
+    if package.support_pack and not package.version:
+        message = "a package with 'supportPack' or a parameterization needs a version"
+        findings.error(("version",), message, "add 'version', or pass --version")
+    if package.provider and any(prop.name == "version" for prop in package.provider.inputs):
+        place = ("provider", "inputProperties", "version")
+        findings.outlawed(place, "the provider input 'version' is reserved", "3.232", "rename it")
+    _check_collisions(list(_sound_tokens(package, document, findings)), findings)
+    _check_required_cycles(package.objects, findings)
+
+
+def _sound_tokens(package: Package, document: Spec, findings: Findings) -> Iterator[tuple[str, str, str]]:
+    """Checks every token. Yields the section, token and module of each sound resource and function."""
+    owners = {package.name, *(document.get("allowedPackageNames") or ())}
+    for section in SECTIONS:
+        for token in document.get(section) or ():
+            place = (section, token)
+            if not _is_well_formed(token, place, findings):
+                continue
+            owner, middle, name = token.split(":")
+            if section == "functions" and token.startswith(PROVIDER_PREFIX):
+                continue
+            if owner not in owners and package.name:
+                hint = f"start it with '{package.name}:', or list {owner!r} under 'allowedPackageNames'"
+                findings.error(place, f"the token belongs to the package {owner!r}", hint)
+            if name == "pulumi":
+                findings.outlawed(place, "the name 'pulumi' is reserved", "3.172", "rename it")
+            elif middle in ("", "index") and name.lower() == "provider":
+                findings.error(place, f"the name {name!r} is taken by the package's provider", "rename it")
+            if middle.startswith("index/") or section != "types":
+                module = schema_module(token, package.module_format)
+                if module.startswith("index/"):
+                    findings.outlawed(place, f"the module {module!r} lies under 'index'", "3.231", "move it")
+                if section != "types":
+                    yield section, token, "" if module == "index" else module
+
+
+def _is_well_formed(token: str, place: Place, findings: Findings) -> bool:
+    if not _TOKEN.fullmatch(token):
+        squeezed = "".join(letter for letter in token if letter.isprintable() and letter != " ")
+        if not _TOKEN.fullmatch(squeezed):
+            findings.error(place, f"{token!r} is not a valid token", _TOKEN_HINT)
+            return False
+        findings.outlawed(place, "the token has a space or an unprintable character", "3.246", "remove it")
+    _, middle, name = token.split(":")
+    if not (is_module_path(middle) and is_module_path(name)):
+        findings.error(place, f"{token!r} would lead out of the package", "remove '..' or the leading '/'")
+        return False
+    if "-" in name and place[0] != "functions":
+        findings.warning(place, "upstream allows '-' only in a function's name", "use '_' or camel case")
+    return True
+
+
+def _check_collisions(entries: list[tuple[str, str, str]], findings: Findings) -> None:
+    modules: set[str] = set()
+    for module in {module.lower() for _, _, module in entries}:
+        while module and module not in modules:
+            modules.add(module)
+            module = module.rpartition("/")[0]
+    seen: dict[tuple[str, str], str] = {}
+    for section, token, module in entries:
+        owner, _, name = token.lower().split(":")
+        path = f"{module.lower()}/{name}" if module else name
+        if (owner, path) in seen:
+            other = seen[owner, path]
+            release = "3.140" if other.lower() == token.lower() else "3.233"
+            message = f"{other!r} has the same module and name, but for case"
+            findings.outlawed((section, token), message, release, "rename one of them")
+        seen[owner, path] = token
+        if path in modules:
+            findings.outlawed(
+                (section, token), f"there is also a module {path!r}", "3.239", "rename one of them"
+            )
+
+
+def _check_required_cycles(objects: Mapping[str, ObjectType], findings: Findings) -> None:
+    """Warns once for each group of types that cannot be built because they require each other."""
+    requires: dict[str, list[str]] = {}
+    for token, object_type in objects.items():
+        for prop in object_type.properties:
+            if prop.required and type(prop.type) is ObjectRef and not prop.type.package:
+                requires.setdefault(token, []).append(prop.type.token)
+    visited = set()
+    for start in requires:
+        if start in visited:
+            continue
+        visited.add(start)
+        trail = {start: iter(requires[start])}  # a depth-first search, without recursion
+        reported = False
+        while trail:
+            target = next(trail[next(reversed(trail))], None)
+            if target is None:
+                trail.popitem()
+            elif target in trail and not reported:
+                reported = True
+                _report_cycle(list(trail), target, findings)
+            elif target in requires and target not in visited:
+                visited.add(target)
+                trail[target] = iter(requires[target])
+
+
+def _report_cycle(trail: list[str], target: str, findings: Findings) -> None:
+    cycle = trail[trail.index(target) :]
+    shown = cycle if len(cycle) <= _LONGEST_CYCLE_SHOWN else [*cycle[:_LONGEST_CYCLE_SHOWN], "..."]
+    message = "required properties form a cycle: " + " -> ".join([*shown, target])
+    findings.outlawed(("types", target), message, "3.237", "make one of them optional")

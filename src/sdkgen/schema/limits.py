@@ -1,0 +1,13 @@
+"""How large a schema may be. Each limit is far above the largest real provider."""
+
+from sdkgen.errors import Problem, SdkgenError
+
+MAX_BYTES = 512 * 2**20
+MAX_DEPTH = 200  # objects and lists inside each other
+MAX_TYPE_DEPTH = 32  # arrays, maps and unions inside each other: Python's parser refuses much more
+MAX_ALIAS_VALUES = 2_000_000  # values that YAML aliases add to a document
+MAX_ALIAS_CHARACTERS = 128 * 2**20  # text that they add
+
+
+def too_deep(where: str) -> SdkgenError:
+    return SdkgenError(Problem(f"the schema is nested deeper than the limit of {MAX_DEPTH} levels", where))

@@ -1,0 +1,50 @@
+"""Checks a document's shape against schemas/metaschema.json."""
+
+from functools import cache
+from typing import Any
+
+import jsonschema_rs
+import msgspec
+
+from sdkgen.data import data_folder
+from sdkgen.schema.findings import Findings, Spec
+
+SECTIONS = ("types", "resources", "functions")
+
+
+@cache
+def metaschema() -> Spec:
+    return msgspec.json.decode((data_folder("schemas") / "metaschema.json").read_bytes(), type=dict)
+
+
+@cache
+def _validator() -> Any:
+    return jsonschema_rs.Draft202012Validator(metaschema())
+
+
+def holds(document: Spec) -> bool:
+    return bool(_validator().is_valid(document))
+
+
+def well_formed(document: Spec, findings: Findings) -> Spec:
+    """`document`, or if it breaks the metaschema a copy without the faulty values, which are reported."""
+    if holds(document):
+        return document
+    from sdkgen.schema.explaining import without_faults
+
+    return without_faults(document, findings)
+
+
+@cache
+def keys_that_take(kind: str) -> frozenset[str]:
+    """The keys whose values may be of one JSON type, such as "boolean"."""
+    keys = set()
+    pending = [metaschema(), *metaschema()["$defs"].values()]
+    while pending:
+        rule = pending.pop()
+        pending += [rule["items"]] if "items" in rule else []
+        for key, child in rule.get("properties", {}).items():
+            pending.append(child)
+            if kind in child.get("type", ()):
+                keys.add(key)
+    return frozenset(keys)

@@ -1,0 +1,81 @@
+"""Turns a schema file into a document of dicts, lists and scalars."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from sdkgen.errors import InvalidSchemaError, Problem, SdkgenError
+from sdkgen.schema.findings import Spec
+from sdkgen.schema.limits import MAX_BYTES
+
+STDIN = "-"
+YAML_SUFFIXES = (".yaml", ".yml")
+SCHEMA_SUFFIXES = (".json", *YAML_SUFFIXES)
+
+_BEFORE_JSON = b"\xef\xbb\xbf\xfe\xff\0 \t\r\n"
+
+
+def origin_of(source: str | Path) -> str:
+    """What messages call the file."""
+    return "<stdin>" if str(source) == STDIN else str(source)
+
+
+def read_document(source: str | Path) -> Spec:
+    """The schema in a JSON or YAML file, or on standard input if `source` is `-`."""
+    return parse_document(read_bytes(source), origin_of(source))
+
+
+def read_bytes(source: str | Path) -> bytes:
+    try:
+        if str(source) == STDIN:
+            data = sys.stdin.buffer.read(MAX_BYTES + 1)
+        else:
+            size = Path(source).stat().st_size
+            _check_size(size, source)
+            with open(source, "rb") as file:
+                data = file.read(size or MAX_BYTES + 1)  # a pipe has no size
+    except OSError as error:
+        raise SdkgenError(Problem(f"cannot read the schema: {error.strerror}", origin_of(source))) from None
+    _check_size(len(data), source)
+    return data
+
+
+def parse_document(data: bytes, origin: str) -> Spec:
+    if is_json(data, origin):
+        document = _parse_json(data, origin)
+    else:
+        from sdkgen.schema.yaml_reading import parse_yaml
+
+        document = parse_yaml(data, origin)
+    if not isinstance(document, dict):
+        message = "the file is empty" if document is None else "the file does not hold an object"
+        raise InvalidSchemaError(Problem(message, origin, "a schema is an object with at least a 'name'"))
+    return document
+
+
+def is_json(data: bytes, origin: str) -> bool:
+    name = origin.lower()
+    if name.endswith(SCHEMA_SUFFIXES):
+        return not name.endswith(YAML_SUFFIXES)
+    return data[:4096].lstrip(_BEFORE_JSON).startswith(b"{")
+
+
+def _check_size(size: int, source: str | Path) -> None:
+    if size > MAX_BYTES:
+        message = f"the schema is larger than the limit of {MAX_BYTES >> 20} MiB"
+        raise SdkgenError(Problem(message, origin_of(source)))
+
+
+def _parse_json(data: bytes, origin: str) -> Any:
+    try:
+        document = msgspec.json.decode(data)
+        # msgspec keeps the last of two equal keys without a word, but a colon goes missing with the first.
+        if msgspec.json.encode(document).count(b":") == data.count(b":"):
+            return document
+    except (ValueError, RecursionError):
+        pass
+    from sdkgen.schema.json_reading import parse_json
+
+    return parse_json(data, origin)
