@@ -24,8 +24,7 @@ class FileDiff(NamedTuple):
     unified: bytes = b""  # the hunks as git prints them, from the first `@@` on
     binary: bool = False
     binary_patch: bytes = b""  # only if a patch was asked for
-    old_is_link: bool = False
-    new_is_link: bool = False
+    link: bool = False  # a symbolic link, whose one line is its target
     line_ends: str = ""  # "LF → CRLF", if that is why every line differs
     docstrings_only: bool = False  # only a folded diff says so
 
@@ -50,8 +49,7 @@ class FileDiff(NamedTuple):
         """What the counts do not say."""
         candidates = {
             "binary": self.binary,
-            "symbolic link": self.new_is_link or (self.old_is_link and self.status == "removed"),
-            "was a symbolic link": self.old_is_link and not self.new_is_link and self.status != "removed",
+            "symbolic link": self.link,
             f"line ends: {self.line_ends}": self.line_ends,
             "docstrings only": self.docstrings_only,
         }

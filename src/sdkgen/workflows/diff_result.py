@@ -5,17 +5,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from sdkgen.errors import Problem
 from sdkgen.linediff.results import FileDiff, Folded
+from sdkgen.sources.release import Release
 
 if TYPE_CHECKING:
     from sdkgen.api.results import ApiReport
 
-
-class Release(NamedTuple):
-    """One side of a diff."""
-
-    name: str  # "pulumi-harness"; empty if the files do not say
-    version: str  # likewise
-    label: str  # "0.7.7__py3-none-any.whl"
+__all__ = ["Diff", "Release"]
 
 
 class Diff(NamedTuple):

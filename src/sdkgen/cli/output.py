@@ -1,0 +1,80 @@
+"""Where a command's result goes: a file, a pipe, or a pager on a terminal."""
+
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import IO
+
+_BUFFER_BYTES = 1 << 16
+
+
+def wants_colour(choice: str = "auto", output: Path | None = None) -> bool:
+    if choice != "auto":
+        return choice == "always"
+    return is_terminal(output) and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def is_terminal(output: Path | None = None) -> bool:
+    return output is None and sys.stdout.isatty()
+
+
+def emit(chunks: Iterable[bytes], output: Path | None = None, *, pager: bool = True) -> None:
+    """Writes UTF-8 whatever the locale. A reader that leaves early, as `head` does, is no error."""
+    if output is not None:
+        _write_file(chunks, output)
+    elif pager and is_terminal() and (command := _pager_command()):
+        _page(chunks, command)
+    else:
+        _write_while_read(chunks, sys.stdout.buffer)
+
+
+def _write_file(chunks: Iterable[bytes], path: Path) -> None:
+    """An existing file is replaced only by a whole report."""
+    if path.exists() and not path.is_file():  # a pipe or a device
+        with path.open("wb") as stream:
+            stream.writelines(chunks)
+        return
+    target = path.resolve()
+    partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
+    try:
+        with partial.open("wb", _BUFFER_BYTES) as file:
+            file.writelines(chunks)
+        partial.replace(target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def _write_while_read(chunks: Iterable[bytes], stream: IO[bytes]) -> None:
+    try:
+        stream.writelines(chunks)
+        stream.flush()
+    except BrokenPipeError:
+        # What is still buffered would fail again when the stream is closed.
+        nowhere = os.open(os.devnull, os.O_WRONLY)
+        os.dup2(nowhere, stream.fileno())
+        os.close(nowhere)
+
+
+def _pager_command() -> list[str] | None:
+    import shlex
+    import shutil
+
+    command = shlex.split(os.environ.get("PAGER", "less"), posix=os.name == "posix")
+    return command if command and shutil.which(command[0]) else None
+
+
+def _page(chunks: Iterable[bytes], command: list[str]) -> None:
+    """As git does. click's pager takes only text, and stops a short report from simply printing."""
+    import signal
+    import subprocess
+
+    previous = signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is the pager's
+    try:
+        with subprocess.Popen(command, stdin=subprocess.PIPE, env={"LESS": "FRX", **os.environ}) as process:
+            assert process.stdin
+            _write_while_read(chunks, process.stdin)
+    finally:
+        signal.signal(signal.SIGINT, previous)

@@ -1,0 +1,60 @@
+"""Compares two versions of one file."""
+
+from sdkgen.linediff.results import FileDiff, Status
+
+NO_FINAL_NEWLINE = b"\n\\ No newline at end of file\n"
+
+_BINARY_PROBE = 8000  # git looks this far for a NUL
+
+
+def compare_file(path: str, old: bytes | None, new: bytes | None, old_path: str | None = None) -> FileDiff:
+    """None stands for a file that is absent. Give `old_path` if the file was renamed."""
+    file = describe_file(path, old, new, old_path)
+    if file.binary or (old or b"") == (new or b""):
+        return file
+    if old and new:
+        from sdkgen.linediff.engine import unified
+
+        hunks, added, removed = unified(old, new)
+    else:
+        added, removed = count_lines(new or b""), count_lines(old or b"")
+        header = b"@@ -%b +%b @@\n" % (hunk_range(0, removed), hunk_range(0, added))
+        hunks = header + (_signed(b"+", new) if new else _signed(b"-", old or b""))
+    return file._replace(added=added, removed=removed, unified=hunks)
+
+
+def describe_file(path: str, old: bytes | None, new: bytes | None, old_path: str | None = None) -> FileDiff:
+    """Everything but the lines."""
+    old_path = None if old is None else old_path or path
+    status: Status = (
+        "added" if old is None else "removed" if new is None else "changed" if old_path == path else "renamed"
+    )
+    binary = old != new and (is_binary(old or b"") or is_binary(new or b""))
+    ends = _line_end(old or b""), _line_end(new or b"")
+    line_ends = " → ".join(ends) if all(ends) and ends[0] != ends[1] and not binary else ""
+    return FileDiff(path, old_path, status, binary=binary, line_ends=line_ends)
+
+
+def is_binary(content: bytes) -> bool:
+    return content.find(b"\0", 0, _BINARY_PROBE) >= 0
+
+
+def count_lines(text: bytes) -> int:
+    return text.count(b"\n") + (text[-1:] not in (b"", b"\n"))
+
+
+def hunk_range(start: int, count: int) -> bytes:
+    """As a hunk's header names `count` lines from index `start`."""
+    return b"%d" % (start + 1) if count == 1 else b"%d,%d" % (start + (count > 0), count)
+
+
+def _signed(sign: bytes, text: bytes) -> bytes:
+    lines = text.replace(b"\n", b"\n" + sign)
+    return b"".join(
+        (sign, memoryview(lines)[:-1]) if text.endswith(b"\n") else (sign, lines, NO_FINAL_NEWLINE)
+    )
+
+
+def _line_end(text: bytes) -> str:
+    first = text.find(b"\n")
+    return "" if first < 0 else "CRLF" if text.endswith(b"\r", 0, first) else "LF"

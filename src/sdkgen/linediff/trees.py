@@ -1,0 +1,113 @@
+"""Compares two trees, file by file, on every core."""
+
+from collections.abc import Callable, Iterator, Sequence
+from hashlib import sha256
+from typing import TYPE_CHECKING, NamedTuple
+
+from sdkgen.linediff import engine
+from sdkgen.linediff.files import compare_file
+from sdkgen.linediff.pairing import Pair, pair_files
+from sdkgen.linediff.results import FileDiff, Folded
+from sdkgen.parallel import parallel_map
+from sdkgen.tree import Tree
+
+if TYPE_CHECKING:
+    from sdkgen.linediff.fold import Folder
+
+_WORTH_WORKERS_BYTES = 12_000_000
+
+
+class Wanted(NamedTuple):
+    plain: bool = True
+    folder: "Folder | None" = None
+    hunks: bool = True  # or only counts
+    binary_patches: bool = False
+
+
+class TreeDiff(NamedTuple):
+    plain: list[FileDiff]
+    left: list[FileDiff]  # after folding
+    folded: list[Folded]
+    digests: dict[str, bytes]  # the SHA-256 of each file of NEW that is added or differs
+
+
+class _Job(NamedTuple):
+    old: Tree
+    new: Tree
+    old_links: frozenset[str]
+    new_links: frozenset[str]
+    wanted: Wanted
+
+
+class _Outcome(NamedTuple):
+    plain: FileDiff | None = None
+    left: FileDiff | None = None
+    folded: dict[str, int] = {}
+    digest: bytes = b""
+
+
+def compare_trees(
+    old: Tree,
+    new: Tree,
+    wanted: Wanted,
+    selected: Callable[[str], bool] | None = None,
+    jobs: int | None = None,
+) -> TreeDiff:
+    job = _Job(old, new, _links(old), _links(new), wanted)
+    pairs = list(_pairs_to_compare(job, selected))
+    sizes = {pair: _size(old, pair.old_path) + _size(new, pair.new_path) for pair in pairs}
+    tasks = sorted(pairs, key=sizes.__getitem__, reverse=True)
+    if jobs is None and sum(sizes.values()) < _WORTH_WORKERS_BYTES:
+        jobs = 1
+    by_pair = dict(
+        zip(tasks, parallel_map(_compare_pair, job, tasks, jobs=jobs, label="Comparing"), strict=True)
+    )
+    outcomes: Sequence[_Outcome] = [by_pair[pair] for pair in pairs]
+    return TreeDiff(
+        plain=[outcome.plain for outcome in outcomes if outcome.plain],
+        left=[outcome.left for outcome in outcomes if outcome.left],
+        folded=wanted.folder.totals(outcome.folded for outcome in outcomes) if wanted.folder else [],
+        digests={pair.path: by_pair[pair].digest for pair in pairs if by_pair[pair].digest},
+    )
+
+
+def _links(tree: Tree) -> frozenset[str]:
+    return frozenset(oddity.path for oddity in tree.oddities if oddity.kind == "link")
+
+
+def _size(tree: Tree, path: str | None) -> int:
+    return 0 if path is None else tree.size_hint(path)
+
+
+def _pairs_to_compare(job: _Job, selected: Callable[[str], bool] | None) -> Iterator[Pair]:
+    for pair in pair_files(job.old, job.new, selected):
+        if all(pair) and (pair.old_path in job.old_links) != (pair.new_path in job.new_links):
+            yield from (Pair(pair.old_path, None), Pair(None, pair.new_path))  # as git shows a change of type
+        elif not _is_plainly_equal(job, pair):
+            yield pair
+
+
+def _is_plainly_equal(job: _Job, pair: Pair) -> bool:
+    packed = job.old.packed(pair.path) if pair.old_path == pair.new_path else None
+    return packed is not None and packed == job.new.packed(pair.path)
+
+
+def _compare_pair(job: _Job, pair: Pair) -> _Outcome:
+    old = None if pair.old_path is None else job.old[pair.old_path]
+    new = None if pair.new_path is None else job.new[pair.new_path]
+    if old == new and pair.old_path == pair.new_path:
+        return _Outcome()
+    link = pair.old_path in job.old_links or pair.new_path in job.new_links
+
+    def finished(file: FileDiff | None) -> FileDiff | None:
+        return file and file._replace(link=link, unified=file.unified if job.wanted.hunks else b"")
+
+    plain = compare_file(pair.path, old, new, pair.old_path) if job.wanted.plain else None
+    if plain and job.wanted.binary_patches and plain.binary:
+        plain = plain._replace(binary_patch=engine.binary_patch(old, new))
+    left, folded = None, {}
+    if job.wanted.folder and link:
+        left = plain or compare_file(pair.path, old, new, pair.old_path)
+    elif job.wanted.folder:
+        left, folded = job.wanted.folder.fold(pair.path, old, new, pair.old_path)
+    return _Outcome(finished(plain), finished(left), folded, b"" if new is None else sha256(new).digest())

@@ -1,0 +1,122 @@
+"""A diff as text: the title, the list of files, then each file's hunks."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+import click
+
+from sdkgen.linediff.results import FileDiff, Folded
+from sdkgen.report.safe_text import printable
+from sdkgen.workflows.diff_result import Diff
+
+_ORDINARY = bytes([*b"\t\n", *range(0x20, 0x7F)])
+_LINE_COLOURS = {
+    re.compile(rb"^@@.*", re.MULTILINE): "cyan",
+    re.compile(rb"^-.*", re.MULTILINE): "red",
+    re.compile(rb"^\+.*", re.MULTILINE): "green",
+}
+_MOST_LEFT_OUT = 8
+
+
+def diff_text(diff: Diff, colour: bool = False, stat: bool = False) -> Iterator[bytes]:
+    """UTF-8 that is safe on a terminal, in pieces, since a whole report can run to 100 MB."""
+    style = _Style(colour)
+    yield "\n\n".join("\n".join(section) for section in _sections(diff, style)).encode() + b"\n"
+    if stat:
+        return
+    if diff.unexplained:
+        yield f"\n{style('Lines that the generator does not explain', bold=True)}\n".encode()
+        yield from _files_text(diff.unexplained, style)
+        if diff.files:
+            yield f"\n{style('Changes', bold=True)}\n".encode()
+    yield from _files_text(diff.files or (), style)
+
+
+def hunks_text(file: FileDiff, colour: bool = False) -> bytes:
+    """One file's hunks, safe on a terminal."""
+    hunks = file.unified
+    # CRLF throughout says nothing. Mixed line ends may be the change, and show as `\r`.
+    if b"\r" in hunks and not re.search(rb"^[ +-].*(?<!\r)\n(?!\\)", hunks, re.MULTILINE):
+        hunks = hunks.replace(b"\r\n", b"\n")
+    hunks = printable_bytes(hunks)
+    if colour:
+        for lines, shade in _LINE_COLOURS.items():
+            hunks = lines.sub(click.style(r"\g<0>", fg=shade).encode(), hunks)
+    return hunks
+
+
+def printable_bytes(text: bytes) -> bytes:
+    """`printable` for UTF-8. It looks closely only at the few bytes that are not ordinary ASCII."""
+    unusual = text.translate(None, _ORDINARY).decode("utf-8", "surrogateescape")
+    if printable(unusual) == unusual:
+        return text
+    return printable(text.decode("utf-8", "backslashreplace")).encode()
+
+
+class _Style:
+    """Makes one line of text safe, and colours it if asked."""
+
+    def __init__(self, colour: bool) -> None:
+        self.colour = colour
+
+    def __call__(
+        self, text: str, fg: str | None = None, bold: bool | None = None, dim: bool | None = None
+    ) -> str:
+        text = printable(text).replace("\n", "\\n")
+        return click.style(text, fg=fg, bold=bold, dim=dim) if self.colour and (fg or bold or dim) else text
+
+
+def _sections(diff: Diff, style: _Style) -> Iterator[Sequence[str]]:
+    yield [style(diff.title, bold=True)]
+    if diff.reasons:
+        heading = style("Potentially problematic release.", fg="red", bold=True)
+        yield [heading, *(style(f"  - {reason}") for reason in diff.reasons)]
+    if diff.api:
+        from sdkgen.report.findings import findings_text
+
+        yield [findings_text(diff.api, style.colour).removesuffix("\n")]
+    if diff.unexplained is not None:
+        yield from _file_list(
+            "Files with new lines that the generator does not explain", diff.unexplained, style
+        )
+    if diff.folded is not None:
+        yield from _folded_list(diff.folded, style)
+    if diff.files is not None:
+        yield from _file_list("Files changed", diff.files, style)
+        if diff.left_out:
+            names = [*diff.left_out[:_MOST_LEFT_OUT]]
+            if more := len(diff.left_out) - len(names):
+                names.append(f"and {more} more")
+            yield [style(f"Not compared, as only one kind of source has them: {', '.join(names)}", dim=True)]
+
+
+def _folded_list(folded: Sequence[Folded], style: _Style) -> Iterator[Sequence[str]]:
+    yield [style(f"Folded ({_counted(sum(rule.lines for rule in folded), 'line')})", bold=True)]
+    if folded:
+        yield [
+            f"{rule.summary}: {_counted(rule.lines, 'line')} in {_counted(rule.files, 'file')}"
+            for rule in folded
+        ]
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def _file_list(heading: str, files: Sequence[FileDiff], style: _Style) -> Iterator[Sequence[str]]:
+    yield [style(f"{heading} ({len(files)})", bold=True)]
+    if files:
+        yield [_row(file, style) for file in files]
+
+
+def _row(file: FileDiff, style: _Style) -> str:
+    row = f"{style(file.title)} {style(f'+{file.added}', fg='green')} {style(f'-{file.removed}', fg='red')}"
+    remarks = file.remarks
+    return f"{row} {style('(' + ', '.join(remarks) + ')', dim=True)}" if remarks else row
+
+
+def _files_text(files: Iterable[FileDiff], style: _Style) -> Iterator[bytes]:
+    for file in files:
+        if file.unified:
+            yield f"\n{style(file.title, bold=True)}\n\n".encode()
+            yield hunks_text(file, style.colour)

@@ -1,0 +1,110 @@
+"""Brings two sources of different kinds to the same paths, so that like is compared with like."""
+
+import os
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from sdkgen.tree import Tree
+from sdkgen.tree.view import TreeView
+
+_MADE_FOR_AN_SDIST = re.compile(r"PKG-INFO|setup\.cfg|(?:src/)?[^/]+\.egg-info/.*")
+_NOT_IN_AN_SDIST = re.compile(r"\.git(?:ignore|attributes)")
+_PROJECT_FILES = ("pyproject.toml", "setup.py", "PKG-INFO")
+_NOT_SHIPPED = ("test", "tests", "docs", "examples")
+
+
+class Aligned(NamedTuple):
+    """Both sides with their packages at the same paths: whole, and cut down to what both kinds can hold."""
+
+    old_whole: Tree
+    new_whole: Tree
+    old: Tree
+    new: Tree
+    left_out: list[str]
+
+
+def align(old: Tree, new: Tree) -> Aligned:
+    old_layout, new_layout = _layout(old), _layout(new)
+    if old_layout == new_layout == "package":
+        name = _package_name(new, new)
+        return Aligned(_mounted(old, name), _mounted(new, name), old, new, [])
+    if old_layout == new_layout or not old or not new:
+        return Aligned(old, new, old, new, [])
+    if {old_layout, new_layout} != {"sdist", "project"}:
+        old, new = _without_src(old, new), _without_src(new, old)
+    if old_layout == "package":
+        old = _mounted(old, _package_name(old, new))
+    if new_layout == "package":
+        new = _mounted(new, _package_name(new, old))
+    old_kept = _keeper(old, old_layout, new, new_layout)
+    new_kept = _keeper(new, new_layout, old, old_layout)
+    left_out = {path for path in old if not old_kept(path)} | {path for path in new if not new_kept(path)}
+    old_view = TreeView(old, lambda path: path if old_kept(path) else None)
+    new_view = TreeView(new, lambda path: path if new_kept(path) else None)
+    return Aligned(old, new, old_view, new_view, sorted(left_out))
+
+
+def _layout(tree: Tree) -> str:
+    if "__init__.py" in tree:
+        return "package"
+    if any(top.endswith(".dist-info") for top in _tops(tree)):
+        return "wheel"
+    return "sdist" if "PKG-INFO" in tree else "project"
+
+
+def _keeper(tree: Tree, layout: str, other: Tree, other_layout: str) -> Callable[[str], bool]:
+    """Whether a path of `tree` would be in `other` too, if the two were the same release."""
+    other_tops = _tops(other)
+    packages = _packages(tree).difference(_NOT_SHIPPED)
+
+    def keeps(path: str) -> bool:
+        top, _, below = path.partition("/")
+        if path in other:
+            return True
+        if {layout, other_layout} == {"wheel", "sdist"} and (path == "PKG-INFO" or _is_metadata(top, below)):
+            return True
+        if top.endswith(".dist-info") or (layout == "sdist" and _MADE_FOR_AN_SDIST.fullmatch(path)):
+            return False
+        if layout == "wheel":
+            return True  # all of it gets installed
+        if other_layout in ("wheel", "sdist") and path.endswith("/README.md"):
+            return False  # not package data, so builds drop it
+        if other_layout == "sdist" and layout == "project":
+            return not _NOT_IN_AN_SDIST.fullmatch(path)
+        return other_layout == "project" or top in packages or top in other_tops
+
+    return keeps
+
+
+def _is_metadata(top: str, below: str) -> bool:
+    return top.endswith(".dist-info") and below == "METADATA"
+
+
+def _tops(tree: Tree) -> set[str]:
+    return {path.partition("/")[0] for path in tree}
+
+
+def _packages(tree: Tree) -> set[str]:
+    return {top for top in _tops(tree) if f"{top}/__init__.py" in tree}
+
+
+def _package_name(package: Tree, other: Tree) -> str:
+    """The folder's own name, unless the other side has just one package to compare it with."""
+    candidates = _packages(other).difference(_NOT_SHIPPED) if other is not package else set()
+    return candidates.pop() if len(candidates) == 1 else os.path.basename(os.path.abspath(package.origin))
+
+
+def _mounted(package: Tree, name: str) -> Tree:
+    return TreeView(package, lambda path: f"{name}/{path}")
+
+
+def _without_src(tree: Tree, other: Tree) -> Tree:
+    is_project = any(name in tree for name in _PROJECT_FILES)
+    if not is_project or "src" not in _tops(tree) or "src" in _tops(other):
+        return tree
+
+    def place(path: str) -> str:
+        return path if path.removeprefix("src/") in tree else path.removeprefix("src/")
+
+    return TreeView(tree, place)
