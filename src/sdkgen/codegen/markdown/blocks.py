@@ -23,26 +23,29 @@ from sdkgen.codegen.markdown.nodes import (
     Block,
 )
 from sdkgen.codegen.markdown.syntax import SPACE, dedented, indent_of
+from sdkgen.dialects import Dialect
 
 MAX_DEPTH = 100  # markers that would nest deeper are text, which bounds time and recursion
 _MARKER_STARTS = frozenset("-*+_=#`~><{0123456789")
+_NO_CONTENT = ("\n", " ", " \n", "\t", "\t\n")
 _CONTAINERS = (QUOTE, LIST, ITEM, SHORTCODE)
 
 
-def parse(text: str, references: bool) -> Block:
-    """The blocks of `text`. With `references`, `{{% ref %}}` is prose and opens no container."""
-    return _Parser(text, references).document()
+def parse(text: str, dialect: Dialect) -> Block:
+    """The document that `text` holds."""
+    return _Parser(text, dialect).document()
 
 
 class _Parser:
-    def __init__(self, text: str, references: bool) -> None:
+    def __init__(self, text: str, dialect: Dialect) -> None:
         self._text = text
-        self._references = references
+        self._dialect = dialect
         self._root = Block(DOCUMENT, False)
         self._open: list[Block] = []
         self._labels: set[str] = set()
         self._line = ""  # what is left of the current line
         self._column = 0
+        self._padding = 0  # how many spaces at its start stand for tabs
         self._next = 0  # where the next line starts
         self._blank_from = 0  # the depth from which the previous line was blank
         self._last_indent = 0
@@ -53,7 +56,7 @@ class _Parser:
             start = self._next
             self._next = text.find("\n", start) + 1 or len(text)
             self._line = text[start : self._next]
-            self._column = 0
+            self._column = self._padding = 0
             self._read_line()
         self._close(0)
         self._root.labels = frozenset(self._labels)
@@ -88,7 +91,7 @@ class _Parser:
                 width = indent_of(line, self._column)[0]
                 if width < block.width:
                     return False
-                self._skip_indent(block.width)
+                self._skip_indent(block.width, self._column)
             return True
         if kind is SHORTCODE:
             tag = syntax.SHORTCODE_TAG.match(line, self._last_indent) if self._last_indent >= 0 else None
@@ -108,7 +111,12 @@ class _Parser:
             if block.ending == syntax.ENDS_AT_BLANK_LINE:
                 if blank:
                     return False
-            elif syntax.ends_html_block(block.ending, block.lines[-1]):
+            elif len(block.lines) == 1 and syntax.ends_html_block(block.ending, block.lines[0]):
+                return False
+            elif syntax.ends_html_block(block.ending, line):
+                block.lines.append(line)
+                # Upstream reads the last character again, which shows if the text ends here.
+                self._line = "\n" if self._dialect.mended else line[-1]
                 return False
             block.lines.append(line)
             return True
@@ -118,14 +126,10 @@ class _Parser:
         line, item = self._line, block.children[-1]
         if blank:
             return len(block.children) > 1 or bool(item.children)
-        width = indent_of(line, self._column)[0]
-        if width < 4 and syntax.RULE_LINE.match(line):
-            if not (self._open[-1].kind is PARAGRAPH and syntax.UNDERLINE.match(line)):
-                return False
-        if width >= item.width:
+        if indent_of(line, self._column)[0] >= item.width:
             return True
         marker = syntax.LIST_MARKER.match(line)
-        return bool(marker and marker[2][-1] == block.marker)
+        return bool(marker and marker[2][-1] == block.marker and not syntax.RULE_LINE.match(line))
 
     def _continues_fence(self, fence: Block) -> bool:
         line = self._line
@@ -149,15 +153,23 @@ class _Parser:
                 return
             block = None
             if width < 4 and line[length] in _MARKER_STARTS and depth < MAX_DEPTH:
-                if paragraph and depth == len(opened) - 1 and self._underlines(paragraph):
-                    return
+                if paragraph and depth == len(opened) - 1 and (underline := syntax.UNDERLINE.match(line)):
+                    self._close(depth)
+                    last = (opened[-1] if opened else self._root).children[-1]
+                    if last.kind is PARAGRAPH:
+                        last.kind, last.marker, last.lead = UNDERLINED, underline[1][0] * 3, ""
+                        opened.append(last)
+                        return
+                    paragraph = None
                 block = self._marked_block(depth, length, paragraph, after_blank)
             if block is None:
                 if paragraph:
                     paragraph.lines.append(line)
                     return
                 if width < 4:
-                    block = Block(PARAGRAPH, after_blank, line)
+                    block = Block(PARAGRAPH, after_blank, line[length:])
+                    if width and (len(line) > length + 1 or not line.isascii()):
+                        block.lead = self._lead(length)
                 else:
                     block = Block(INDENTED_CODE, after_blank, dedented(line, self._column, 4))
             self._close(depth)
@@ -168,12 +180,15 @@ class _Parser:
             depth += 1
             paragraph = None
 
-    def _underlines(self, paragraph: Block) -> bool:
-        underline = syntax.UNDERLINE.match(self._line)
-        if underline:
-            paragraph.kind = UNDERLINED
-            paragraph.marker = underline[1][0] * 3
-        return bool(underline)
+    def _lead(self, length: int) -> str:
+        """What upstream takes for the indent of the block that starts here.
+
+        It counts `length` bytes from past a tab that a container has cut, and so repeats the block's start.
+        """
+        if self._dialect.mended or not self._padding:
+            return self._line[:length]
+        start = self._next - len(self._line) + self._padding
+        return self._text[start : start + length].encode(errors="replace")[:length].decode(errors="ignore")
 
     def _marked_block(
         self, depth: int, indent: int, paragraph: Block | None, after_blank: bool
@@ -193,7 +208,7 @@ class _Parser:
             block.marker = heading[0]
         elif first == ">":
             block = Block(QUOTE, after_blank)
-            block.lead = line[:indent]
+            block.lead = self._lead(indent)
             self._skip_quote_marker()
         elif first == "<":
             if not (ending := syntax.html_block_kind(line, paragraph is not None)):
@@ -202,13 +217,14 @@ class _Parser:
             block.ending = ending
         elif first == "{":
             tag = syntax.SHORTCODE_TAG.match(line, indent)
-            if not tag or tag[1] or (self._references and tag[2] == "ref"):
+            if not tag or tag[1] or (self._dialect.doc_references and tag[2] == "ref"):
                 return None
             block = Block(SHORTCODE, after_blank)
-            block.name = tag[2]
+            block.name, block.lead = tag[2], self._lead(indent)
             self._skip(tag.end())
         elif syntax.RULE_LINE.match(line):
             block = Block(RULE, after_blank)
+            block.lead = self._lead(indent)
         else:
             return self._list_or_item(depth, paragraph, after_blank)
         return block
@@ -222,31 +238,44 @@ class _Parser:
             block = Block(LIST, after_blank)
             block.marker, block.number = marker[2][-1], int(marker[2][:-1] or 1)
             interrupts = paragraph and depth == len(self._open) - 1
-            return None if interrupts and (block.number != 1 or rest in ("\n", " \n", " ")) else block
+            return None if interrupts and (block.number != 1 or rest in _NO_CONTENT) else block
         gap = indent_of(rest, marker.end())[0]
         if gap > 4 or not rest.strip(SPACE):
             gap = 1
         block = Block(ITEM, after_blank)
-        block.lead, block.width = marker[1], marker.end() + gap
-        self._line = dedented(rest, marker.end(), gap)
-        self._column += block.width
+        block.width = marker.end() + gap
+        if rest and rest not in _NO_CONTENT:
+            block.lead = self._lead(len(marker[1]))
+        self._skip(marker.end())
+        self._skip_indent(gap, marker.end())
         return block
 
     def _skip(self, length: int) -> None:
         self._line = self._line[length:]
         self._column += length
+        self._padding = max(self._padding - length, 0)
 
-    def _skip_indent(self, width: int) -> None:
-        self._line = dedented(self._line, self._column, width)
-        self._column += width
+    def _skip_indent(self, width: int, column: int) -> None:
+        line = self._line
+        columns, length = indent_of(line, column)
+        if "\t" in line[:length]:
+            self._line = dedented(line, column, width)
+            self._column += indent_of(line, self._column)[0] - columns + width
+            self._padding = columns - width
+        else:
+            self._skip(min(width, length))
 
     def _skip_quote_marker(self) -> bool:
         width, length = indent_of(self._line, self._column)
         if width > 3 or not self._line.startswith(">", length):
             return False
         self._skip(length + 1)
-        if self._line.startswith((" ", "\t")):
-            self._skip_indent(1)
+        if self._line.startswith(" "):
+            self._skip(1)
+        elif self._line.startswith("\t"):
+            # Upstream counts this tab as two columns past the marker's space, wherever it stands.
+            self._column += 2 - self._column % 4
+            self._line, self._padding = "  " + self._line[1:], 2
         return True
 
     def _close(self, depth: int) -> None:
@@ -263,7 +292,7 @@ class _Parser:
                     block.lines.pop()
 
     def _split_definitions(self, paragraph: Block, parent: Block) -> None:
-        text = "".join(paragraph.lines)
+        text = "".join(paragraph.lines).rstrip(SPACE)
         end = 0
         while found := links.definition(text, end):
             end = found[0]
@@ -271,7 +300,8 @@ class _Parser:
         if end:
             parent.children[-1] = Block(DEFINITION, paragraph.after_blank, text[:end])
             if text[end:]:
-                parent.children.append(Block(PARAGRAPH, False, text[end:]))
+                paragraph.lines, paragraph.after_blank = [text[end:]], False
+                parent.children.append(paragraph)
 
 
 def _tighten(block: Block) -> None:
@@ -283,5 +313,5 @@ def _tighten(block: Block) -> None:
     for item in items:
         for child in item.children:
             if child.kind is PARAGRAPH:
-                child.kind, child.after_blank = TIGHT_TEXT, False
+                child.kind, child.after_blank, child.lead = TIGHT_TEXT, False, ""
                 break  # upstream changes only the first

@@ -19,7 +19,7 @@ class Descriptions:
     def __init__(self, dialect: Dialect, bridged: bool) -> None:
         self._bridged = bridged
         self._normalises = dialect.normalised_text
-        self._references = dialect.doc_references
+        self._dialect = dialect
         self._source_final_newline = dialect.source_final_newline
 
     def filtered(self, text: str, resolve: Resolver | None = None) -> str:
@@ -28,11 +28,11 @@ class Descriptions:
             text = bridge_text(text)
         if _STABLE_TEXT.fullmatch(text):
             return self._ended_like(text, text)
-        document = parse(text, self._references)
+        document = parse(text, self._dialect)
         keep_python_examples(document)
         printed = print_blocks(document, None)
         if self._normalises and not _STABLE_TEXT.fullmatch(printed):
-            printed = print_blocks(parse(printed, self._references), resolve)
+            printed = print_blocks(parse(printed, self._dialect), resolve)
         return self._ended_like(text, printed)
 
     def unfiltered(self, text: str, resolve: Resolver | None = None) -> str:
@@ -43,7 +43,7 @@ class Descriptions:
             return text
         if _STABLE_TEXT.fullmatch(text):
             return text if self._source_final_newline else self._ended_like(text, text)
-        return self._ended_like(text, print_blocks(parse(text, self._references), resolve))
+        return self._ended_like(text, print_blocks(parse(text, self._dialect), resolve))
 
     def _ended_like(self, source: str, printed: str) -> str:
         if self._source_final_newline and not source.endswith("\n"):

@@ -11,16 +11,17 @@ Resolver = Callable[[str], str]
 
 # Part of a line that is printed as written, whatever stands around it.
 STABLE_PIECE = (
-    r"(?:[^\n\r`\]\\<{]++|`(?![ `])[^`\n\r]++(?<! )`(?!`)|\](?!\()|\]\([^\x00- ()<`\\\x7f]*+\)"
+    r"(?:[^\n\r`\]\\<{]++|`(?![ `])[^`\n\r]++(?<! )`(?!`)|\](?!\(|\[\s*\])|\]\([^\x00- ()<`\\\x7f]*+\)"
     r"|\\[^\n\r]|\{(?!\{%)|<(?![A-Za-z/!?0-9])|<[-\w/ ]*+>)"
 )
 _STABLE = pattern(rf"(?:{STABLE_PIECE}|(?<![ \t])\n)*+")
-_TOKEN = pattern(r"\\[^\r\n ]|`+|!?\[|\]|<|\{\{%|\n")
+_TOKEN = pattern(r"\\[!-~]|`+|!?\[|\]|<|\{\{%|\n")
 _BACKTICKS = pattern(r"`+")
 _TAG_OR_AUTOLINK = pattern(
     rf"{TAG}|<[A-Za-z][-+.A-Za-z0-9]{{1,32}}:[^\x00- <>]*+>|<[-\w.!#$%&'*+/=?^`{{|}}~]++@[-.A-Za-z0-9]++>"
+    r"|<!---->|<!--(?!-?>)(?:-?[^-])++-->"
+    r"|<\?.{0,200}?\?>|<![A-Z]++[ \t][^>\n]{0,200}+>|<!\[CDATA\[[\s\S]{0,200}?\]\]>"
 )
-_RAW_HTML_ENDS = (("<!--", "-->"), ("<?", "?>"), ("<![CDATA[", "]]>"), ("<!", ">"))
 _REFERENCE = pattern(r"\{\{%[ \t]*+ref[ \t]++((?:[^\s%{]|%(?!\}\})|\{(?!\{))++)[ \t]*+%\}\}")
 _LABEL = pattern(r"(?s)\[((?:[^\[\]\\]|\\.){0,999}+)\]")
 
@@ -42,7 +43,6 @@ class _Prose:
         self._brackets: list[tuple[int, bool]] = []  # where each open one's text starts; whether of an image
         self._last_link = -1
         self._runs: dict[int, list[int]] = {}  # where the backtick runs of each length start
-        self._absent: set[str] = set()  # terminators that the rest of the text does not hold
 
     def printed(self) -> str:
         text = self._text
@@ -58,8 +58,8 @@ class _Prose:
                 end = self._link_end(end)
             elif first in "![":
                 self._brackets.append((end, first == "!"))
-            elif first == "<":
-                end = self._raw_html(start)
+            elif first == "<" and (tag := _TAG_OR_AUTOLINK.match(text, start)):
+                end = tag.end()
             elif first == "{" and self._resolve and (reference := _REFERENCE.match(text, start)):
                 end = self._replace(start, reference.end(), self._resolve(reference[1]))
             position = end
@@ -73,7 +73,9 @@ class _Prose:
     def _line_end(self, start: int, end: int) -> None:
         tail = self._text[start:end].removesuffix("\r")
         hard = tail.endswith(("\\", "  "))
-        kept = tail.removesuffix("\\").rstrip(SPACE)
+        kept = tail.removesuffix("\\")
+        if kept.strip(SPACE) or self._text[start - 1 : start] != "\n":
+            kept = kept.rstrip(SPACE)
         self._replace(start + len(kept), end, "\\" if hard else "")
 
     def _code_span(self, start: int, end: int) -> int:
@@ -86,10 +88,13 @@ class _Prose:
             return end
         closer = closers[index]
         code = self._text[end:closer]
+        first_line, newline, rest = code.partition("\n")
+        if newline and not first_line.strip(SPACE):
+            code = rest
         if code.strip(SPACE):
             if code[0] == " " == code[-1]:
                 code = code[1:-1]
-            if code[0] in " `\n" or code[-1] in " `\n":
+            if code[0] in " `" or (code[-1] in " `" and "\n" not in code):
                 code = f" {code} "
         return self._replace(end, closer, code) + end - start
 
@@ -110,20 +115,8 @@ class _Prose:
             if normal_label(name) not in self._labels:
                 return end
             after = label.end() if label else end
+            if label and not label[1].strip(SPACE):
+                self._replace(end, after, "")
         if not image:
             self._last_link = start - 1
         return after
-
-    def _raw_html(self, start: int) -> int:
-        if tag := _TAG_OR_AUTOLINK.match(self._text, start):
-            return tag.end()
-        for opener, terminator in _RAW_HTML_ENDS:
-            if self._text.startswith(opener, start):
-                if (
-                    terminator not in self._absent
-                    and (end := self._text.find(terminator, start + len(opener))) >= 0
-                ):
-                    return end + len(terminator)
-                self._absent.add(terminator)
-                break
-        return start + 1

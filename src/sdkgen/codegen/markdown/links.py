@@ -8,6 +8,7 @@ _ANGLED = pattern(r"<((?:[^>\n\\]|\\.){0,4096}+)>")
 _BARE_RUN = pattern(r"(?:[^ \t\r\n()\\]++|\\[!-/:-@\[-`{-~]?)*+")
 _TITLE = pattern(r"""(?s)"((?:[^"\\]|\\.)*+)"|'((?:[^'\\]|\\.)*+)'|\(((?:[^()\\]|\\.)*+)\)""")
 _NEEDS_ANGLES = pattern(r"[\x00- ()\x7f]")
+_BARE_ANGLE = pattern(r"(?<!\\)[<>]")
 _BARE_QUOTE = pattern(r'(?<!\\)"')
 _DEFINED_LABEL = pattern(r"(?s) {0,3}\[((?:[^\[\]\\]|\\.)++)\]:")
 _LINE_END = pattern(r"[ \t\r]*+(?:\n|\Z)")
@@ -28,7 +29,7 @@ def inline_target(text: str, start: int) -> tuple[int, str] | None:
         return None
     position, target = found
     if _NEEDS_ANGLES.search(target):
-        target = f"<{target}>"
+        target = "<" + _BARE_ANGLE.sub(r"\\\g<0>", target) + ">"
     position = _skip_spaces(text, position)
     if quoted := _TITLE.match(text, position):
         position = _skip_spaces(text, quoted.end())
@@ -46,6 +47,8 @@ def definition(text: str, start: int) -> tuple[int, str] | None:
     position = found[0]
     after_spaces = _skip_spaces(text, position)
     title = _TITLE.match(text, after_spaces) if after_spaces > position else None
+    if not title and text.startswith(('"', "'", "("), after_spaces):
+        return None
     end = (title and _LINE_END.match(text, title.end())) or _LINE_END.match(text, position)
     return (end.end(), normal_label(label[1])) if end else None
 

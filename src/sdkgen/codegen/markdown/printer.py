@@ -46,8 +46,9 @@ class _Printer:
             if spaced:
                 write("\n", prefix)
             if kind is PARAGRAPH:
-                # Upstream forgets the container's prefix on all lines but the first.
-                self.parts += (prefix if self._line_ended else "", self._prose(block), "\n")
+                # Upstream forgets the container's prefix on all lines but the first, and some of those.
+                prefixed = self._line_ended and not (block.after_blank and spaced and block.lead)
+                self.parts += (prefix if prefixed else "", block.lead, self._prose(block), "\n")
                 self._line_ended = True
             elif kind is ITEM:
                 marker = block.lead + (
@@ -63,9 +64,13 @@ class _Printer:
                 write(block.lead + "> ", prefix)
                 self.print_children(block, prefix + "> ")
             elif kind is SHORTCODE:
-                write(f"{{{{% {block.name} %}}}}\n", prefix)
+                write(f"{block.lead}{{{{% {block.name} %}}}}\n", prefix)
                 self.print_children(block, prefix)
                 write(f"{{{{% /{block.name} %}}}}\n", prefix)
+            elif kind is FENCE:
+                write(f"{block.marker}{block.name}\n{''.join(block.lines)}", prefix)
+                self.parts += (prefix, block.marker, "\n")
+                self._line_ended = True
             elif kind is INDENTED_CODE:
                 write("    ", prefix)
                 write("".join(block.lines), prefix + "    ")
@@ -76,15 +81,13 @@ class _Printer:
 
     def _leaf(self, block: Block) -> str:
         kind = block.kind
-        if kind is FENCE:
-            return f"{block.marker}{block.name}\n{''.join(block.lines)}{block.marker}\n"
         if kind is HEADING:
             return f"{block.marker} {self._prose(block)}\n"
         if kind is TIGHT_TEXT:
             return self._prose(block) + "\n"
         if kind is UNDERLINED:
             return f"{self._prose(block)}\n{block.marker}\n"
-        return "***\n" if kind is RULE else "".join(block.lines)
+        return block.lead + "***\n" if kind is RULE else "".join(block.lines)
 
     def _prose(self, block: Block) -> str:
         return print_inlines("".join(block.lines).rstrip(" \t\r\n"), self._labels, self._resolve)

@@ -37,13 +37,9 @@ def indent_of(line: str, column: int) -> tuple[int, int]:
 
 
 def dedented(line: str, column: int, width: int) -> str:
-    """`line` without up to `width` columns of indent. A tab that is cut leaves spaces."""
-    reached = column
-    for index, character in enumerate(line):
-        if reached >= column + width or character not in " \t":
-            return " " * (reached - column - width) + line[index:]
-        reached += 1 if character == " " else 4 - reached % 4
-    return ""
+    """`line` without up to `width` columns of indent. Tabs in what is left of the indent become spaces."""
+    columns, length = indent_of(line, column)
+    return " " * (columns - width) + line[length:]
 
 
 def html_block_kind(line: str, after_paragraph: bool) -> int:
