@@ -1,0 +1,80 @@
+"""What a distribution holds beside Python modules: its RECORD, its entry points, and files that can run."""
+
+import re
+from binascii import b2a_base64
+from collections.abc import Mapping
+
+_RECORD = re.compile(r"[^/]+\.dist-info/RECORD")
+_ENTRY_POINTS = re.compile(r"[^/]+\.(?:dist|egg)-info/entry_points\.txt")
+_HAZARDS = {
+    r"\.(?:pth|start)$": "a .pth file, which runs whenever Python starts",
+    r"(?:^|\.data/\w+/)(?:site|user)customize(?:\.py$|/)": "a module that runs whenever Python starts",
+    r"\.py[co]$": "bytecode",
+    r"\.(?:so|pyd|dll|dylib|exe)(?:\.[0-9.]+)?$": "a binary",
+    r"^[^/]+\.data/scripts/|\.(?:sh|bash|bat|cmd|ps1)$": "a script",
+    r"^[^/]+\.data/": "a file that installs outside the package",
+}
+
+
+def record_paths(tree: Mapping[str, bytes]) -> list[str]:
+    return [path for path in tree if path.endswith("RECORD") and _RECORD.fullmatch(path)]
+
+
+def read_record(source: bytes) -> dict[str, set[str]]:
+    """Each path's hashes, such as `sha256=...`: one in a sound RECORD, an empty one for RECORD itself."""
+    hashes: dict[str, set[str]] = {}
+    for line in source.decode(errors="replace").splitlines():
+        if line:
+            path, hash_, *_ = *line.rsplit(",", 2), ""
+            if path.startswith('"'):
+                path = path[1:-1].replace('""', '"')
+            hashes.setdefault(path, set()).add(hash_.rstrip("="))
+    return hashes
+
+
+def record_mismatch(
+    path: str, record: Mapping[str, set[str]], tree: Mapping[str, bytes], sha256: bytes | None = None
+) -> str:
+    """What is wrong between a file and RECORD, if anything. Given its `sha256`, it is mostly not read again."""
+    if re.fullmatch(r"[^/]+\.dist-info/RECORD(?:\.jws|\.p7s)?", path):
+        return ""
+    if path not in record:
+        return "is not listed in RECORD"
+    for entry in record[path]:
+        algorithm, _, expected = entry.partition("=")
+        if algorithm not in ("sha256", "sha384", "sha512"):
+            return "has no usable hash in RECORD"
+        if algorithm == "sha256" and sha256:
+            digest = sha256
+        else:
+            import hashlib
+
+            digest = hashlib.new(algorithm, tree[path]).digest()
+        if b2a_base64(digest).decode().rstrip("=\n").replace("+", "-").replace("/", "_") != expected:
+            return "does not match its hash in RECORD"
+    return ""
+
+
+def hazard(path: str, tree: Mapping[str, bytes]) -> str:
+    """What the file is, if it can run in some other way than as a module that a program imports."""
+    if path.endswith((".py", ".pyi")) and ".data/" not in path and "customize" not in path:
+        return ""
+    for pattern, description in _HAZARDS.items():
+        if re.search(pattern, path, re.IGNORECASE):
+            return description
+    start = tree[path][:8000]
+    return "a script" if start.startswith(b"#!") else "a binary" if b"\0" in start else ""
+
+
+def entry_points(tree: Mapping[str, bytes]) -> dict[str, str]:
+    """Each entry point as `group: name = target`, and the file that declares it."""
+    found = {}
+    for path in tree:
+        if path.endswith("entry_points.txt") and _ENTRY_POINTS.fullmatch(path):
+            group = ""
+            for line in map(str.strip, tree[path].decode(errors="replace").splitlines()):
+                if line.startswith("[") and line.endswith("]"):
+                    group = line[1:-1]
+                elif line and not line.startswith("#"):
+                    found[f"{group}: {line}"] = path
+    return found

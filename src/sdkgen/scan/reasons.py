@@ -1,0 +1,88 @@
+"""Why a release is potentially problematic. Every diff asks, so this reads little and imports less."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+
+from sdkgen.scan.contents import entry_points, hazard, read_record, record_mismatch, record_paths
+from sdkgen.tree import Tree
+
+_VERSIONED_FOLDER = re.compile(r"^[^/]+(?=\.(?:data|dist-info)/)")
+_REQUIREMENT_FILES = ("METADATA", "PKG-INFO", "pyproject.toml", "setup.py")
+_DECLARED_FROM_URL = re.compile(rb"^Requires-Dist:\s*([^;@\r\n]*@\s*\S+)", re.MULTILINE | re.IGNORECASE)
+_QUOTED_FROM_URL = re.compile(rb"""["']([\w.-]+ *(?:\[[\w, -]*\])? *@ *[\w+]+:[^"'\s]+)""")
+_DOWNLOAD_URLS = {
+    "pulumi-plugin.json": re.compile(rb'"server"\s*:\s*"(.*?)"', re.IGNORECASE),
+    "_utilities.py": re.compile(
+        rb"""\ndef get_plugin_download_url\(\).*\s+return (?!None\s)["']?(.*?)["']?\s*$""", re.M
+    ),
+}
+_ODDITIES = {
+    "duplicate": "is in the archive more than once",
+    "escapes": "is a path that leaves the archive",
+    "link": "is a symbolic link",
+    "special": "is a device, pipe or socket",
+}
+
+
+def release_reasons(old: Tree, new: Tree, changed: Iterable[str] | Mapping[str, bytes]) -> list[str]:
+    """One sentence for each thing that NEW does and OLD did not.
+
+    `changed` has the paths of NEW that were added or differ; as a mapping, with each one's SHA-256 digest.
+    """
+    digests = changed if isinstance(changed, Mapping) else {}
+    paths = sorted(changed)
+    reasons = []
+    for record in map(read_record, (new[path] for path in record_paths(new))):
+        wrong = ((path, record_mismatch(path, record, new, digests.get(path))) for path in paths)
+        reasons += [f"{path} {mismatch}" for path, mismatch in wrong if mismatch]
+    reasons += _new_hazards(old, new, paths)
+    reasons += [f"{odd.path} {describe_oddity(odd.kind)}" for odd in new.oddities if odd not in old.oddities]
+    if any(path.endswith("entry_points.txt") for path in paths):
+        reasons += [
+            f"new entry point: {entry}" for entry in sorted(entry_points(new).keys() - entry_points(old))
+        ]
+    if any(path.endswith(tuple(_DOWNLOAD_URLS)) for path in paths):
+        before, after = _download_urls(old), _download_urls(new)
+        if before and after - before:
+            was, now = (" and ".join(sorted(urls)) for urls in (before, after - before))
+            reasons.append(f"the plugin download URL changed from {was} to {now}")
+    if any(path.endswith(_REQUIREMENT_FILES) for path in paths) and (wanted := _from_urls(new)):
+        reasons += [f"new requirement from a URL: {line}" for line in sorted(wanted - _from_urls(old))]
+    return reasons
+
+
+def describe_oddity(kind: str) -> str:
+    return _ODDITIES[kind]
+
+
+def _new_hazards(old: Tree, new: Tree, paths: list[str]) -> Iterator[str]:
+    hazards = {path: found for path in paths if (found := hazard(path, new))}
+    earlier = {_VERSIONED_FOLDER.sub("", path): path for path in old} if hazards else {}
+    for path, description in hazards.items():
+        twin = earlier.get(_VERSIONED_FOLDER.sub("", path))
+        if twin is None:
+            yield f"{path} is new, and is {description}"
+        elif old[twin] != new[path]:
+            yield f"{path} changed, and is {description}"
+
+
+def _download_urls(tree: Tree) -> set[str]:
+    """The runtime reads one file and the command line the other, so both count."""
+    urls = set()
+    for path in tree:
+        if path.endswith(tuple(_DOWNLOAD_URLS)) and (pattern := _DOWNLOAD_URLS.get(path.rpartition("/")[2])):
+            source = tree[path].replace(b"\\u0026", b"&")
+            found = {url.decode(errors="replace") for url in pattern.findall(source) if url}
+            urls |= found or {"Pulumi's default"}
+    return urls
+
+
+def _from_urls(tree: Tree) -> set[str]:
+    found = set()
+    for path in tree:
+        if path.endswith(_REQUIREMENT_FILES) and path.count("/") <= 1:
+            if path.endswith((".toml", ".py")):
+                found.update(_QUOTED_FROM_URL.findall(tree[path]))
+            else:
+                found.update(_DECLARED_FROM_URL.findall(re.split(rb"\n\r?\n", tree[path], maxsplit=1)[0]))
+    return {re.sub(r"\s*@\s*", " @ ", line.decode(errors="replace"), count=1) for line in found}
