@@ -7,9 +7,10 @@ from typing import NamedTuple
 import libcst as cst
 from libcst.helpers import get_full_name_for_node
 
-# Not `\b`, which would miss the word after an escape such as `\n` in one node and count it in another.
+# Counting these words in the tree and in the text ties a node to its place in the text.
 WORD = re.compile("_?builtins|property|copy")
-NAMES = frozenset({"builtins", "_builtins", "property", "copy"})
+_NAMES = frozenset({"builtins", "_builtins", "property", "copy"})
+_WITH_TEXT = (cst.Name, cst.SimpleString, cst.Comment, cst.FormattedStringText, cst.TemplatedStringText)
 
 
 class Role(Enum):
@@ -26,9 +27,10 @@ class Role(Enum):
 
 
 class Mention(NamedTuple):
-    node: cst.Name | cst.SimpleString
+    node: cst.CSTNode
+    text: str
     role: Role
-    index: int  # how many matches of WORD come before the node
+    place: int  # how many matches of WORD come before the node
     parents: tuple[cst.CSTNode, ...]  # innermost first
 
 
@@ -45,9 +47,7 @@ class _Finder(cst.CSTVisitor):
         self._words_seen = 0
 
     def on_visit(self, node: cst.CSTNode) -> bool:
-        if isinstance(node, cst.Name | cst.SimpleString | cst.Comment | cst.FormattedStringText):
-            self._note(node, node.value)
-        elif isinstance(node, cst.TemplatedStringText):
+        if isinstance(node, _WITH_TEXT):
             self._note(node, node.value)
         self._open.append(node)
         return True
@@ -59,10 +59,13 @@ class _Finder(cst.CSTVisitor):
         if not (words := len(WORD.findall(text))):
             return
         parents = tuple(reversed(self._open))
-        if isinstance(node, cst.Name) and text in NAMES and (role := _role_of_name(node, parents)):
-            self.mentions.append(Mention(node, role, self._words_seen, parents))
-        elif isinstance(node, cst.SimpleString) and (role := _role_of_string(node, parents)):
-            self.mentions.append(Mention(node, role, self._words_seen, parents))
+        role = None
+        if isinstance(node, cst.Name) and text in _NAMES:
+            role = _role_of_name(node, parents)
+        elif isinstance(node, cst.SimpleString):
+            role = _role_of_string(node, parents)
+        if role:
+            self.mentions.append(Mention(node, text, role, self._words_seen, parents))
         self._words_seen += words
 
 

@@ -57,7 +57,7 @@ class _Codemod:
         self._imports = [
             mention
             for mention in self._in_role(Role.IMPORT)
-            if mention.node.value == "builtins" and not isinstance(self._scope(mention), metadata.ClassScope)
+            if mention.text == "builtins" and not isinstance(self._scope(mention), metadata.ClassScope)
         ]
         self._import_statements = {mention.parents[1] for mention in self._imports}
 
@@ -69,7 +69,7 @@ class _Codemod:
         return edits + self._unused_copy() if generated else edits
 
     def _new(self, mention: Mention) -> str | None:
-        text = mention.node.value
+        text = mention.text
         match mention.role, text:
             case Role.IMPORT, "builtins" if mention.parents[1] in self._import_statements:
                 return "builtins as _builtins"
@@ -88,7 +88,7 @@ class _Codemod:
             if not self._are_the_import(self._bound(self._scope(mention))):
                 raise self._refusal(mention, "`builtins` is also bound to something other than this import")
         for mention in self._mentions:
-            text = mention.node.value
+            text = mention.text
             if text == "_builtins" and self._is_other_private_name(mention):
                 raise self._refusal(mention, "`_builtins` already means something else")
             if not _BUILTINS_AS_VARIABLE.search(text) or not self._sees_the_module(mention):
@@ -121,12 +121,12 @@ class _Codemod:
 
     def _is_builtin_property(self, mention: Mention) -> bool:
         # An import under `if` or `try`, or further down, may not have run when the decorator does.
-        imported = any(_is_top_level(found) and found.index < mention.index for found in self._imports)
+        imported = any(_is_top_level(found) and found.place < mention.place for found in self._imports)
         return imported and not self._visible(mention, "property")
 
     def _unused_copy(self) -> list[Edit]:
         for mention in self._mentions:
-            text = mention.node.value
+            text = mention.text
             read = mention.node in self._accesses or mention.role is Role.REDIRECT
             if text == "copy" and read:
                 if self._visible(mention, "copy") & self._bound(self._scope(mention).globals, "copy"):
@@ -134,7 +134,7 @@ class _Codemod:
             elif mention.role in (Role.QUOTED_TYPE, Role.LOOKED_UP) and _COPY_AS_VARIABLE.search(text):
                 return []
         lines = (
-            _LINE_OF_IMPORT_COPY.match(self._text, self._word_offsets[mention.index] - len("import "))
+            _LINE_OF_IMPORT_COPY.match(self._text, self._word_offsets[mention.place] - len("import "))
             for mention in self._in_role(Role.IMPORT)
             if _is_top_level(mention)
         )
@@ -167,7 +167,7 @@ class _Codemod:
             scope = self._scope(mention)
             while isinstance(scope, metadata.ComprehensionScope):
                 scope = scope.parent
-            scope.record_assignment(mention.node.value, mention.node)
+            scope.record_assignment(mention.text, mention.node)
             self._accesses.pop(mention.node, None)
 
     def _scope(self, mention: Mention) -> metadata.Scope:
@@ -177,14 +177,14 @@ class _Codemod:
         return [mention for mention in self._mentions if mention.role is role]
 
     def _replace(self, mention: Mention, new: str) -> Edit:
-        old = mention.node.value
-        start = self._word_offsets[mention.index] - next(WORD.finditer(old)).start()
+        old = mention.text
+        start = self._word_offsets[mention.place] - next(WORD.finditer(old)).start()
         if not self._text.startswith(old, start):
             raise self._refusal(mention, "libcst read this line differently from how it is written")
         return start, start + len(old), new
 
     def _refusal(self, mention: Mention, reason: str) -> CannotRewrite:
-        line_ends = _LINE_END.findall(self._text, 0, self._word_offsets[mention.index])
+        line_ends = _LINE_END.findall(self._text, 0, self._word_offsets[mention.place])
         return CannotRewrite(reason, len(line_ends) + 1)
 
 
