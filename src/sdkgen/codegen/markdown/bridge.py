@@ -16,6 +16,11 @@ def bridge_text(text: str) -> str:
     return _choose_spellings(_choose_examples(text))
 
 
+def has_spans(text: str) -> bool:
+    """Whether `text` spells a name in each language."""
+    return _SPAN_START in text
+
+
 def _choose_examples(text: str) -> str:
     parts = []
     done = 0
