@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from sdkgen.codegen.literals import literal_value, quoted, upstream_string
-from sdkgen.codegen.project.distribution import EXTENSION_FLOOR, Distribution, stamped_version
+from sdkgen.codegen.project.distribution import Distribution, stamped_version
+from sdkgen.codegen.project.requirements import EXTENSION_FLOOR, allows_older_pulumi, pulumi_floor
 from sdkgen.dialects import Dialect
 from sdkgen.errors import Problem, SdkgenError
 from sdkgen.schema.model import ObjectRef, ObjectType, Package
@@ -38,6 +39,8 @@ def _faults(package: Package, dialect: Dialect, declared: Distribution) -> Itera
     version = stamped_version(package)
     if version and declared.version != to_python(version):
         yield f"writes version {version} as {declared.version!r}, not {to_python(version)!r}"
+    if allows_older_pulumi(package, floor := pulumi_floor(package, dialect)):
+        yield f"keeps the schema's range for pulumi, though its code needs {floor} or later"
     if "pulumi" in package.python.requires:
         return
     if package.parameterization and package.parameterization.extension:

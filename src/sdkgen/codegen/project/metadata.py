@@ -1,8 +1,6 @@
 """A wheel's core metadata, as setuptools writes it for the same project."""
 
-from collections.abc import Callable
-
-from packaging.requirements import Requirement
+from packaging.requirements import InvalidRequirement, Requirement
 from packaging.specifiers import SpecifierSet
 
 from sdkgen.codegen.project.distribution import Distribution
@@ -25,9 +23,9 @@ def core_metadata(declared: Distribution, package: Package) -> str:
         ("License", declared.license),
         *(("Project-URL", f"{label}, {url}") for label, url in urls.items() if url),
         ("Keywords", ("," if pyproject else " ").join(declared.keywords)),
-        ("Requires-Python", _normalised(SpecifierSet, declared.python_requires, package)),
+        ("Requires-Python", str(SpecifierSet(declared.python_requires))),
         ("Description-Content-Type", "text/markdown"),
-        *(("Requires-Dist", _normalised(Requirement, text, package)) for text in declared.requirements),
+        *(("Requires-Dist", _normalised(text, package)) for text in declared.requirements),
     ]
     readme = declared.readme or ("" if pyproject else placeholder_readme(package))
     return render(
@@ -38,10 +36,11 @@ def core_metadata(declared: Distribution, package: Package) -> str:
     )
 
 
-def _normalised(parse: Callable[[str], object], text: str, package: Package) -> str:
+def _normalised(requirement: str, package: Package) -> str:
     try:
-        return str(parse(text))
-    except ValueError:
-        where = f"{package.origin}#/language/python"
-        hint = "a constraint looks like '>=1.2,<2'"
-        raise SdkgenError(Problem(f"pip would not understand the requirement {text!r}", where, hint)) from None
+        return str(Requirement(requirement))
+    except InvalidRequirement:
+        hint = "leave out --dialect to have a dependency's version converted"
+        raise SdkgenError(
+            Problem(f"pip would not understand {requirement!r}", package.origin, hint)
+        ) from None
