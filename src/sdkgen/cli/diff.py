@@ -1,25 +1,154 @@
+"""`sdkgen diff`."""
+
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 import click
 
-from sdkgen.cli.options import jobs_option
+from sdkgen.cli.options import jobs_option, ref_option
 
 if TYPE_CHECKING:
-    pass
-
-FORMATS = ("text", "patch", "json", "markdown", "html")
+    from sdkgen.workflows.diff_result import Diff
 
 
 @click.command()
 @click.argument("old", type=click.Path(readable=False))
 @click.argument("new", type=click.Path(readable=False))
 @click.option("--stat", is_flag=True, help="Stop after the list of files.")
-@click.option("--format", "form", type=click.Choice(FORMATS), default="text")
+@click.option("--fold", is_flag=True, help="Hide what a change of generator did, and count it by rule.")
+@click.option("--api", is_flag=True, help="Say what changes for a Python program, in place of the lines.")
+@click.option("--audit", is_flag=True, help="Add the new lines that the generator does not explain.")
+@click.option("--include", multiple=True, metavar="GLOB", help="Compare only these files. Repeatable.")
+@click.option("--exclude", multiple=True, metavar="GLOB", help="Leave these files out. Repeatable.")
+@click.option(
+    "--ignore",
+    multiple=True,
+    metavar="RULE|PATH",
+    help="Leave API findings out, beside those that sdkgen.toml names. Repeatable.",
+)
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(("text", "patch", "json", "markdown", "html")),
+    default="text",
+    show_default=True,
+    help="`patch` is for `git apply`, `markdown` for a pull request, `html` for a browser.",
+)
+@click.option(
+    "--output", "-o", type=click.Path(dir_okay=False), metavar="FILE", help="Write the report here."
+)
+@click.option(
+    "--fail-on",
+    type=click.Choice(("any", "breaking")),
+    help="Exit 1 if anything is reported, or if a change can break a program.",
+)
+@click.option(
+    "--color",
+    type=click.Choice(("auto", "always", "never")),
+    default="auto",
+    help="Default: only on a terminal.",
+)
+@click.option("--no-pager", is_flag=True, help="Print straight to the terminal.")
+@ref_option
 @jobs_option
-def diff(old: str, new: str, stat: bool, form: str, jobs: int | None) -> None:
-    """Show what changed between two versions of an SDK."""
-    from sdkgen.cli.output import emit
-    from sdkgen.report.diff_text import diff_text
+def diff(
+    old: str,
+    new: str,
+    stat: bool,
+    fold: bool,
+    api: bool,
+    audit: bool,
+    include: tuple[str, ...],
+    exclude: tuple[str, ...],
+    ignore: tuple[str, ...],
+    form: str,
+    output: str | None,
+    fail_on: str | None,
+    color: str,
+    no_pager: bool,
+    refs: tuple[str, ...],
+    jobs: int | None,
+) -> None:
+    """Show what changed between two versions of an SDK.
+
+    OLD and NEW are each a wheel, an sdist, a folder, a schema or name==version. Neither is ever imported.
+    """
+    from sdkgen.cli.output import emit, is_terminal, wants_colour
+    from sdkgen.cli.terminal import show_problems
+    from sdkgen.errors import Problem
     from sdkgen.workflows.diff import diff
 
-    emit(diff_text(diff(old, new, hunks=not stat, jobs=jobs), stat=stat))
+    output = None if output == "-" else output
+    is_patch, is_html = form == "patch", form == "html"
+    judged = (api and not is_patch) or is_html or fail_on == "breaking"
+    result = diff(
+        old,
+        new,
+        include=include,
+        exclude=exclude,
+        refs=refs,
+        lines=not api or stat or fold or form not in ("text", "json"),
+        hunks=is_patch or (form != "json" and not stat),
+        patch=is_patch,
+        fold=(fold and not is_patch) or is_html,
+        unfolded=is_html,
+        api=judged,
+        ignore=(*_ignored_in_settings(), *ignore) if judged else (),
+        audit=audit,
+        jobs=jobs,
+    )
+    notes = [*result.warnings]
+    if is_patch:
+        # A patch has no place for anything but changes.
+        given = [name for name, on in (("--fold", fold), ("--stat", stat), ("--api", api)) if on]
+        messages = [f"{name} does not apply to a patch" for name in given]
+        messages += [f"potentially problematic release: {reason}" for reason in result.reasons]
+        messages += [f"the patch leaves out {', '.join(result.left_out)}"] if result.left_out else []
+        notes += [Problem(message, warning=True) for message in messages]
+    show_problems(notes)
+
+    chunks = _report(result, form, colour=wants_colour(color, output), stat=stat, fold=fold)
+    if is_patch and is_terminal(output):
+        from sdkgen.report.diff_text import printable_bytes
+
+        chunks = map(printable_bytes, chunks)
+    emit(chunks, output, pager=not no_pager)
+    if is_html and not fold:
+        result = result._replace(files=result.unfolded)
+    if _fails(result, fail_on, only_api=api and not (fold or stat or is_patch)):
+        raise SystemExit(1)
+
+
+def _ignored_in_settings() -> tuple[str, ...]:
+    return ()
+
+
+def _report(result: "Diff", form: str, *, colour: bool, stat: bool, fold: bool) -> Iterable[bytes]:
+    if form == "text":
+        from sdkgen.report.diff_text import diff_text
+
+        return diff_text(result, colour, stat)
+    if form == "patch":
+        from sdkgen.report.diff_patch import patch
+
+        return patch(result.files or ())
+    if form == "json":
+        from sdkgen.report.diff_json import diff_json
+
+        return [diff_json(result).encode()]
+    if form == "markdown":
+        from sdkgen.report.diff_markdown import diff_markdown
+
+        return [diff_markdown(result).encode()]
+    from sdkgen.report.diff_html import diff_html
+
+    return [diff_html(result, start_folded=fold).encode()]
+
+
+def _fails(result: "Diff", fail_on: str | None, *, only_api: bool) -> bool:
+    """What could not be compared fails too: it may hold the change."""
+    report = result.api
+    if fail_on == "breaking":
+        return bool(report and (report.is_breaking or report.not_compared))
+    findings = report and (report.findings or report.not_compared)
+    return fail_on == "any" and bool(findings or result.reasons or (result.files and not only_api))

@@ -9,20 +9,20 @@ from typing import IO
 _BUFFER_BYTES = 1 << 16
 
 
-def wants_colour(choice: str = "auto", output: Path | None = None) -> bool:
+def wants_colour(choice: str = "auto", output: str | Path | None = None) -> bool:
     if choice != "auto":
         return choice == "always"
     return is_terminal(output) and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
-def is_terminal(output: Path | None = None) -> bool:
+def is_terminal(output: str | Path | None = None) -> bool:
     return output is None and sys.stdout.isatty()
 
 
-def emit(chunks: Iterable[bytes], output: Path | None = None, *, pager: bool = True) -> None:
+def emit(chunks: Iterable[bytes], output: str | Path | None = None, *, pager: bool = True) -> None:
     """Writes UTF-8 whatever the locale. A reader that leaves early, as `head` does, is no error."""
     if output is not None:
-        _write_file(chunks, output)
+        _write_file(chunks, Path(output))
     elif pager and is_terminal() and (command := _pager_command()):
         _page(chunks, command)
     else:

@@ -29,6 +29,8 @@ def unified(old: bytes, new: bytes) -> tuple[bytes, int, int]:
 
 
 def edits(old: bytes, new: bytes) -> list[Edit]:
+    if old == new:
+        return []
     found = []
     for old_line, old_count, new_line, new_count in _RANGES.findall(_patch(old, new, 0).data):
         found.append(Edit(*_span(old_line, old_count), *_span(new_line, new_count)))

@@ -42,6 +42,11 @@ def pair_files(old: Tree, new: Tree, selected: Callable[[str], bool] | None = No
     return sorted(pairs, key=_report_order)
 
 
+def moved_with_version(old_path: str, new_path: str) -> bool:
+    """Whether two paths differ only in the name of a wheel's own folder."""
+    return _role(old_path) == _role(new_path)
+
+
 def _report_order(pair: Pair) -> tuple[bool, str, bool, str]:
     role = _role(pair.path)
     return role.startswith("/dist-info/"), role, pair.new_path is None, pair.path

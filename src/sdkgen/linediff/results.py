@@ -60,7 +60,7 @@ class FileDiff(NamedTuple):
 
 
 class Folded(NamedTuple):
-    """What one rule hid. Lines count as in `+A -R`, so a rewritten line counts twice."""
+    """What one rule hid. A line that two rules rewrote counts for both."""
 
     rule: str
     summary: str  # "`builtins.X` became `_builtins.X`"

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from hashlib import sha256
+from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
-from sdkgen.linediff import engine
 from sdkgen.linediff.files import compare_file
 from sdkgen.linediff.pairing import Pair, pair_files
 from sdkgen.linediff.results import FileDiff, Folded
@@ -59,6 +59,8 @@ def compare_trees(
     tasks = sorted(pairs, key=sizes.__getitem__, reverse=True)
     if jobs is None and sum(sizes.values()) < _WORTH_WORKERS_BYTES:
         jobs = 1
+    if wanted.plain and tasks:
+        import_module("sdkgen.linediff.engine")  # once, and not in every forked worker
     by_pair = dict(
         zip(tasks, parallel_map(_compare_pair, job, tasks, jobs=jobs, label="Comparing"), strict=True)
     )
@@ -104,7 +106,9 @@ def _compare_pair(job: _Job, pair: Pair) -> _Outcome:
 
     plain = compare_file(pair.path, old, new, pair.old_path) if job.wanted.plain else None
     if plain and job.wanted.binary_patches and plain.binary:
-        plain = plain._replace(binary_patch=engine.binary_patch(old, new))
+        from sdkgen.linediff.engine import binary_patch
+
+        plain = plain._replace(binary_patch=binary_patch(old, new))
     left, folded = None, {}
     if job.wanted.folder and link:
         left = plain or compare_file(pair.path, old, new, pair.old_path)

@@ -91,7 +91,7 @@ def _sections(diff: Diff, style: _Style) -> Iterator[Sequence[str]]:
 
 
 def _folded_list(folded: Sequence[Folded], style: _Style) -> Iterator[Sequence[str]]:
-    yield [style(f"Folded ({_counted(sum(rule.lines for rule in folded), 'line')})", bold=True)]
+    yield [style("Folded" if folded else "Nothing was folded.", bold=True)]
     if folded:
         yield [
             f"{rule.summary}: {_counted(rule.lines, 'line')} in {_counted(rule.files, 'file')}"

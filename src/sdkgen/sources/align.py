@@ -22,13 +22,14 @@ class Aligned(NamedTuple):
     old: Tree
     new: Tree
     left_out: list[str]
+    whole_prefix: str = ""  # what turns a path of `new` into one of `new_whole`
 
 
 def align(old: Tree, new: Tree) -> Aligned:
     old_layout, new_layout = _layout(old), _layout(new)
     if old_layout == new_layout == "package":
         name = _package_name(new, new)
-        return Aligned(_mounted(old, name), _mounted(new, name), old, new, [])
+        return Aligned(_mounted(old, name), _mounted(new, name), old, new, [], f"{name}/")
     if old_layout == new_layout or not old or not new:
         return Aligned(old, new, old, new, [])
     if {old_layout, new_layout} != {"sdist", "project"}:

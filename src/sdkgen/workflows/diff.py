@@ -1,29 +1,108 @@
 """`sdkgen.diff`: what changed between two versions of an SDK."""
 
 from collections.abc import Sequence
+from functools import cache
+from typing import TYPE_CHECKING
 
+from sdkgen.errors import Problem
 from sdkgen.linediff.selection import Selection
-from sdkgen.sources import Source, open_source
-from sdkgen.sources.align import align
-from sdkgen.sources.release import release_of
+from sdkgen.linediff.trees import Wanted, compare_trees
+from sdkgen.scan.reasons import release_reasons
+from sdkgen.sources import Source
+from sdkgen.sources.align import Aligned
+from sdkgen.sources.release import Release
+from sdkgen.tree import Tree
 from sdkgen.workflows.diff_result import Diff
+from sdkgen.workflows.diff_sides import open_sides
+
+if TYPE_CHECKING:
+    from sdkgen.codegen.markdown import Descriptions
+    from sdkgen.linediff.fold import Folder
 
 
 def diff(
-    old: Source,
-    new: Source,
+    old: Source | Tree,
+    new: Source | Tree,
     *,
     include: Sequence[str] = (),
     exclude: Sequence[str] = (),
+    refs: Sequence[Source] = (),
+    lines: bool = True,
     hunks: bool = True,
     patch: bool = False,
+    fold: bool = False,
+    unfolded: bool = False,
+    api: bool = False,
+    ignore: Sequence[str] = (),
+    audit: bool = False,
     jobs: int | None = None,
 ) -> Diff:
-    from sdkgen.linediff.trees import Wanted, compare_trees
+    """Compares two wheels, sdists, folders, schemas or `name==version` releases. Neither is ever imported.
 
-    old_tree, new_tree = open_source(old), open_source(new)
-    sides = align(old_tree, new_tree)
-    found = compare_trees(
-        sides.old, sides.new, Wanted(hunks=hunks, binary_patches=patch), Selection(include, exclude), jobs
+    - `include` and `exclude` are globs that select files. `refs` are the packages that a schema refers to.
+    - `lines=False` skips the line diff, and `hunks=False` keeps only its counts.
+    - `patch` adds the data of binary files, which a patch needs.
+    - `fold` hides what a change of generator did. With `unfolded`, the plain diff comes too.
+    - `api` compares what a program sees, without the findings that `ignore` names by rule or path.
+    - `audit` finds the new lines that the generator does not explain.
+    """
+    opened = open_sides(old, new, refs)
+    sides, warnings = opened.sides, opened.warnings
+    selected = Selection(include, exclude) if include or exclude else None
+    if selected and not any(map(selected, [*sides.old, *sides.new])):
+        warnings.append(Problem("--include and --exclude leave no file to compare", warning=True))
+
+    fold = fold and lines
+    wanted = Wanted(
+        plain=lines and (unfolded or not fold),
+        folder=_folder(sides, opened.old, opened.new) if fold else None,
+        hunks=hunks,
+        binary_patches=patch,
     )
-    return Diff(release_of(old_tree), release_of(new_tree), found.plain, left_out=sides.left_out)
+    found = compare_trees(sides.old, sides.new, wanted, selected, jobs)
+    result = Diff(
+        opened.old,
+        opened.new,
+        files=found.left if fold else found.plain if lines else None,
+        folded=found.folded if fold else None,
+        unfolded=found.plain if fold and unfolded else None,
+        reasons=release_reasons(sides.old_whole, sides.new_whole, _in_whole(sides, found.digests)),
+        left_out=sides.left_out,
+        warnings=warnings,
+    )
+    if api:
+        from sdkgen.api.compare import compare
+
+        report = compare(sides.old_whole, sides.new_whole, ignore=ignore, selected=selected, jobs=jobs)
+        result = result._replace(api=report)
+    if audit:
+        from sdkgen.workflows.diff_audit import unexplained_changes
+
+        unexplained = unexplained_changes(sides, _in_whole(sides, found.digests).keys(), refs, jobs)
+        reasons = [f"{file.path} has new content that the generator does not explain" for file in unexplained]
+        result = result._replace(unexplained=unexplained, reasons=[*result.reasons, *reasons])
+    return result
+
+
+def _in_whole(sides: Aligned, digests: dict[str, bytes]) -> dict[str, bytes]:
+    return {sides.whole_prefix + path: digest for path, digest in digests.items()}
+
+
+def _folder(sides: Aligned, old: Release, new: Release) -> "Folder":
+    from sdkgen.linediff.fold import Folder
+
+    plugins = (path for path in sides.new_whole if path.endswith("/pulumi-plugin.json"))
+    package = min(plugins, key=len, default="/").split("/")[-2]
+    return Folder((old.version, new.version), package, _normalise)
+
+
+def _normalise(description: str) -> str:
+    return _descriptions().unfiltered(description)
+
+
+@cache
+def _descriptions() -> "Descriptions":
+    from sdkgen.codegen.markdown import Descriptions
+    from sdkgen.dialects import dialect_for
+
+    return Descriptions(dialect_for("latest"), bridged=False)

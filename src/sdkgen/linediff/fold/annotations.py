@@ -1,0 +1,160 @@
+"""Folds the changes in how a type is spelled."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+
+from sdkgen.linediff.fold import rules
+from sdkgen.linediff.fold.rules import Rule
+from sdkgen.linediff.fold.sides import NOTE, Side
+
+_BARE, _QUALIFIED, _PRIVATE = b"", b"builtins.", b"_builtins."
+_IMPORTS = {_QUALIFIED: b"import builtins\n", _PRIVATE: b"import builtins as _builtins\n"}
+_HEAD_BYTES = 2000
+
+# Only here does a generator spell a type. A default, a wire name or a description is never touched.
+_ANNOTATION = re.compile(
+    rb"(\n *+(?::param |def \w++\((?:self\) -> |self, value: |\w++: )|class \w++\(|@(?=_)|\w++: ))"
+    rb"((?:[\w.\[\]]++|'[^'\n]*+'|, (?!\w++:))++)(?=[,:)\n]| = | \w++:)"
+)
+_STRING_VALUE = re.compile(rb'"""(?<!  """)(?<!\n""")(?s:.*?)"""')  # a docstring starts its line
+_USES_COPY = re.compile(rb"copy\.(?:deep)?copy\(")
+_NOT_IMPORTED = NOTE * 2
+_BUILTIN = re.compile(rb"'[^']*'|(?<![\w.])(_?builtins\.)(str|int|float|bool|property)\b")
+_OPTIONAL_ITEM = re.compile(rb"NotRequired\[pulumi\.Input\[Optional\[(.*)\]")
+_OUTPUT_TWIN = re.compile(
+    rb"(Union\['(?:[\w.]+\.)?(\w+?)(?:Args)?', '[\w.]+Dict'), '[\w.]*outputs\.\2(?:Result)?'\]"
+)
+_OPTIONAL_INSIDE, _OPTIONAL_OUTSIDE = b"pulumi.Input[Optional[", b"Optional[pulumi.Input["
+_RELATIVE_PROVIDER = re.compile(rb"\n(from \.+provider import Provider\n)")
+
+
+class _Respelling(NamedTuple):
+    """What to undo in one side's annotations."""
+
+    prefix: bytes  # this side's, before `str`
+    common_prefix: bytes  # the older of the two sides'
+    prefix_rule: Rule | None
+    optional_inside: bool
+    output_twins: bool
+    provider: bytes  # `'pulumi_acme.Provider'`, if only this side names it so
+
+
+def fold_annotations(old: Side, new: Side, package: str) -> None:
+    prefixes = _prefix(old), _prefix(new)
+    common, newer = sorted(prefixes, key=len)
+    prefix_rule = _prefix_rule(common, newer)
+    provider = f"'{package}.Provider'".encode()
+    imports_itself = f"\nimport {package}\n".encode()
+    for side, other, prefix in ((old, new, prefixes[0]), (new, old, prefixes[1])):
+        text, other_text = side.text, other.text
+        absolute = _in_head(side, imports_itself) and not _in_head(other, imports_itself)
+        respelling = _Respelling(
+            prefix=prefix,
+            common_prefix=common,
+            prefix_rule=prefix_rule if prefix_rule and newer in text else None,
+            optional_inside=b": " + _OPTIONAL_INSIDE in text and b": " + _OPTIONAL_OUTSIDE in other_text,
+            output_twins=_has_output_twins(text) and not _has_output_twins(other_text),
+            provider=provider if absolute else b"",
+        )
+        if any(respelling[2:]):
+            _respell(side, respelling)
+        if absolute:
+            side.drop(rules.RELATIVE_PROVIDER, imports_itself[1:])
+            if relative := _RELATIVE_PROVIDER.search(other.content, 0, _HEAD_BYTES):
+                other.drop(rules.RELATIVE_PROVIDER, relative[1])
+    _drop_imports(old, new, prefixes, prefix_rule)
+
+
+def _prefix(side: Side) -> bytes:
+    head = b"\n" + side.content[:_HEAD_BYTES]
+    return next((prefix for prefix in (_PRIVATE, _QUALIFIED) if b"\n" + _IMPORTS[prefix] in head), _BARE)
+
+
+def _prefix_rule(older: bytes, newer: bytes) -> Rule | None:
+    if older == newer:
+        return None
+    if newer == _QUALIFIED:
+        return rules.QUALIFIED_BUILTINS
+    return rules.PRIVATE_BUILTINS if older == _QUALIFIED else rules.BARE_TO_PRIVATE
+
+
+def _in_head(side: Side, lines: bytes) -> bool:
+    return side.content.find(lines, 0, _HEAD_BYTES) >= 0
+
+
+def _has_output_twins(text: bytes) -> bool:
+    return b"Dict', '" in text
+
+
+def _respell(side: Side, respelling: _Respelling) -> None:
+    # A mark at the start of each line keeps the text of a long string from passing for an annotation.
+    text = _STRING_VALUE.sub(lambda match: match[0].replace(b"\n", b"\n" + NOTE), side.text)
+    parts = _ANNOTATION.split(text)
+    parts[2::3] = map(_respeller(respelling), parts[2::3])
+    side.text = b"".join(parts)
+    possible = (
+        respelling.prefix_rule,
+        respelling.optional_inside and rules.OPTIONAL_INSIDE_INPUT,
+        respelling.output_twins and rules.OUTPUTS_AS_INPUTS,
+        respelling.provider and rules.RELATIVE_PROVIDER,
+    )
+    side.rules.update(rule for rule in possible if isinstance(rule, Rule))
+
+
+@cache
+def _respeller(respelling: _Respelling) -> Callable[[bytes], bytes]:
+    """Most annotations occur many times, so each is worked out once."""
+
+    def common_builtin(match: re.Match[bytes]) -> bytes:
+        if not match[1]:
+            return match[0]
+        if match[1] != respelling.prefix:
+            return match[0] + _NOT_IMPORTED
+        return match[2] if match[2] == b"property" else respelling.common_prefix + match[2]
+
+    steps: list[tuple[Rule, Callable[[bytes], bytes]]] = []
+    if respelling.optional_inside:
+        steps.append((rules.OPTIONAL_INSIDE_INPUT, _optional_outside))
+    if respelling.output_twins:
+        steps.append(
+            (rules.OUTPUTS_AS_INPUTS, lambda text: _OUTPUT_TWIN.sub(lambda twin: twin[1] + b"]", text))
+        )
+    if respelling.provider:
+        steps.append((rules.RELATIVE_PROVIDER, lambda text: text.replace(respelling.provider, b"'Provider'")))
+    if respelling.prefix_rule:
+        steps.append((respelling.prefix_rule, lambda text: _BUILTIN.sub(common_builtin, text)))
+
+    @cache
+    def respell(annotation: bytes) -> bytes:
+        marks = b""
+        for rule, step in steps:
+            before, annotation = annotation, step(annotation)
+            if annotation.replace(_NOT_IMPORTED, b"") != before:
+                marks += rule.mark
+        return annotation + marks
+
+    return respell
+
+
+def _optional_outside(annotation: bytes) -> bytes:
+    if annotation.startswith(_OPTIONAL_INSIDE):
+        return _OPTIONAL_OUTSIDE + annotation.removeprefix(_OPTIONAL_INSIDE)
+    item = _OPTIONAL_ITEM.fullmatch(annotation)
+    return b"NotRequired[pulumi.Input[" + item[1] if item else annotation
+
+
+def _drop_imports(old: Side, new: Side, prefixes: tuple[bytes, bytes], rule: Rule | None) -> None:
+    doubled = _IMPORTS[_QUALIFIED] * 2
+    for side, other in ((old, new), (new, old)):
+        if _in_head(side, doubled) and not _in_head(other, doubled):
+            side.drop(rules.QUALIFIED_BUILTINS, _IMPORTS[_QUALIFIED])
+    # An import that the file still needs, or lacks, is no churn.
+    if rule is None or _NOT_IMPORTED in old.text or _NOT_IMPORTED in new.text:
+        return
+    for side, prefix in zip((old, new), prefixes, strict=True):
+        if prefix:
+            side.drop(rule, _IMPORTS[prefix])
+        if _PRIVATE in prefixes and prefix != _PRIVATE and not _USES_COPY.search(side.content):
+            side.drop(rule, b"import copy\n")
