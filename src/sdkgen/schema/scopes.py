@@ -146,7 +146,7 @@ class Scope:
             self.findings.error(where, message, hint)
             return None
         if token not in self._dangling:  # the first use decides for all
-            kind = spec.get("type") or "any"
+            kind: Any = spec.get("type") or "any"
             hint = self.findings.suggest(token, self.section(section), "define it under 'types'")
             if spec.get("type") and kind not in SCALAR_TYPES:
                 self.findings.error(where, message, hint)

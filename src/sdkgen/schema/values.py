@@ -5,9 +5,9 @@ from contextlib import suppress
 from math import isfinite
 
 from sdkgen.schema.findings import Spec
-from sdkgen.schema.model import EnumRef, Primitive, Scalar, TypeRef, UnionOf
+from sdkgen.schema.model import EnumRef, Primitive, PrimitiveName, Scalar, TypeRef, UnionOf
 
-SCALAR_TYPES = ("string", "boolean", "integer", "number")
+SCALAR_TYPES: tuple[PrimitiveName, ...] = ("string", "boolean", "integer", "number")
 BOOLEAN_WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 _INTEGERS = range(-(2**31), 2**31)

@@ -54,7 +54,7 @@ class _Builder:
         self._value_keys = keys_that_take("number")
         self._boolean_keys = keys_that_take("boolean") - self._value_keys
         # An anchor's event or built collection, and the values, characters and levels that it stands for.
-        self._anchors: dict[str, tuple[Any, int, int, int]] = {}
+        self._anchors: dict[str | None, tuple[Any, int, int, int]] = {}
         self._values = self._characters = self._deepest = 0
         self._aliased_values = self._aliased_characters = 0
 

@@ -12,11 +12,17 @@ from sdkgen.workflows.refs import RefSources
 
 
 def load_package(
-    source: str | Path, refs: Iterable[str | Path] = (), version: str | None = None
+    source: str | Path,
+    refs: Iterable[str | Path] = (),
+    version: str | None = None,
+    default_version: str | None = None,
 ) -> tuple[Package, list[Problem]]:
     """The package in the schema file `source` (`-` for standard input), and warnings.
 
-    `refs` are the values of `--ref`. `version`, in semver or PEP 440, replaces the schema's.
+    `refs` are the values of `--ref`. `version`, in semver or PEP 440, replaces the schema's;
+    `default_version` counts only if the schema has none.
     """
-    version = to_semver(version) if version else None
-    return bind(read_document(source), origin_of(source), RefSources(refs), version)
+    document = read_document(source)
+    if not version and not document.get("version"):
+        version = default_version
+    return bind(document, origin_of(source), RefSources(refs), to_semver(version) if version else None)

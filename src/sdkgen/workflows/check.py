@@ -1,0 +1,185 @@
+"""`sdkgen.check`: whether an SDK is what its schema generates."""
+
+import os
+from collections.abc import Callable
+from typing import NamedTuple, Unpack
+
+from msgspec.structs import replace
+
+from sdkgen.dialects import OWN_TOOL, dialect_for
+from sdkgen.errors import Problem, SdkgenError
+from sdkgen.linediff import FileDiff, compare_file
+from sdkgen.sources import open_source
+from sdkgen.workflows.detect import ExistingSdk, Generator
+from sdkgen.workflows.drift import Comparison, Drift, Verdict
+from sdkgen.workflows.generation import generation_options
+from sdkgen.workflows.output.ownership import with_unix_lines
+from sdkgen.workflows.packages import load_package
+from sdkgen.workflows.settings import (
+    FilePath,
+    GenerationOptions,
+    Settings,
+    find_settings,
+    read_settings,
+    required,
+)
+
+_PROBED_FILES = 12
+_DIFFED_FILES = 10
+_OPTION_FIELDS = ("version", "dialect", "tool_name", "overlay", "readme")
+
+
+class Checked(NamedTuple):
+    sdk: str
+    schema: str
+    compared: int  # files
+    drift: list[Drift]
+    diffs: list[FileDiff]  # from what is there to what should be, for the first few edited files
+    detected: dict[str, str]  # the options that were taken from the SDK, such as {"--dialect": "3.185"}
+    matching_dialect: str | None  # set if the drift is only another release of the generator
+    overlays: list[str]  # hand-written modules that the package exports, found without `--overlay`
+    hand_written: list[str]  # other modules that the schema does not yield
+    crlf_files: int  # files that differ only in their line ends, which is no drift
+    mend: list[str]  # the command that removes the drift
+    warnings: list[Problem]
+
+    @property
+    def ok(self) -> bool:
+        return not self.drift
+
+
+class _Attempt(NamedTuple):
+    generator: Generator
+    comparison: Comparison
+    verdicts: dict[str, Verdict]
+    drift: list[Drift]
+
+
+def check(
+    schema: FilePath | None = None,
+    sdk: FilePath | None = None,
+    *,
+    config: FilePath | None = None,
+    jobs: int | None = None,
+    **given: Unpack[GenerationOptions],
+) -> Checked:
+    """Generates `schema` in memory and compares it with `sdk`: a folder, wheel, sdist or `name==version`.
+
+    Options that are neither given nor in the sdkgen.toml `config` are detected from the SDK.
+    """
+    configured = read_settings(config)
+    settings = configured.overridden(schema=schema, output=sdk, **given)
+    source = required(settings.schema, "schema", "SCHEMA")
+    target = required(settings.output, "output", "SDK")
+    warnings: list[Problem] = []
+    options = generation_options(settings, warnings)
+    existing = ExistingSdk(open_source(target))
+    package, schema_warnings = load_package(source, settings.refs, settings.version, existing.version)
+
+    def comparison(generator: Generator) -> Comparison:
+        dialect = dialect_for(*generator)
+        chosen = replace(options, dialect=dialect, tool_name=generator.tool_name or OWN_TOOL)
+        made = Comparison(package, chosen, existing)
+        if not settings.overlay and (found := existing.overlays(package, made.sdk, made.sdk.package_dir)):
+            return Comparison(package, replace(chosen, overlays=found), existing)
+        return made
+
+    asked = Generator(settings.dialect, settings.tool_name)
+    # Where a bare `generate` writes the SDK, an option that sdkgen.toml leaves out has its default.
+    is_pinned = configured.schema and configured.output == target and not existing.is_upstreams
+    candidates = [asked] if is_pinned else existing.generators(asked)
+    best = _best_attempt(candidates, comparison, jobs)
+    others = [other for other in existing.generators(asked._replace(dialect=None)) if other not in candidates]
+    other = _best_attempt(others, comparison, jobs, best)
+
+    version = package.version if package.version == existing.version else None
+    used = replace(settings, version=settings.version or version, **best.generator._asdict())
+    return Checked(
+        sdk=target,
+        schema=package.origin,
+        compared=len(best.verdicts),
+        drift=best.drift,
+        diffs=_diffs(best),
+        detected=_options_beyond(used, settings),
+        matching_dialect=(other.generator.dialect or "none") if best.drift and not other.drift else None,
+        overlays=[] if settings.overlay else sorted(best.comparison.options.overlays),
+        hand_written=best.comparison.hand_written(best.drift),
+        crlf_files=list(best.verdicts.values()).count("line ends"),
+        mend=_mend(used, configured, config, existing, best.drift) if best.drift else [],
+        warnings=warnings + schema_warnings,
+    )
+
+
+def _best_attempt(
+    generators: list[Generator],
+    comparison: Callable[[Generator], Comparison],
+    jobs: int | None,
+    best: _Attempt | None = None,
+) -> _Attempt:
+    """The first generator that leaves the least drift. Each is tried on a few files before all."""
+    failures = []
+    for generator in generators:
+        if best and not best.drift:
+            break
+        try:
+            made = comparison(generator)
+        except SdkgenError as failure:  # that release cannot generate this schema
+            failures.append(failure)
+            continue
+        if best and not _mends_some(made, best.drift):
+            continue
+        verdicts = made.verdicts(jobs)
+        attempt = _Attempt(generator, made, verdicts, made.drift(verdicts))
+        if not best or len(attempt.drift) < len(best.drift):
+            best = attempt
+    if not best:
+        raise failures[0]
+    return best
+
+
+def _mends_some(made: Comparison, drift: list[Drift]) -> bool:
+    probed = drift[:: len(drift) // _PROBED_FILES + 1]
+    verdicts = made.verdicts(1, [entry.path for entry in probed if entry.path in made.sdk])
+    return not {entry.path for entry in probed} <= {entry.path for entry in made.drift(verdicts)}
+
+
+def _diffs(attempt: _Attempt) -> list[FileDiff]:
+    files, sdk = attempt.comparison.files, attempt.comparison.sdk
+    edited = [entry.path for entry in attempt.drift if entry.status == "edited" and not entry.remark]
+    return [
+        compare_file(path, with_unix_lines(files[path]), with_unix_lines(sdk[path]))
+        for path in edited[:_DIFFED_FILES]
+    ]
+
+
+def _options_beyond(used: Settings, base: Settings) -> dict[str, str]:
+    values = {field: getattr(used, field) for field in _OPTION_FIELDS}
+    return {
+        "--" + field.replace("_", "-"): value
+        for field, value in values.items()
+        if value is not None and value != getattr(base, field)
+    }
+
+
+def _mend(
+    used: Settings, configured: Settings, config: FilePath | None, existing: ExistingSdk, drift: list[Drift]
+) -> list[str]:
+    target = str(used.output)
+    is_folder = existing.tree.kind == "folder"
+    if not is_folder:
+        folder = (os.path.dirname(target) or os.curdir) if os.path.exists(target) else "dist"
+    elif existing.is_bare_package or existing.project_prefix:
+        folder = os.path.normpath(os.path.join(target, existing.project_prefix or os.pardir))
+    else:
+        folder = target
+    command = ["sdkgen", "generate"]
+    command += [str(used.schema)] if used.schema != configured.schema else []
+    command += ["-o", folder] if folder != configured.output else []
+    command += ["--config", os.fspath(config)] if config and config != str(find_settings()) else []
+    for option in _options_beyond(used, configured).items():
+        command += option
+    for ref in used.refs:
+        command += ["--ref", ref] if ref not in configured.refs else []
+    if not is_folder:
+        return [*command, "--wheel"]
+    return [*command, "--force"] if any(entry.foreign for entry in drift) else command

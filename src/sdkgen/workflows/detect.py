@@ -1,0 +1,92 @@
+"""Works out the generation options of an SDK that already exists."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sdkgen.dialects import OWN_TOOL
+from sdkgen.errors import SdkgenError
+from sdkgen.scan.detect import Detected, detect
+from sdkgen.schema.model import Package
+from sdkgen.tree import Tree
+from sdkgen.tree.view import TreeView
+from sdkgen.versions import to_semver
+from sdkgen.workflows.output.ownership import generator_of, is_exported
+
+
+class Generator(NamedTuple):
+    """The values of `--dialect` and `--tool-name`; None for one that is left out."""
+
+    dialect: str | None = None
+    tool_name: str | None = None
+
+
+class ExistingSdk:
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self.detected: Detected | None = detect(tree)
+
+    @property
+    def is_upstreams(self) -> bool:
+        return self.detected is not None and not self.detected.own
+
+    @property
+    def version(self) -> str | None:
+        """In semver, if the SDK records one."""
+        try:
+            return to_semver(self.detected.version) if self.detected and self.detected.version else None
+        except SdkgenError:
+            return None
+
+    @property
+    def project_prefix(self) -> str:
+        """Where in the tree the project is: empty, or a path with a final `/`."""
+        parent = self.detected.folder.rstrip("/").rpartition("/")[0] if self.detected else ""
+        return parent and parent + "/"
+
+    @property
+    def is_bare_package(self) -> bool:
+        return self.detected is not None and not self.detected.folder
+
+    def generators(self, given: Generator) -> list[Generator]:
+        """What may have written the SDK, likeliest first. What is given is kept."""
+        if not self.detected:
+            return [given]
+        tool_name = given.tool_name or self.detected.tool_name
+        dialects = (given.dialect,) if given.dialect else self.detected.dialects
+        if given.tool_name or tool_name != OWN_TOOL:
+            return [Generator(dialect, tool_name) for dialect in dialects]
+        # Under a dialect, naming even the default tool turns off the normalisation of the schema.
+        named = [Generator(dialect, OWN_TOOL) for dialect in dialects if dialect]
+        return [*map(Generator, dialects), *named]
+
+    def project(self, package_dir: str) -> Tree:
+        """The files at the paths that they have in a generated project."""
+        prefix = self.project_prefix
+        if self.is_bare_package:
+            return TreeView(self.tree, lambda path: f"{package_dir}/{path}")
+        return TreeView(self.tree, lambda path: path[len(prefix) :] if path.startswith(prefix) else None)
+
+    def overlays(self, package: Package, generated: Tree, package_dir: str) -> dict[str, bytes]:
+        """The hand-written modules that the package exports, by path within it."""
+        files = self.project(package_dir)
+        extra = [path for path in files if path.startswith(package_dir + "/") and path not in generated]
+        return {
+            path.partition("/")[2]: files[path]
+            for path in extra
+            if path.endswith(".py") and is_exported(files, path) and _is_hand_written(files[path], package)
+        }
+
+
+def _is_hand_written(source: bytes, package: Package) -> bool:
+    """Providers put the generator's header on overlays too; then it takes a definition of one to tell."""
+    if generator_of(source) is None:
+        return True
+    defined = {name.replace(b"_", b"").lower() for name in re.findall(rb"\n(?:class|def) (\w+)", source)}
+    return not defined.isdisjoint(_overlay_names(package))
+
+
+def _overlay_names(package: Package) -> Iterator[bytes]:
+    for entries in (package.resources, package.functions):
+        tokens = (token for token in entries if entries[token].overlay)
+        yield from (token.rpartition(":")[2].replace("_", "").lower().encode() for token in tokens)

@@ -1,0 +1,76 @@
+"""`sdkgen.generate`: writes the SDK of a schema."""
+
+from pathlib import Path
+from typing import NamedTuple, Unpack
+
+from sdkgen.codegen.sdk import GeneratedSdk
+from sdkgen.errors import Problem, SdkgenError
+from sdkgen.workflows.generation import generation_options
+from sdkgen.workflows.packages import load_package
+from sdkgen.workflows.settings import FilePath, GenerationOptions, read_settings, required
+
+
+class Generated(NamedTuple):
+    """What a run did. The lists hold sorted POSIX paths within `path`, and are empty for a wheel."""
+
+    path: Path  # the project's folder, or the wheel
+    package: str  # the import name
+    warnings: list[Problem]
+    created: list[str]
+    updated: list[str]
+    unchanged: list[str]
+    removed: list[str]
+
+
+def generate(
+    schema: FilePath | None = None,
+    output: FilePath | None = None,
+    *,
+    wheel: bool = False,
+    force: bool = False,
+    config: FilePath | None = None,
+    jobs: int | None = None,
+    **given: Unpack[GenerationOptions],
+) -> Generated:
+    """Generates the SDK of `schema` in the folder `output`, as a project or as a wheel.
+
+    `config` is an sdkgen.toml that supplies what is not given. If anything fails, nothing is changed.
+    """
+    settings = read_settings(config).overridden(schema=schema, output=output, **given)
+    source = required(settings.schema, "schema", "SCHEMA")
+    folder = Path(required(settings.output, "output", "-o DIR"))
+    if settings.overlay and folder.resolve().is_relative_to(Path(settings.overlay).resolve()):
+        raise _overlap(settings.overlay)
+    warnings: list[Problem] = []
+    options = generation_options(settings, warnings)
+    package, schema_warnings = load_package(source, settings.refs, settings.version)
+    sdk = GeneratedSdk(package, options)
+    warnings += [*schema_warnings, *sdk.warnings]
+    if wheel:
+        from sdkgen.codegen.project.wheel import write_wheel
+
+        path = write_wheel(sdk, package, options, folder, jobs=jobs)
+        return Generated(path, sdk.package_dir, warnings, [], [], [], [])
+
+    from sdkgen.workflows.output.project import write_project
+
+    if settings.overlay and Path(settings.overlay).resolve().is_relative_to(
+        folder.resolve() / sdk.package_dir
+    ):
+        raise _overlap(settings.overlay)
+    changes = write_project(sdk, package, options, folder, force=force, jobs=jobs)
+    warnings += changes.warnings
+    return Generated(
+        folder,
+        sdk.package_dir,
+        warnings,
+        changes.created,
+        changes.updated,
+        changes.unchanged,
+        changes.removed,
+    )
+
+
+def _overlap(overlay: str) -> SdkgenError:
+    hint = "keep hand-written files in a folder of their own, outside the package"
+    return SdkgenError(Problem("the overlay folder and the generated package overlap", overlay, hint))

@@ -1,0 +1,87 @@
+"""What is in an output folder, read without following a symbolic link."""
+
+import os
+import stat
+from collections.abc import Iterator
+from enum import Enum
+from functools import cached_property
+from pathlib import Path
+
+from sdkgen.tree import Tree
+
+
+class Entry(Enum):
+    """The values are words for messages."""
+
+    ABSENT = "nothing"
+    FILE = "a file"
+    FOLDER = "a folder"
+    LINK = "a symbolic link"
+    SPECIAL = "a pipe or device"
+
+
+_ENTRIES = {stat.S_IFREG: Entry.FILE, stat.S_IFDIR: Entry.FOLDER, stat.S_IFLNK: Entry.LINK}
+
+
+class Disk(Tree):
+    """The regular files of a project's top level and of its SDK packages.
+
+    The output folder may be a whole repository, so nothing else in it is walked.
+    """
+
+    kind = "folder"
+
+    def __init__(self, root: Path, package_dir: str) -> None:
+        self.origin = os.fspath(root)
+        self._package_dir = package_dir
+        self._folders = {"": Entry.FOLDER}
+
+    def location(self, path: str) -> str:
+        return os.path.join(self.origin, *path.split("/"))
+
+    def entry(self, path: str) -> Entry:
+        """What is at `path`. Below anything but a real folder there is nothing."""
+        if self.folder_entry(path.rpartition("/")[0]) is not Entry.FOLDER:
+            return Entry.ABSENT
+        try:
+            return _ENTRIES.get(stat.S_IFMT(os.lstat(self.location(path)).st_mode), Entry.SPECIAL)
+        except FileNotFoundError:
+            return Entry.ABSENT
+
+    def folder_entry(self, path: str) -> Entry:
+        """As `entry`, but remembered."""
+        if path not in self._folders:
+            self._folders[path] = self.entry(path)
+        return self._folders[path]
+
+    def __getitem__(self, path: str) -> bytes:
+        if self.entry(path) is not Entry.FILE:
+            raise KeyError(path)
+        with open(self.location(path), "rb", buffering=0) as file:
+            return file.readall()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._paths)
+
+    def __len__(self) -> int:
+        return len(self._paths)
+
+    @cached_property
+    def _paths(self) -> list[str]:
+        paths = []
+        pending = [""]
+        while pending:
+            prefix = pending.pop()
+            with os.scandir(self.location(prefix)) as entries:
+                for entry in entries:
+                    if entry.is_file(follow_symlinks=False):
+                        paths.append(prefix + entry.name)
+                    elif entry.is_dir(follow_symlinks=False) and (
+                        entry.name != "__pycache__" if prefix else self._is_package(entry)
+                    ):
+                        pending.append(f"{prefix}{entry.name}/")
+        return sorted(paths)
+
+    def _is_package(self, folder: os.DirEntry[str]) -> bool:
+        marker = os.path.join(folder.path, "pulumi-plugin.json")
+        return folder.name == self._package_dir or os.path.lexists(marker)

@@ -1,0 +1,178 @@
+"""Brings an output folder up to date with a generated SDK."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from sdkgen.codegen.options import Options
+from sdkgen.codegen.sdk import GeneratedSdk
+from sdkgen.errors import Problem, SdkgenError
+from sdkgen.parallel import parallel_map
+from sdkgen.schema.model import Package
+from sdkgen.workflows.generation import share_out
+from sdkgen.workflows.output.disk import Disk, Entry
+from sdkgen.workflows.output.locking import claimed
+from sdkgen.workflows.output.staging import Staging
+
+if TYPE_CHECKING:
+    from sdkgen.workflows.output.ownership import Ownership
+
+Outcome = Literal["created", "updated", "unchanged", "left", "refused"]
+
+_MOST_NAMED = 10
+
+
+class Changes(NamedTuple):
+    created: list[str]
+    updated: list[str]
+    unchanged: list[str]
+    removed: list[str]
+    warnings: list[Problem]
+
+
+class _Run(NamedTuple):
+    sdk: GeneratedSdk
+    disk: Disk
+    staging: Staging
+    ownership: "Ownership | None"  # None if the folder is empty
+    leaving: frozenset[str]  # stale paths in lower case
+    force: bool
+
+
+def write_project(
+    sdk: GeneratedSdk, package: Package, options: Options, folder: Path, *, force: bool, jobs: int | None
+) -> Changes:
+    folders = _folders_of(sdk, package.origin)
+    try:
+        with claimed(folder):
+            disk = Disk(folder, sdk.package_dir)
+            staging = Staging(disk)
+            staging.clear()
+            try:
+                ownership = _ownership(disk, package, sdk.package_dir, options)
+                stale = ownership.stale(sdk) if ownership else []
+                run = _Run(sdk, disk, staging, ownership, frozenset(map(str.casefold, stale)), force)
+                return _write(run, folders, stale, jobs)
+            finally:
+                with suppress(OSError):  # the next run clears what is left
+                    staging.clear()
+    except OSError as error:
+        raise _cannot_write(error, str(error.filename or folder)) from None
+
+
+def _ownership(disk: Disk, package: Package, package_dir: str, options: Options) -> "Ownership | None":
+    if not os.listdir(disk.origin):
+        return None
+    from sdkgen.workflows.output.ownership import Ownership
+
+    return Ownership(disk, package.name, package_dir, options)
+
+
+def _write(run: _Run, folders: list[str], stale: list[str], jobs: int | None) -> Changes:
+    paths, jobs = share_out(run.sdk, run.sdk, jobs)
+    by_outcome: defaultdict[Outcome, list[str]] = defaultdict(list)
+    for path, outcome in sorted(
+        zip(paths, parallel_map(_stage, run, paths, jobs=jobs, label="Writing"), strict=True)
+    ):
+        by_outcome[outcome].append(path)
+    in_the_way = [path for path in folders if run.disk.folder_entry(path) not in (Entry.FOLDER, Entry.ABSENT)]
+    if refused := by_outcome["refused"] + ([] if run.force else in_the_way):
+        raise SdkgenError(*_refusals(sorted(refused), run.disk))
+    warnings = _leftovers(run, stale)
+    run.staging.commit(by_outcome["created"] + by_outcome["updated"], stale)
+    return Changes(by_outcome["created"], by_outcome["updated"], by_outcome["unchanged"], stale, warnings)
+
+
+def _stage(run: _Run, path: str) -> Outcome:
+    """Renders one file, and sets it aside if it is to be written."""
+    try:
+        content = run.sdk[path]
+        outcome = _outcome(run, path, content)
+        if outcome in ("created", "updated"):
+            run.staging.write(path, content)
+        return outcome
+    except OSError as error:
+        raise _cannot_write(error, run.disk.location(path)) from None
+
+
+def _outcome(run: _Run, path: str, content: bytes) -> Outcome:
+    entry = run.disk.entry(path)
+    if entry is Entry.ABSENT or run.ownership is None:
+        return "created"
+    if entry is Entry.FILE:
+        present = run.disk[path]
+        # Where case does not count, this may be a stale file that is about to go.
+        if present == content and path.casefold() not in run.leaving:
+            return "unchanged"
+        if run.ownership.owns(path, present):
+            return "updated"
+    if run.ownership.yields_to_user(path):
+        return "left"
+    return "updated" if run.force and entry is not Entry.FOLDER else "refused"
+
+
+def _folders_of(paths: Iterable[str], origin: str) -> list[str]:
+    """The folders that the files need. Refuses paths that leave the project or would share a place."""
+    places: dict[str, tuple[str, bool]] = {}
+    for path in paths:
+        is_file = True
+        while path:
+            parent, slash, name = path.rpartition("/")
+            if name in ("", ".", "..") or (slash and not parent) or not set(name).isdisjoint("\\:\0"):
+                raise SdkgenError(Problem(f"{path!r} is not a path within the output folder", origin))
+            if known := places.get(path.casefold()):
+                if known == (path, False) and not is_file:
+                    break
+                message = f"{known[0]!r} and {path!r} would be one file on a disk that ignores case"
+                raise SdkgenError(Problem(message, origin, "rename one of them"))
+            places[path.casefold()] = path, is_file
+            path, is_file = parent, False
+    return [path for path, is_file in places.values() if not is_file]
+
+
+def _refusals(paths: list[str], disk: Disk) -> list[Problem]:
+    problems = []
+    # What a user wrote matters more than the many files of another generator's SDK.
+    generators = {path: _generator(disk, path) for path in paths}
+    for path in sorted(paths, key=lambda path: bool(generators[path]))[:_MOST_NAMED]:
+        entry = disk.entry(path)
+        if entry is Entry.FOLDER:
+            message, hint = "a folder is where a generated file belongs", "move it away"
+        elif generators[path]:
+            message, hint = (
+                f"this file was generated by {generators[path]}",
+                "pass --force, once, to take over",
+            )
+        else:
+            message = f"{entry.value} that sdkgen did not generate is in the way"
+            hint = "move it away, or pass --force to replace it"
+        problems.append(Problem(message, disk.location(path), hint))
+    more = f"{len(paths) - _MOST_NAMED} more files are in the way; " if len(paths) > _MOST_NAMED else ""
+    return [*problems, Problem(f"{more}nothing was changed")]
+
+
+def _leftovers(run: _Run, stale: list[str]) -> list[Problem]:
+    """Warns of what another generator made and the schema does not yield, which would be shipped."""
+    if run.ownership is None:
+        return []
+    others = sorted(set(run.disk).difference(run.sdk, stale))
+    return [
+        Problem(f"generated by {tool}, and not part of this SDK", run.disk.location(path), "delete it", True)
+        for path in others
+        if path.startswith(run.sdk.package_dir + "/") and (tool := _generator(run.disk, path))
+    ]
+
+
+def _generator(disk: Disk, path: str) -> str | None:
+    from sdkgen.workflows.output.ownership import PYTHON_SUFFIXES, generator_of
+
+    return generator_of(disk.get(path, b"")) if path.endswith(PYTHON_SUFFIXES) else None
+
+
+def _cannot_write(error: OSError, where: str) -> SdkgenError:
+    return SdkgenError(
+        Problem(f"cannot write the SDK: {error.strerror or error}", where, "nothing was changed")
+    )

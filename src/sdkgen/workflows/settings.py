@@ -1,0 +1,134 @@
+"""The options of `generate` and `check`, from arguments and from sdkgen.toml."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, TypeAlias, TypedDict
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from sdkgen.errors import Problem, SdkgenError, did_you_mean
+
+SETTINGS_FILE = "sdkgen.toml"
+
+FilePath: TypeAlias = str | os.PathLike[str]
+
+
+class GenerationOptions(TypedDict, total=False):
+    """The keywords that `generate` and `check` share. Each is the command-line option of its name."""
+
+    version: str | None
+    dialect: str | None
+    tool_name: str | None
+    refs: Iterable[FilePath]
+    overlay: FilePath | None
+    readme: FilePath | None
+
+
+class ApiSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    ignore: tuple[str, ...] = ()  # findings that `diff --api` leaves out
+
+
+class Settings(Struct, frozen=True, kw_only=True, rename="kebab"):
+    """None means not given. Paths are absolute, or relative to the working folder."""
+
+    schema: str | None = None
+    output: str | None = None
+    version: str | None = None
+    dialect: str | None = None
+    tool_name: str | None = None
+    refs: tuple[str, ...] = ()
+    overlay: str | None = None
+    readme: str | None = None
+    api: ApiSettings = ApiSettings()
+
+    def overridden(self, **given: Any) -> "Settings":
+        """These settings with each value that is given. `refs` add up, the given ones first."""
+        refs = given.pop("refs", ())
+        refs = [refs] if isinstance(refs, str | os.PathLike) else refs
+        changes = {key: value if value is None else os.fspath(value) for key, value in given.items()}
+        changes = {key: value for key, value in changes.items() if value is not None}
+        return replace(self, refs=(*map(os.fspath, refs), *self.refs), **changes)
+
+
+def find_settings() -> Path | None:
+    """The nearest sdkgen.toml: in the working folder or above it, within the repository."""
+    here = Path.cwd()
+    for folder in (here, *here.parents):
+        if (folder / SETTINGS_FILE).is_file():
+            return Path(os.path.relpath(folder / SETTINGS_FILE))
+        if (folder / ".git").exists():
+            break
+    return None
+
+
+def read_settings(path: FilePath | None) -> Settings:
+    """The settings in a file; none at all if `path` is None."""
+    if path is None:
+        return Settings()
+    try:
+        settings = msgspec.convert(_known_keys(_read_toml(path), path), Settings)
+    except msgspec.ValidationError as error:
+        message = str(error).replace("`$.", "`").replace(" | null`", "`")
+        raise SdkgenError(Problem(message[0].lower() + message[1:], os.fspath(path))) from None
+
+    def located(value: str) -> str:
+        # Windows users write backslashes, and their CI reads the same file elsewhere.
+        value = os.path.expanduser(value.replace("\\", "/"))
+        return os.path.normpath(os.path.join(os.path.dirname(path), value))
+
+    paths = {key: getattr(settings, key) for key in ("schema", "output", "overlay", "readme")}
+    refs = tuple(ref if "==" in ref else located(ref) for ref in settings.refs)
+    return replace(
+        settings, refs=refs, **{key: located(value) if value else None for key, value in paths.items()}
+    )
+
+
+def required(value: str | None, key: str, argument: str) -> str:
+    if not value:
+        hint = f"give {argument}, or set '{key}' in {SETTINGS_FILE}"
+        raise SdkgenError(Problem(f"no {key} was given", hint=hint))
+    return value
+
+
+def read_text(path: FilePath) -> str:
+    """A text file as editors and shells save it, with LF line ends."""
+    from json import detect_encoding
+
+    try:
+        data = Path(path).read_bytes()
+        return data.decode(detect_encoding(data)).replace("\r\n", "\n")
+    except OSError as error:
+        raise SdkgenError(Problem(f"cannot read the file: {error.strerror}", os.fspath(path))) from None
+    except UnicodeDecodeError as error:
+        message = f"not valid {error.encoding.upper()} text, at byte {error.start}"
+        raise SdkgenError(Problem(message, os.fspath(path), "save it as UTF-8")) from None
+
+
+def _read_toml(path: FilePath) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        return tomllib.loads(read_text(path), parse_float=str)  # `dialect = 3.190` is not 3.19
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        hint = 'each line is like: version = "1.2.3"'
+        raise SdkgenError(Problem(f"not valid TOML: {error}", os.fspath(path), hint)) from None
+
+
+def _known_keys(table: dict[str, Any], path: FilePath) -> dict[str, Any]:
+    known = Settings.__struct_encode_fields__
+    spelt: dict[str, Any] = {}
+    problems = []
+    for written, value in table.items():
+        key = "refs" if written == "ref" else written.replace("_", "-")
+        if key not in known:
+            hint = did_you_mean(key, known) or f"the keys are {', '.join(known)}"
+            problems.append(Problem(f"unknown key {written!r}", os.fspath(path), hint))
+        elif key in spelt:
+            problems.append(Problem(f"{key!r} is set twice", os.fspath(path), f"remove {written!r}"))
+        spelt[key] = [value] if key == "refs" and isinstance(value, str) else value
+    if problems:
+        raise SdkgenError(*problems)
+    return spelt

@@ -1,0 +1,44 @@
+"""`sdkgen.validate`: everything that is wrong with a schema."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from sdkgen.codegen.options import Options
+from sdkgen.codegen.sdk import GeneratedSdk
+from sdkgen.errors import InvalidSchemaError, Problem, SdkgenError
+from sdkgen.schema.reading import origin_of
+from sdkgen.workflows.packages import load_package
+from sdkgen.workflows.settings import FilePath, read_settings, required
+
+
+class Validation(NamedTuple):
+    origin: str
+    errors: list[Problem]
+    warnings: list[Problem]
+
+    @property
+    def ok(self) -> bool:
+        return not self.errors
+
+
+def validate(
+    schema: FilePath | None = None,
+    *,
+    refs: Iterable[FilePath] = (),
+    version: str | None = None,
+    config: FilePath | None = None,
+) -> Validation:
+    """Checks `schema`. With no errors, `generate` accepts it. Raises only if a file cannot be read."""
+    settings = read_settings(config).overridden(schema=schema, refs=refs, version=version)
+    source = required(settings.schema, "schema", "SCHEMA")
+    try:
+        package, problems = load_package(source, settings.refs, settings.version)
+    except InvalidSchemaError as error:
+        problems = list(error.problems)
+    else:
+        try:
+            problems += GeneratedSdk(package, Options()).warnings
+        except SdkgenError as error:
+            problems += error.problems
+    errors = [problem for problem in problems if not problem.warning]
+    return Validation(origin_of(source), errors, [problem for problem in problems if problem.warning])
