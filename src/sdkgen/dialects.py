@@ -73,7 +73,6 @@ class Dialect(Struct, frozen=True, kw_only=True):
     extensions: Annotated[bool, Trait(251, "`extensionParameterization` is understood")]
     literal_consts: Annotated[bool, Trait(259, "a `const` is annotated as a `Literal`")]
     outputs_as_inputs: Annotated[bool, _cosmetic(261, "keywords accept `outputs.X` beside `X` and `XDict`")]
-    typed_output_unions: Annotated[bool, Trait(262, "output unions that can be told apart are not `Any`")]
     packaging_requirement: Annotated[bool, Trait(263, "the SDK requires `packaging`, not `parver`")]
 
     @property

@@ -1,0 +1,2 @@
+def review(layout, imports, tree):
+    return []

@@ -1,0 +1,1 @@
+"""Views hold finished strings; templates only lay them out."""

@@ -1,0 +1,149 @@
+"""Input and output classes, and the two files that hold them."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from sdkgen.codegen.annotations import Position, Speller
+from sdkgen.codegen.context import FileContext, Prelude
+from sdkgen.codegen.docstrings import IN_CLASS, IN_METHOD, entry, indented, with_entries
+from sdkgen.codegen.imports import ENUMS, INPUTS, Reference
+from sdkgen.codegen.layout import Shape
+from sdkgen.codegen.members import field_names
+from sdkgen.codegen.views.fields import Field, accessor_order, fields, required_first
+from sdkgen.schema.model import ObjectType, Property
+
+
+class TypedDictView(Struct, frozen=True, gc=False):
+    name: str
+    docstring: str
+    items: list[tuple[str, str, str]]  # name, annotation, docstring
+
+
+class ClassView(Struct, gc=False):
+    name: str
+    fields: list[Field]
+    accessors: list[Field]
+    init_docstring: str
+    is_input: bool
+    docstring: str = ""
+    twin: TypedDictView | None = None
+    warnings: str = "warnings"
+    renamed: Sequence[Field] = ()  # those that a reader may look up under the wrong key
+    hides_get: bool = False
+    hides_items: bool = False
+
+
+class TypesFile(Struct, frozen=True):
+    prelude: Prelude
+    exports: list[str]
+    classes: list[ClassView]
+    aliases: dict[str, str]
+    guarded: bool
+
+
+def entries(
+    context: FileContext,
+    properties: Sequence[Property],
+    names: Sequence[str],
+    speller: Speller,
+    indent: str = IN_METHOD,
+    owner: str = "",
+) -> list[str]:
+    prose = context.prose
+    return [
+        entry((speller[prop.type] if prop.const is None else speller.of(prop))[0], name, text, indent)
+        for prop, name in zip(properties, names, strict=True)
+        if (text := prose.within(owner, prop.description) if owner else prose[prop.description])
+    ]
+
+
+def class_view(
+    context: FileContext,
+    name: str,
+    lead: str,
+    properties: Sequence[Property],
+    names: Sequence[str],
+    shape: Shape,
+    parameters: Sequence[str] = (),
+) -> ClassView:
+    """`properties` are in the class's order, which is required first."""
+    is_input = shape is not Shape.OUTPUT
+    speller = context.speller(shape, Position.CLASS, names)
+    views = fields(context, properties, names, speller, IN_METHOD, parameters)
+    # Upstream describes the parameters of an output class as if they were inputs.
+    described = entries(
+        context, properties, parameters or names, speller if is_input else context.speller(Shape.BARE)
+    )
+    docstring = with_entries(lead, described, IN_METHOD, context.dialect.spaced_lead_text)
+    view = ClassView(name, views, accessor_order(context, views), docstring, is_input)
+    if is_input and "warnings" in (parameters or names) and any(field.deprecation for field in views):
+        view.warnings = context.warnings_module(parameters or names)
+    return view
+
+
+def inputs_file(context: FileContext) -> TypesFile:
+    classes = context.module.classes
+    guarded = context.layout.dicts_on and not context.dialect.unguarded_dicts
+    views, exports = [], []
+    for type_, shape in context.module.input_shapes:
+        name = classes.inputs[type_.token, shape]
+        properties, names = required_first(type_.properties, field_names(type_.properties, context.mended))
+        view = class_view(context, name, context.prose.lead(type_.description), properties, names, shape)
+        exports.append(name)
+        if twin := classes.dicts.get(name):
+            view.twin = _typed_dict(
+                context, twin, type_, properties, names, shape, IN_METHOD if guarded else IN_CLASS
+            )
+            exports.append(twin)
+        views.append(view)
+    return TypesFile(_prelude(context, context.module.input_types, output=False), exports, views, {}, guarded)
+
+
+def _typed_dict(
+    context: FileContext,
+    name: str,
+    type_: ObjectType,
+    properties: Sequence[Property],
+    names: Sequence[str],
+    shape: Shape,
+    indent: str,
+) -> TypedDictView:
+    prose, speller = context.prose, context.speller(shape, Position.DICT, names)
+    items = [
+        (
+            item,
+            (speller[prop.type] if prop.const is None else speller.of(prop))[not prop.required],
+            indented(prose[prop.description], indent),
+        )
+        for prop, item in zip(properties, names, strict=True)
+    ]
+    return TypedDictView(name, indented(prose[type_.description], indent), items)
+
+
+def outputs_file(context: FileContext) -> TypesFile:
+    classes = context.module.classes
+    views = []
+    for type_ in context.module.output_types:
+        properties, names = required_first(type_.properties, field_names(type_.properties, context.mended))
+        lead = context.prose.lead(type_.description)
+        view = class_view(context, classes.outputs[type_.token], lead, properties, names, Shape.OUTPUT)
+        view.docstring = indented(context.prose[type_.description], IN_CLASS)
+        if type_.token in context.layout.usage.resource_outputs:
+            view.renamed = [field for field in view.fields if field.wire_name]
+        if context.mended:
+            view.hides_get, view.hides_items = "get" in names, "items" in names
+        views.append(view)
+    exports = [view.name for view in views] + list(classes.output_aliases)
+    prelude = _prelude(context, context.module.output_types, output=True)
+    return TypesFile(prelude, exports, views, classes.output_aliases, guarded=False)
+
+
+def _prelude(context: FileContext, types: list[ObjectType], output: bool) -> Prelude:
+    module, mentions = context.module, context.layout.usage.mentions
+    homes = context.imports.homes(named for type_ in types for named in mentions[type_.token])
+    references = {context.imports.reference(module, home, output) for home in homes}
+    references = {reference for reference in references if reference.loads != (module.path, INPUTS)}
+    if module.module.enums:
+        references.add(Reference("", f"from .{ENUMS} import *"))
+    return context.prelude(references, (type_.properties for type_ in types))
