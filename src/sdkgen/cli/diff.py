@@ -111,7 +111,7 @@ def diff(
     if is_patch and is_terminal(output):
         from sdkgen.report.diff_text import printable_bytes
 
-        chunks = map(printable_bytes, chunks)
+        chunks = (printable_bytes(bytes(chunk)) for chunk in chunks)
     emit(chunks, output, pager=not no_pager)
     if is_html and not fold:
         result = result._replace(files=result.unfolded)
@@ -123,7 +123,9 @@ def _ignored_in_settings() -> tuple[str, ...]:
     return ()
 
 
-def _report(result: "Diff", form: str, *, colour: bool, stat: bool, fold: bool) -> Iterable[bytes]:
+def _report(
+    result: "Diff", form: str, *, colour: bool, stat: bool, fold: bool
+) -> Iterable[bytes | memoryview]:
     if form == "text":
         from sdkgen.report.diff_text import diff_text
 

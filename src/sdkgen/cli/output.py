@@ -19,7 +19,9 @@ def is_terminal(output: str | Path | None = None) -> bool:
     return output is None and sys.stdout.isatty()
 
 
-def emit(chunks: Iterable[bytes], output: str | Path | None = None, *, pager: bool = True) -> None:
+def emit(
+    chunks: Iterable[bytes | memoryview], output: str | Path | None = None, *, pager: bool = True
+) -> None:
     """Writes UTF-8 whatever the locale. A reader that leaves early, as `head` does, is no error."""
     if output is not None:
         _write_file(chunks, Path(output))
@@ -29,7 +31,7 @@ def emit(chunks: Iterable[bytes], output: str | Path | None = None, *, pager: bo
         _write_while_read(chunks, sys.stdout.buffer)
 
 
-def _write_file(chunks: Iterable[bytes], path: Path) -> None:
+def _write_file(chunks: Iterable[bytes | memoryview], path: Path) -> None:
     """An existing file is replaced only by a whole report."""
     if path.exists() and not path.is_file():  # a pipe or a device
         with path.open("wb") as stream:
@@ -47,7 +49,7 @@ def _write_file(chunks: Iterable[bytes], path: Path) -> None:
         partial.unlink(missing_ok=True)
 
 
-def _write_while_read(chunks: Iterable[bytes], stream: IO[bytes]) -> None:
+def _write_while_read(chunks: Iterable[bytes | memoryview], stream: IO[bytes]) -> None:
     try:
         stream.writelines(chunks)
         stream.flush()
@@ -66,7 +68,7 @@ def _pager_command() -> list[str] | None:
     return command if command and shutil.which(command[0]) else None
 
 
-def _page(chunks: Iterable[bytes], command: list[str]) -> None:
+def _page(chunks: Iterable[bytes | memoryview], command: list[str]) -> None:
     """As git does. click's pager takes only text, and stops a short report from simply printing."""
     import signal
     import subprocess

@@ -1,15 +1,17 @@
 """The line diff itself, by libgit2, which runs the same algorithm as git."""
 
 import re
+import threading
 from typing import NamedTuple
 
 import pygit2
-from pygit2.enums import DiffOption
+from pygit2.enums import DiffOption, ObjectType, Option
 
 CONTEXT_LINES = 3
 
 _AS_GIT = DiffOption.INDENT_HEURISTIC | DiffOption.FORCE_TEXT
-_RANGES = re.compile(rb"\n@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@")
+_WORTH_SPARING_BYTES = 16_000
+_HUNK_HEADER = re.compile(rb"\n@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@.*")
 
 
 class Edit(NamedTuple):
@@ -19,6 +21,7 @@ class Edit(NamedTuple):
     old_end: int
     new_start: int
     new_end: int
+    lines: bytes  # those lines, each after a newline and its sign
 
 
 def unified(old: bytes, new: bytes) -> tuple[bytes, int, int]:
@@ -31,9 +34,13 @@ def unified(old: bytes, new: bytes) -> tuple[bytes, int, int]:
 def edits(old: bytes, new: bytes) -> list[Edit]:
     if old == new:
         return []
+    fields = iter(_HUNK_HEADER.split(_patch(old, new, 0).data)[1:])
     found = []
-    for old_line, old_count, new_line, new_count in _RANGES.findall(_patch(old, new, 0).data):
-        found.append(Edit(*_span(old_line, old_count), *_span(new_line, new_count)))
+    for old_line, old_count, new_line, new_count, lines in zip(*[fields] * 5, strict=True):
+        removed, added = int(old_count or 1), int(new_count or 1)
+        # An empty range names the line before it.
+        old_start, new_start = int(old_line) - (removed > 0), int(new_line) - (added > 0)
+        found.append(Edit(old_start, old_start + removed, new_start, new_start + added, lines))
     return found
 
 
@@ -44,16 +51,44 @@ def binary_patch(old: bytes | None, new: bytes | None) -> bytes:
     return f"index {old_id}..{new_id}\n".encode() + _from(b"\nGIT binary patch\n", patch.data)
 
 
+class _Texts(pygit2.OdbBackend):
+    """Serves two texts under made-up ids. Given plain buffers, libgit2 spends 40% of a diff hashing them."""
+
+    ids = pygit2.Oid(hex="1" * 40), pygit2.Oid(hex="2" * 40)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._lock = threading.Lock()
+        self._texts: dict[pygit2.Oid, bytes] = {}
+        database = pygit2.Odb()
+        database.add_backend(self, 1)
+        self._repository = pygit2.Repository()
+        self._repository.set_odb(database)
+
+    def read_cb(self, oid: pygit2.Oid) -> tuple[int, bytes]:
+        return ObjectType.BLOB, self._texts.pop(oid)
+
+    def read_prefix_cb(self, oid: pygit2.Oid) -> tuple[int, bytes, pygit2.Oid]:
+        return *self.read_cb(oid), oid
+
+    def blobs(self, old: bytes, new: bytes) -> list[pygit2.Blob]:
+        with self._lock:
+            self._texts = dict(zip(self.ids, (old, new), strict=True))
+            pygit2.option(Option.ENABLE_STRICT_HASH_VERIFICATION, False)
+            try:
+                return [self._repository[oid].peel(pygit2.Blob) for oid in self.ids]
+            finally:
+                pygit2.option(Option.ENABLE_STRICT_HASH_VERIFICATION, True)
+
+
+_TEXTS = _Texts()
+
+
 def _patch(old: bytes, new: bytes, context_lines: int) -> pygit2.Patch:
-    return pygit2.Patch.create_from(old, new, flag=_AS_GIT, context_lines=context_lines)
+    sides = _TEXTS.blobs(old, new) if len(old) + len(new) > _WORTH_SPARING_BYTES else (old, new)
+    return pygit2.Patch.create_from(sides[0], sides[1], flag=_AS_GIT, context_lines=context_lines)
 
 
 def _from(marker: bytes, patch: bytes) -> bytes:
     start = patch.find(marker)
     return patch[start + 1 :] if start >= 0 else b""
-
-
-def _span(line: bytes, count: bytes) -> tuple[int, int]:
-    length = int(count or 1)
-    start = int(line) - 1 if length else int(line)  # an empty range names the line before it
-    return start, start + length

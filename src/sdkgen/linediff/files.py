@@ -20,7 +20,7 @@ def compare_file(path: str, old: bytes | None, new: bytes | None, old_path: str 
         added, removed = count_lines(new or b""), count_lines(old or b"")
         header = b"@@ -%b +%b @@\n" % (hunk_range(0, removed), hunk_range(0, added))
         hunks = header + (_signed(b"+", new) if new else _signed(b"-", old or b""))
-    return file._replace(added=added, removed=removed, unified=hunks)
+    return file._replace(added=added, removed=removed, body=hunks)
 
 
 def describe_file(path: str, old: bytes | None, new: bytes | None, old_path: str | None = None) -> FileDiff:

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 Status = Literal["added", "removed", "changed", "renamed"]
 
+_ORDINARY = bytes([*b"\t\n", *range(0x20, 0x7F)])
 _HUNK_HEADER = re.compile(r"^(@@ -(\d+)(?:,\d+)? \+(\d+)(?:,\d+)? @@.*)\n", re.MULTILINE)
 
 
@@ -21,12 +22,18 @@ class FileDiff(NamedTuple):
     status: Status
     added: int = 0
     removed: int = 0
-    unified: bytes = b""  # the hunks as git prints them, from the first `@@` on
+    body: bytes | memoryview = b""  # the hunks as git prints them, from the first `@@` on
     binary: bool = False
     binary_patch: bytes = b""  # only if a patch was asked for
     link: bool = False  # a symbolic link, whose one line is its target
     line_ends: str = ""  # "LF → CRLF", if that is why every line differs
     docstrings_only: bool = False  # only a folded diff says so
+    unusual: bytes | None = None  # `unusual_bytes(body)`, if a worker has worked it out
+
+    @property
+    def unified(self) -> bytes:
+        """`body`, which in a large diff is a view of a temporary file, as bytes."""
+        return bytes(self.body)
 
     @property
     def title(self) -> str:
@@ -66,6 +73,11 @@ class Folded(NamedTuple):
     summary: str  # "`builtins.X` became `_builtins.X`"
     lines: int
     files: int
+
+
+def unusual_bytes(text: bytes) -> bytes:
+    """All but printable ASCII, tabs and newlines: the few bytes that a report has to look at."""
+    return text.translate(None, _ORDINARY)
 
 
 def parse_hunks(unified: bytes) -> list[Hunk]:

@@ -1,13 +1,14 @@
 """Compares two trees, file by file, on every core."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from hashlib import sha256
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
 from sdkgen.linediff.files import compare_file
 from sdkgen.linediff.pairing import Pair, pair_files
-from sdkgen.linediff.results import FileDiff, Folded
+from sdkgen.linediff.results import FileDiff, Folded, unusual_bytes
+from sdkgen.linediff.spool import Spool, Ticket, open_spool
 from sdkgen.parallel import parallel_map
 from sdkgen.tree import Tree
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from sdkgen.linediff.fold import Folder
 
 _WORTH_WORKERS_BYTES = 12_000_000
+_FOLDING_COST = 2
 
 
 class Wanted(NamedTuple):
@@ -37,11 +39,15 @@ class _Job(NamedTuple):
     old_links: frozenset[str]
     new_links: frozenset[str]
     wanted: Wanted
+    spool: Spool = Spool()
+
+
+_Parcel = tuple[FileDiff, bytes | Ticket]  # a result, and its hunks apart
 
 
 class _Outcome(NamedTuple):
-    plain: FileDiff | None = None
-    left: FileDiff | None = None
+    plain: _Parcel | None = None
+    left: _Parcel | None = None
     folded: dict[str, int] = {}
     digest: bytes = b""
 
@@ -57,20 +63,25 @@ def compare_trees(
     pairs = list(_pairs_to_compare(job, selected))
     sizes = {pair: _size(old, pair.old_path) + _size(new, pair.new_path) for pair in pairs}
     tasks = sorted(pairs, key=sizes.__getitem__, reverse=True)
-    if jobs is None and sum(sizes.values()) < _WORTH_WORKERS_BYTES:
+    if jobs is None and sum(sizes.values()) * (_FOLDING_COST if wanted.folder else 1) < _WORTH_WORKERS_BYTES:
         jobs = 1
     if wanted.plain and tasks:
         import_module("sdkgen.linediff.engine")  # once, and not in every forked worker
-    by_pair = dict(
-        zip(tasks, parallel_map(_compare_pair, job, tasks, jobs=jobs, label="Comparing"), strict=True)
-    )
-    outcomes: Sequence[_Outcome] = [by_pair[pair] for pair in pairs]
-    return TreeDiff(
-        plain=[outcome.plain for outcome in outcomes if outcome.plain],
-        left=[outcome.left for outcome in outcomes if outcome.left],
-        folded=wanted.folder.totals(outcome.folded for outcome in outcomes) if wanted.folder else [],
-        digests={pair.path: by_pair[pair].digest for pair in pairs if by_pair[pair].digest},
-    )
+    with open_spool(wanted.hunks and jobs != 1) as spool:
+        finished = parallel_map(_compare_pair, job._replace(spool=spool), tasks, jobs=jobs, label="Comparing")
+        by_pair = dict(zip(tasks, finished, strict=True))
+        outcomes = [by_pair[pair] for pair in pairs]
+        return TreeDiff(
+            plain=[_unpacked(outcome.plain, spool) for outcome in outcomes if outcome.plain],
+            left=[_unpacked(outcome.left, spool) for outcome in outcomes if outcome.left],
+            folded=wanted.folder.totals(outcome.folded for outcome in outcomes) if wanted.folder else [],
+            digests={pair.path: outcome.digest for pair, outcome in by_pair.items() if outcome.digest},
+        )
+
+
+def _unpacked(parcel: _Parcel, spool: Spool) -> FileDiff:
+    file, hunks = parcel
+    return file._replace(body=spool.get(hunks))
 
 
 def _links(tree: Tree) -> frozenset[str]:
@@ -90,8 +101,11 @@ def _pairs_to_compare(job: _Job, selected: Callable[[str], bool] | None) -> Iter
 
 
 def _is_plainly_equal(job: _Job, pair: Pair) -> bool:
-    packed = job.old.packed(pair.path) if pair.old_path == pair.new_path else None
-    return packed is not None and packed == job.new.packed(pair.path)
+    path = pair.path
+    if pair.old_path != pair.new_path or job.old.size_hint(path) != job.new.size_hint(path):
+        return False
+    packed = job.old.packed(path)
+    return packed is not None and packed == job.new.packed(path)
 
 
 def _compare_pair(job: _Job, pair: Pair) -> _Outcome:
@@ -101,8 +115,11 @@ def _compare_pair(job: _Job, pair: Pair) -> _Outcome:
         return _Outcome()
     link = pair.old_path in job.old_links or pair.new_path in job.new_links
 
-    def finished(file: FileDiff | None) -> FileDiff | None:
-        return file and file._replace(link=link, unified=file.unified if job.wanted.hunks else b"")
+    def parcel(file: FileDiff | None) -> _Parcel | None:
+        if file is None:
+            return None
+        hunks = file.unified if job.wanted.hunks else b""
+        return file._replace(link=link, body=b"", unusual=unusual_bytes(hunks)), job.spool.put(hunks)
 
     plain = compare_file(pair.path, old, new, pair.old_path) if job.wanted.plain else None
     if plain and job.wanted.binary_patches and plain.binary:
@@ -114,4 +131,4 @@ def _compare_pair(job: _Job, pair: Pair) -> _Outcome:
         left = plain or compare_file(pair.path, old, new, pair.old_path)
     elif job.wanted.folder:
         left, folded = job.wanted.folder.fold(pair.path, old, new, pair.old_path)
-    return _Outcome(finished(plain), finished(left), folded, b"" if new is None else sha256(new).digest())
+    return _Outcome(parcel(plain), parcel(left), folded, b"" if new is None else sha256(new).digest())

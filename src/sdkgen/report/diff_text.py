@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import click
 
-from sdkgen.linediff.results import FileDiff, Folded
+from sdkgen.linediff.results import FileDiff, Folded, unusual_bytes
 from sdkgen.report.safe_text import printable
+from sdkgen.report.wording import counted
 from sdkgen.workflows.diff_result import Diff
 
-_ORDINARY = bytes([*b"\t\n", *range(0x20, 0x7F)])
 _LINE_COLOURS = {
     re.compile(rb"^@@.*", re.MULTILINE): "cyan",
     re.compile(rb"^-.*", re.MULTILINE): "red",
@@ -18,7 +18,7 @@ _LINE_COLOURS = {
 _MOST_LEFT_OUT = 8
 
 
-def diff_text(diff: Diff, colour: bool = False, stat: bool = False) -> Iterator[bytes]:
+def diff_text(diff: Diff, colour: bool = False, stat: bool = False) -> Iterator[bytes | memoryview]:
     """UTF-8 that is safe on a terminal, in pieces, since a whole report can run to 100 MB."""
     style = _Style(colour)
     yield "\n\n".join("\n".join(section) for section in _sections(diff, style)).encode() + b"\n"
@@ -46,11 +46,15 @@ def hunks_text(file: FileDiff, colour: bool = False) -> bytes:
 
 
 def printable_bytes(text: bytes) -> bytes:
-    """`printable` for UTF-8. It looks closely only at the few bytes that are not ordinary ASCII."""
-    unusual = text.translate(None, _ORDINARY).decode("utf-8", "surrogateescape")
-    if printable(unusual) == unusual:
+    """`printable` for UTF-8."""
+    if _is_harmless(unusual_bytes(text)):
         return text
     return printable(text.decode("utf-8", "backslashreplace")).encode()
+
+
+def _is_harmless(unusual: bytes) -> bool:
+    characters = unusual.decode("utf-8", "surrogateescape")
+    return printable(characters) == characters
 
 
 class _Style:
@@ -94,13 +98,9 @@ def _folded_list(folded: Sequence[Folded], style: _Style) -> Iterator[Sequence[s
     yield [style("Folded" if folded else "Nothing was folded.", bold=True)]
     if folded:
         yield [
-            f"{rule.summary}: {_counted(rule.lines, 'line')} in {_counted(rule.files, 'file')}"
+            f"{rule.summary}: {counted(rule.lines, 'line')} in {counted(rule.files, 'file')}"
             for rule in folded
         ]
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 def _file_list(heading: str, files: Sequence[FileDiff], style: _Style) -> Iterator[Sequence[str]]:
@@ -115,8 +115,9 @@ def _row(file: FileDiff, style: _Style) -> str:
     return f"{row} {style('(' + ', '.join(remarks) + ')', dim=True)}" if remarks else row
 
 
-def _files_text(files: Iterable[FileDiff], style: _Style) -> Iterator[bytes]:
+def _files_text(files: Iterable[FileDiff], style: _Style) -> Iterator[bytes | memoryview]:
     for file in files:
-        if file.unified:
+        if file.body:
             yield f"\n{style(file.title, bold=True)}\n\n".encode()
-            yield hunks_text(file, style.colour)
+            is_ready = not style.colour and file.unusual is not None and _is_harmless(file.unusual)
+            yield file.body if is_ready else hunks_text(file, style.colour)

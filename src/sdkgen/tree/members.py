@@ -12,6 +12,7 @@ Handle = TypeVar("Handle")
 
 # Backslashes and drive letters count too: the archive may be unpacked on Windows.
 _ESCAPES = re.compile(r"^[/\\]|^[A-Za-z]:|(?:^|[/\\])\.\.(?:[/\\]|$)")
+_PLAIN = re.compile(r"(?:\w[\w.-]*+/)*+\w[\w.-]*+", re.ASCII)
 
 
 class Entry(NamedTuple, Generic[Handle]):
@@ -36,8 +37,9 @@ def list_members(origin: str, entries: Iterable[Entry[Handle]]) -> Members[Handl
         total += size
         limits.check_count(origin, count)
         limits.check_sizes(origin, name, size, total)
-        path = "/".join(part for part in name.split("/") if part not in ("", "."))
-        if _ESCAPES.search(name):
+        is_plain = _PLAIN.fullmatch(name)
+        path = name if is_plain else "/".join(part for part in name.split("/") if part not in ("", "."))
+        if not is_plain and _ESCAPES.search(name):
             oddities.append(Oddity("escapes", name))
         elif kind == "special":
             oddities.append(Oddity("special", path))

@@ -27,7 +27,7 @@ def unexplained_changes(
         for file in audit(new, refs=refs, jobs=jobs).findings:
             if file.path not in changed:
                 continue
-            if file.status == "handwritten" or not file.diff or not file.diff.unified:
+            if file.status == "handwritten" or not file.diff or not file.diff.body:
                 yield compare_file(file.path, old.get(file.path), new[file.path])
             elif hunks := _new_hunks(file.diff.hunks(), earlier_hunks().get(file.path, [])):
                 yield _with_hunks(file.diff, hunks)
@@ -50,4 +50,4 @@ def _new_hunks(hunks: list[Hunk], earlier: list[Hunk]) -> list[Hunk]:
 def _with_hunks(file: FileDiff, hunks: list[Hunk]) -> FileDiff:
     signs = [line[0] for hunk in hunks for line in hunk.lines]
     unified = "".join(f"{line}\n" for hunk in hunks for line in (hunk.header, *hunk.lines)).encode()
-    return file._replace(added=signs.count("+"), removed=signs.count("-"), unified=unified)
+    return file._replace(added=signs.count("+"), removed=signs.count("-"), body=unified)

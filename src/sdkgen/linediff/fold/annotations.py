@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from sdkgen.linediff.fold import rules
 from sdkgen.linediff.fold.rules import Rule
-from sdkgen.linediff.fold.sides import NOTE, Side
+from sdkgen.linediff.fold.sides import MASK, STRAY, Side
+from sdkgen.scan.utilities import HEADER
 
 _BARE, _QUALIFIED, _PRIVATE = b"", b"builtins.", b"_builtins."
 _IMPORTS = {_QUALIFIED: b"import builtins\n", _PRIVATE: b"import builtins as _builtins\n"}
@@ -19,13 +20,13 @@ _ANNOTATION = re.compile(
     rb"((?:[\w.\[\]]++|'[^'\n]*+'|, (?!\w++:))++)(?=[,:)\n]| = | \w++:)"
 )
 _STRING_VALUE = re.compile(rb'"""(?<!  """)(?<!\n""")(?s:.*?)"""')  # a docstring starts its line
-_USES_COPY = re.compile(rb"copy\.(?:deep)?copy\(")
-_NOT_IMPORTED = NOTE * 2
+_IMPORT_COPY = b"import copy\n"
 _BUILTIN = re.compile(rb"'[^']*'|(?<![\w.])(_?builtins\.)(str|int|float|bool|property)\b")
 _OPTIONAL_ITEM = re.compile(rb"NotRequired\[pulumi\.Input\[Optional\[(.*)\]")
 _OUTPUT_TWIN = re.compile(
     rb"(Union\['(?:[\w.]+\.)?(\w+?)(?:Args)?', '[\w.]+Dict'), '[\w.]*outputs\.\2(?:Result)?'\]"
 )
+_TWINS = b"Dict', '"
 _OPTIONAL_INSIDE, _OPTIONAL_OUTSIDE = b"pulumi.Input[Optional[", b"Optional[pulumi.Input["
 _RELATIVE_PROVIDER = re.compile(rb"\n(from \.+provider import Provider\n)")
 
@@ -41,7 +42,7 @@ class _Respelling(NamedTuple):
     provider: bytes  # `'pulumi_acme.Provider'`, if only this side names it so
 
 
-def fold_annotations(old: Side, new: Side, package: str) -> None:
+def fold_annotations(old: Side, new: Side, package: str, *, has_keywords: bool) -> None:
     prefixes = _prefix(old), _prefix(new)
     common, newer = sorted(prefixes, key=len)
     prefix_rule = _prefix_rule(common, newer)
@@ -55,7 +56,7 @@ def fold_annotations(old: Side, new: Side, package: str) -> None:
             common_prefix=common,
             prefix_rule=prefix_rule if prefix_rule and newer in text else None,
             optional_inside=b": " + _OPTIONAL_INSIDE in text and b": " + _OPTIONAL_OUTSIDE in other_text,
-            output_twins=_has_output_twins(text) and not _has_output_twins(other_text),
+            output_twins=has_keywords and _TWINS in text and _TWINS not in other_text,
             provider=provider if absolute else b"",
         )
         if any(respelling[2:]):
@@ -84,13 +85,8 @@ def _in_head(side: Side, lines: bytes) -> bool:
     return side.content.find(lines, 0, _HEAD_BYTES) >= 0
 
 
-def _has_output_twins(text: bytes) -> bool:
-    return b"Dict', '" in text
-
-
 def _respell(side: Side, respelling: _Respelling) -> None:
-    # A mark at the start of each line keeps the text of a long string from passing for an annotation.
-    text = _STRING_VALUE.sub(lambda match: match[0].replace(b"\n", b"\n" + NOTE), side.text)
+    text = _STRING_VALUE.sub(lambda match: match[0].replace(b"\n", b"\n" + MASK), side.text)
     parts = _ANNOTATION.split(text)
     parts[2::3] = map(_respeller(respelling), parts[2::3])
     side.text = b"".join(parts)
@@ -111,7 +107,7 @@ def _respeller(respelling: _Respelling) -> Callable[[bytes], bytes]:
         if not match[1]:
             return match[0]
         if match[1] != respelling.prefix:
-            return match[0] + _NOT_IMPORTED
+            return match[0] + STRAY
         return match[2] if match[2] == b"property" else respelling.common_prefix + match[2]
 
     steps: list[tuple[Rule, Callable[[bytes], bytes]]] = []
@@ -131,7 +127,7 @@ def _respeller(respelling: _Respelling) -> Callable[[bytes], bytes]:
         marks = b""
         for rule, step in steps:
             before, annotation = annotation, step(annotation)
-            if annotation.replace(_NOT_IMPORTED, b"") != before:
+            if annotation.replace(STRAY, b"") != before:
                 marks += rule.mark
         return annotation + marks
 
@@ -151,10 +147,14 @@ def _drop_imports(old: Side, new: Side, prefixes: tuple[bytes, bytes], rule: Rul
         if _in_head(side, doubled) and not _in_head(other, doubled):
             side.drop(rules.QUALIFIED_BUILTINS, _IMPORTS[_QUALIFIED])
     # An import that the file still needs, or lacks, is no churn.
-    if rule is None or _NOT_IMPORTED in old.text or _NOT_IMPORTED in new.text:
+    if rule is None or STRAY in old.text or STRAY in new.text:
         return
     for side, prefix in zip((old, new), prefixes, strict=True):
         if prefix:
             side.drop(rule, _IMPORTS[prefix])
-        if _PRIVATE in prefixes and prefix != _PRIVATE and not _USES_COPY.search(side.content):
-            side.drop(rule, b"import copy\n")
+        if _PRIVATE in prefixes and prefix != _PRIVATE and _has_unused_copy(side):
+            side.drop(rule, _IMPORT_COPY)
+
+
+def _has_unused_copy(side: Side) -> bool:
+    return _in_head(side, _IMPORT_COPY) and bool(HEADER.match(side.content) or b"copy." not in side.content)

@@ -1,59 +1,44 @@
 """Finds docstrings without parsing, which would take ten times as long as the diff."""
 
 import re
-from typing import NamedTuple
 
-QUOTES = b'"""'
-
-_QUOTE = QUOTES[0]  # looking for an integer in bytes is several times faster
-_FIRST_STRING = re.compile(rb"""[^#'"]*+\"\"\"""")
-_CONTINUES_BELOW = (b"(", b"[", b"{", b",", b"=", b"+", b"%", b"\\")
-_CONTINUES_ABOVE = (b")", b"]", b"}", b",", b".", b"+", b"%")
-
-
-class Span(NamedTuple):
-    """The indexes of the lines with the opening and the closing quotes."""
-
-    first: int
-    last: int
-
-
-def docstring_spans(lines: list[bytes]) -> list[Span]:
-    """Strings that are statements of their own. None at all if the quotes cannot be followed for certain."""
-    spans = []
-    opened = None
-    for index in [index for index, line in enumerate(lines) if _QUOTE in line and line.find(QUOTES) >= 0]:
-        line = lines[index]
-        count = line.count(QUOTES)
-        if count > (2 if opened is None else 1) or line.find(b'\\"""') >= 0:
-            return []
-        if opened is None and not _FIRST_STRING.match(line):
-            return []
-        if opened is None and count == 1:
-            opened = index
-            continue
-        span, opened = Span(index if opened is None else opened, index), None
-        if _stands_alone(lines, span):
-            spans.append(span)
-    return spans
-
-
-def code_of(lines: list[bytes], spans: list[Span]) -> bytes | None:
-    """The lines outside the docstrings. None if other quotes there may hide where strings really end."""
-    starts = [0, *(span.last + 1 for span in spans)]
-    ends = [*(span.first for span in spans), len(lines)]
-    code = b"\n".join(
-        [b"\n".join(lines[start:end]) for start, end in zip(starts, ends, strict=True) if start < end]
+_LONG = r"{0}{0}{0}(?:[^{0}\\]++|\\.|{0}(?!{0}{0}))*+{0}{0}{0}"
+_SHORT = r"{0}(?!{0}{0})(?:[^{0}\\\n]++|\\.)*+{0}"
+_DOUBLE, _SINGLE = '"', "'"
+_OTHER_STRING = "|".join(
+    (
+        _SHORT.format(_DOUBLE),
+        _SHORT.format(_SINGLE),
+        _LONG.format(_SINGLE),
+        r"(?<!  )(?<=[^\n])" + _LONG.format(_DOUBLE),
     )
-    return None if b"'''" in code else code
+)
+# Code, with its comments and strings, up to a string in triple quotes that may start its line.
+_CODE_THEN_DOCSTRING = re.compile(
+    rf"""((?:[^"'#]++|#[^\n]*+|{_OTHER_STRING})*+)(?:{_LONG.format(_DOUBLE)}(?=\n|\Z)|(.*))""".encode(),
+    re.DOTALL,
+)
+_NOT_A_STATEMENT_AFTER = tuple(bytes([character]) for character in b"([{,=+%\\")
 
 
-def _stands_alone(lines: list[bytes], span: Span) -> bool:
-    before = lines[span.first - 1].rstrip() if span.first else b""
-    after = lines[span.last + 1].lstrip() if span.last + 1 < len(lines) else b""
-    return (
-        lines[span.first].lstrip().startswith((QUOTES, b"r" + QUOTES))
-        and lines[span.last].endswith(QUOTES)
-        and not before.endswith(_CONTINUES_BELOW)
-        and not after.startswith(_CONTINUES_ABOVE)
-    )
+def code_of(text: bytes) -> bytes | None:
+    """The text without its docstrings. None if a string cannot be told from one for certain."""
+    pieces = []
+    for code, rest in _CODE_THEN_DOCSTRING.findall(text):
+        piece = code.rstrip(b" ")
+        if rest or piece[-1:] not in b"\n" or piece.rstrip().endswith(_NOT_A_STATEMENT_AFTER):
+            return None
+        pieces.append(piece[:-1])
+    return b"".join(pieces)
+
+
+def docstring_starts(text: bytes) -> set[int]:
+    """The indexes of the lines on which docstrings open."""
+    if code_of(text) is None:
+        return set()
+    starts, line, position = set(), 0, 0
+    for match in _CODE_THEN_DOCSTRING.finditer(text):
+        line += text.count(b"\n", position, match.end(1))
+        position = match.end(1)
+        starts.add(line)
+    return starts

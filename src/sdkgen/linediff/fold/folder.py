@@ -48,7 +48,8 @@ class Folder(NamedTuple):
                 counts[rule] += max(edit.old_end - edit.old_start, edit.new_end - edit.new_start)
             else:
                 left.append(edit)
-        counts += before.explained([edit[:2] for edit in left]) + after.explained([edit[2:] for edit in left])
+        counts += before.explained([edit.old_start for edit in left], [edit.old_end for edit in left])
+        counts += after.explained([edit.new_start for edit in left], [edit.new_end for edit in left])
         by_id = {rule.id: lines for rule, lines in counts.items()}
         if left:
             return _with_edits(file, before, after, left), by_id
@@ -74,7 +75,7 @@ class Folder(NamedTuple):
             if name == "_inputs.py":
                 structure.fold_class_order(old, new)
             structure.fold_accessor_order(old, new)
-            fold_annotations(old, new, self.package)
+            fold_annotations(old, new, self.package, has_keywords=name not in ("_inputs.py", "outputs.py"))
             for side, other in ((old, new), (new, old)):
                 if name == "_inputs.py":
                     structure.fold_dict_guards(side, other)
@@ -99,19 +100,19 @@ def _fold_line_ends(old: Side, new: Side) -> None:
 
 
 def _with_edits(file: FileDiff, old: Side, new: Side, edits: list[Edit]) -> FileDiff:
-    real = [Edit(*map(old.real_index, edit[:2]), *map(new.real_index, edit[2:])) for edit in edits]
-    unified = print_hunks(old, new, real)
+    *indexes, lines = zip(*edits, strict=True)
+    old_starts, old_ends = map(old.real_indexes, indexes[:2])
+    new_starts, new_ends = map(new.real_indexes, indexes[2:])
     return file._replace(
-        added=sum(edit.new_end - edit.new_start for edit in real),
-        removed=sum(edit.old_end - edit.old_start for edit in real),
-        unified=unified,
-        docstrings_only=file.path.endswith(_PYTHON) and _only_docstrings_differ(old, new, edits),
+        added=sum(new_ends) - sum(new_starts),
+        removed=sum(old_ends) - sum(old_starts),
+        body=print_hunks(old, new, list(zip(old_starts, old_ends, new_starts, new_ends, strict=True))),
+        docstrings_only=file.path.endswith(_PYTHON) and _only_docstrings_differ(old, new, b"".join(lines)),
     )
 
 
-def _only_docstrings_differ(old: Side, new: Side, edits: list[Edit]) -> bool:
-    changed = (b"".join(new.lines[edit.new_start : edit.new_end]) for edit in edits)
-    if any(lines.find(sign) >= 0 for lines in changed for sign in _SIGNS_OF_CODE):
+def _only_docstrings_differ(old: Side, new: Side, changed_lines: bytes) -> bool:
+    if any(sign in changed_lines for sign in _SIGNS_OF_CODE):
         return False  # the usual case, known without finding every docstring
-    code = code_of(old.lines, old.docstrings)
-    return code is not None and code == code_of(new.lines, new.docstrings)
+    code = code_of(old.rewritten)
+    return code is not None and code == code_of(new.rewritten)

@@ -1,53 +1,61 @@
 """Prints the edits that are left after folding, with the files' real lines and numbers."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from string import ascii_letters
 
-from sdkgen.linediff.engine import CONTEXT_LINES, Edit
+from sdkgen.linediff.engine import CONTEXT_LINES
 from sdkgen.linediff.files import NO_FINAL_NEWLINE, hunk_range
 from sdkgen.linediff.fold.sides import Side
 
-_HEADING_STARTS = frozenset(bytes([start]) for start in (ascii_letters + "_$").encode())
+Ranges = tuple[int, int, int, int]  # the start and end of some real lines of OLD, and of NEW
+
+_UNENDED = NO_FINAL_NEWLINE[:-1]
+_HEADING_STARTS = frozenset((ascii_letters + "_$").encode())
 _HEADING_BYTES = 80
 
 
-def print_hunks(old: Side, new: Side, edits: Sequence[Edit]) -> bytes:
-    """`edits` count real lines. Context comes from NEW, since the sides differ there by what was folded."""
+def print_hunks(old: Side, new: Side, edits: Sequence[Ranges]) -> bytes:
+    """Context comes from NEW, since the sides differ there by what was folded."""
     old_lines, new_lines = old.real_lines, new.real_lines
-    new_count = len(new_lines) - (not new_lines[-1])
     groups = list(_grouped(edits))
-    limits = [group[0].new_start for group in groups[1:]] + [new_count]
-    parts = []
+    limits = [group[0][2] for group in groups[1:]] + [len(new_lines) - (not new_lines[-1])]
+    parts: list[bytes] = []  # each starts with the newline that ends the line before it
     heading, searched, printed = b"", 0, 0
     for group, limit in zip(groups, limits, strict=True):
-        first, last = group[0], group[-1]
-        before = min(CONTEXT_LINES, first.new_start - printed, first.old_start)
-        start = position = first.new_start - before
-        printed = min(last.new_end + CONTEXT_LINES, limit)
+        (old_first, _, new_first, _), (_, old_last, _, new_last) = group[0], group[-1]
+        before = min(CONTEXT_LINES, new_first - printed, old_first)
+        start = position = new_first - before
+        printed = min(new_last + CONTEXT_LINES, limit)
         heading, searched = _heading(new_lines, searched, start) or heading, start
-        old_start = first.old_start - before
-        if old.line_numbers and first.old_start < len(old.line_numbers):
-            old_start = max(old.line_numbers[first.old_start] - before, 0)
-        old_count = before + last.old_end - first.old_start + printed - last.new_end
-        ranges = hunk_range(old_start, old_count), hunk_range(start, printed - start)
-        parts.append(b"@@ -%b +%b @@%b\n" % (*ranges, heading))
-        for edit in group:
-            parts += (
-                _signed(b" ", new_lines, position, edit.new_start),
-                _signed(b"-", old_lines, edit.old_start, edit.old_end),
-                _signed(b"+", new_lines, edit.new_start, edit.new_end),
-            )
-            position = edit.new_end
-        parts.append(_signed(b" ", new_lines, position, printed))
+        old_count = before + old_last - old_first + printed - new_last
+        if old.line_numbers and old_first < len(old.line_numbers):
+            old_first = max(old.line_numbers[old_first], before)
+        ranges = hunk_range(old_first - before, old_count), hunk_range(start, printed - start)
+        parts.append(b"\n@@ -%b +%b @@%b" % (*ranges, heading))
+        for old_start, old_end, new_start, new_end in group:
+            if position < new_start:
+                parts += b"\n ", b"\n ".join(new_lines[position:new_start])
+            if old_start < old_end:
+                parts += b"\n-", b"\n-".join(old_lines[old_start:old_end])
+                if old_end == len(old_lines):
+                    parts.append(_UNENDED)
+            if new_start < new_end:
+                parts += b"\n+", b"\n+".join(new_lines[new_start:new_end])
+            position = new_end
+        if position < printed:
+            parts += b"\n ", b"\n ".join(new_lines[position:printed])
+    parts[0] = parts[0][1:]
+    parts.append(NO_FINAL_NEWLINE if printed == len(new_lines) else b"\n")
     return b"".join(parts)
 
 
-def _grouped(edits: Sequence[Edit]) -> Iterator[list[Edit]]:
+def _grouped(edits: Sequence[Ranges]) -> Iterator[list[Ranges]]:
     """Edits share a hunk if they are close, and equally far apart on both sides."""
     group = [edits[0]]
-    for edit in edits[1:]:
-        gap = edit.new_start - group[-1].new_end
-        if gap > 2 * CONTEXT_LINES or gap != edit.old_start - group[-1].old_end:
+    for (_, old_end, _, new_end), edit in pairwise(edits):
+        gap = edit[2] - new_end
+        if gap > 2 * CONTEXT_LINES or gap != edit[0] - old_end:
             yield group
             group = []
         group.append(edit)
@@ -57,14 +65,6 @@ def _grouped(edits: Sequence[Edit]) -> Iterator[list[Edit]]:
 def _heading(lines: list[bytes], start: int, end: int) -> bytes:
     """git's function context: the nearest line above that starts like a name."""
     for line in reversed(lines[start:end]):
-        if line[:1] in _HEADING_STARTS:
+        if line and line[0] in _HEADING_STARTS:
             return b" " + line[:_HEADING_BYTES].rstrip()
     return b""
-
-
-def _signed(sign: bytes, lines: list[bytes], start: int, end: int) -> bytes:
-    if start >= end:
-        return b""
-    return b"".join(
-        (sign, (b"\n" + sign).join(lines[start:end]), NO_FINAL_NEWLINE if end == len(lines) else b"\n")
-    )

@@ -2,37 +2,44 @@
 
 import re
 import string
-from bisect import bisect_left
 from collections.abc import Callable
 
 from sdkgen.linediff.engine import Edit
 from sdkgen.linediff.fold import rules
-from sdkgen.linediff.fold.docstrings import QUOTES
 from sdkgen.linediff.fold.rules import Rule
 from sdkgen.linediff.fold.sides import Side
 
 Normaliser = Callable[[str], str]
 
+_QUOTES = b'"""'
+_BACKTICK = ord("`")  # looking for an integer in bytes is several times faster
+_LONGEST_DOCSTRING = 5000  # lines; bounds the work for each edit
 _NOT_LETTERS = bytes(set(range(128)).difference(string.ascii_letters.encode()))
-_ENTRY_START = re.compile(r"^(:param .*? \w+: ?)", re.MULTILINE)
-_ENTRY_INDENT = "\n" + " " * 7
-_ESCAPE = re.compile(r'\\([\\"])')
+_FENCE_INFO = re.compile(rb"(``` *+\w*+).*")
+_ENTRY_START = re.compile(rb"^(:param .*? \w+: ?)", re.MULTILINE)
+_ENTRY_INDENT = b"\n" + b" " * 7
+_ESCAPE = re.compile(rb'\\([\\"])')
 
 
 def rule_for_edit(edit: Edit, old: Side, new: Side, normalise: Normaliser) -> Rule | None:
-    before = b"".join(old.lines[edit.old_start : edit.old_end])
-    after = b"".join(new.lines[edit.new_start : edit.new_end])
-    if not before and not after and _precedes_entries(new.lines, edit.new_end):
+    before, _, after = edit.lines.partition(b"\n+")
+    if _letters(before) != _letters(after) or edit.lines.find(_QUOTES) >= 0:
+        return None
+    is_blank = not edit.lines.replace(b"\n+", b"").replace(b"\n-", b"").strip(b"\n")
+    if is_blank and _precedes_entries(new.lines, edit.new_end):
         return rules.LEAD_TEXT_SPACING
-    if not _may_be_layout(before, after):
+    old_quotes, old_text = _surroundings(old.lines, edit.old_start, edit.old_end)
+    new_quotes, new_text = _surroundings(new.lines, edit.new_start, edit.new_end)
+    if _letters(old_text) != _letters(new_text):
         return None
-    olds, news = _entries(old, edit.old_start, edit.old_end), _entries(new, edit.new_start, edit.new_end)
-    if not olds or [label for label, _ in olds] != [label for label, _ in news]:
+    olds, news = _entries(old_text), _entries(new_text)
+    if olds[1::2] != news[1::2]:
         return None
-    for (_, was), (_, now) in zip(olds, news, strict=True):
+    for was, now in zip(olds[::2], news[::2], strict=True):
         if was != now and normalise(was).rstrip("\n") != now and normalise(now).rstrip("\n") != was:
             return None
-    return rules.NORMALISED_TEXT
+    in_docstrings = old_quotes in old.docstring_starts and new_quotes in new.docstring_starts
+    return rules.NORMALISED_TEXT if in_docstrings else None
 
 
 def _precedes_entries(lines: list[bytes], index: int) -> bool:
@@ -41,32 +48,33 @@ def _precedes_entries(lines: list[bytes], index: int) -> bool:
     return index < len(lines) and lines[index].lstrip().startswith(b":param ")
 
 
-def _may_be_layout(before: bytes, after: bytes) -> bool:
+def _letters(text: bytes) -> bytes:
     """Normalising keeps every letter, except in the first line of a fence."""
-    was, now = before.translate(None, _NOT_LETTERS), after.translate(None, _NOT_LETTERS)
-    return was == now or (before.find(b"```") >= 0 and after.find(b"```") >= 0)
+    if _BACKTICK in text:
+        text = _FENCE_INFO.sub(lambda fence: fence[1], text)
+    return text.translate(None, _NOT_LETTERS)
 
 
-def _entries(side: Side, start: int, end: int) -> list[tuple[str, str]]:
-    """The lead text or `:param` entries that the lines touch, as labels and descriptions."""
-    position = bisect_left(side.docstrings, (start,)) - 1
-    if position < 0 or end > side.docstrings[position].last:
-        return []
-    first, last = side.docstrings[position]
-    lines = side.lines
-    indent, _, rest = lines[first].partition(QUOTES)
-    if rest or lines[last] != lines[first]:
-        return []
+def _surroundings(lines: list[bytes], start: int, end: int) -> tuple[int, bytes]:
+    """The line with the opening quotes (-1 if none), and the lead text or entries that the lines touch."""
+    above = range(start - 1, max(start - _LONGEST_DOCSTRING, -1), -1)
+    first = next((index for index in above if lines[index].find(_QUOTES) >= 0), -1)
+    if first < 0 or lines[first].lstrip() != _QUOTES:
+        return -1, b""
+    indent = lines[first].removesuffix(_QUOTES)
     label = indent + b":param "
     if start == end:
         start = max(start - 1, first + 1)
     while start > first + 1 and not lines[start].startswith(label):
         start -= 1
-    while end < last and not lines[end].startswith(label):
+    last = min(len(lines), first + _LONGEST_DOCSTRING)
+    while end < last and not lines[end].startswith(label) and lines[end].find(_QUOTES) < 0:
         end += 1
-    text = b"\n".join(line.removeprefix(indent) for line in lines[start:end]).decode(errors="surrogateescape")
-    lead, *labelled = _ENTRY_START.split(_ESCAPE.sub(r"\1", text))
-    entries = zip(labelled[::2], labelled[1::2], strict=True)
-    return [("", lead.rstrip("\n"))] + [
-        (name, description.replace(_ENTRY_INDENT, "\n").rstrip("\n")) for name, description in entries
-    ]
+    return first, b"\n".join([line.removeprefix(indent) for line in lines[start:end]])
+
+
+def _entries(text: bytes) -> list[str]:
+    """The lead text, then each entry's label and description."""
+    parts = _ENTRY_START.split(_ESCAPE.sub(rb"\1", text))
+    parts[2::2] = [description.replace(_ENTRY_INDENT, b"\n") for description in parts[2::2]]
+    return [part.decode(errors="surrogateescape").rstrip("\n") for part in parts]

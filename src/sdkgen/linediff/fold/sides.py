@@ -1,17 +1,19 @@
 """One version of a file while it is rewritten, and the way back to its real lines."""
 
-import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, chain
 
-from sdkgen.linediff.fold.docstrings import Span, docstring_spans
-from sdkgen.linediff.fold.rules import Rule
+from sdkgen.linediff.fold.docstrings import docstring_starts
+from sdkgen.linediff.fold.rules import RULES, Rule
 
 DROPPED = b"\0"  # stands for a whole line, newline included
-NOTE = b"\x1f"  # a mark of no rule, for a rewrite's own use
+MASK = b"\x1f"  # starts a line inside a string, so that no pattern matches there
+STRAY = b"\x1e"  # follows a name from a `builtins` that the file does not import
+
+_NOT_IN_OUTLINE = bytes(set(range(256)).difference(b"\n", DROPPED, *(rule.mark for rule in RULES)))
 
 
 class Side:
@@ -31,11 +33,11 @@ class Side:
     def dropped(self, rule: Rule, lines: int = 1) -> bytes:
         return (self.mark(rule) + DROPPED) * lines
 
-    def drop(self, rule: Rule, lines: bytes, most: int = 1) -> None:
-        """Drops whole lines, given with their newlines."""
-        pattern = re.compile(rb"(?<![^\n\0])" + re.escape(lines))
-        if lines in self.text:
-            self.text = pattern.sub(self.dropped(rule, lines.count(b"\n")), self.text, most)
+    def drop(self, rule: Rule, lines: bytes) -> None:
+        """Drops the first run of these whole lines, given with their newlines."""
+        start = self.text.find(lines)
+        if start >= 0 and self.text[start - 1 : start] in (b"", b"\n", DROPPED):
+            self.text = self.text.replace(lines, self.dropped(rule, lines.count(b"\n")), 1)
 
     def rearrange(self, ranges: Sequence[tuple[int, int]]) -> None:
         """Puts byte ranges of whole lines in a new order. Call it before any rewrite that marks lines."""
@@ -49,41 +51,50 @@ class Side:
         self.content = self.text = b"".join([text[start:end] for start, end in ranges])
 
     def holds_marks_of_its_own(self) -> bool:
-        return any(mark in self.content for mark in (DROPPED, NOTE, *(rule.mark for rule in self.rules)))
+        return any(mark in self.content for mark in self._marks)
 
     @cached_property
     def rewritten(self) -> bytes:
         """Read this, and what follows, only after the last rewrite."""
-        text = self.text
-        for mark in (DROPPED, NOTE, *(rule.mark for rule in self.rules)):
-            text = text.replace(mark, b"")
-        return text
+        return self.text if self.text is self.content else self.text.translate(None, self._marks)
 
     @cached_property
     def lines(self) -> list[bytes]:
-        return self.rewritten.split(b"\n")
+        return self.real_lines if self.text is self.content else self.rewritten.split(b"\n")
 
     @cached_property
-    def docstrings(self) -> list[Span]:
-        return docstring_spans(self.lines)
+    def docstring_starts(self) -> set[int]:
+        return docstring_starts(self.rewritten)
 
     @cached_property
     def real_lines(self) -> list[bytes]:
         """Without newlines. The last is empty if the file ends in one."""
-        return self.lines if self.text is self.content and not self.rules else self.content.split(b"\n")
+        return self.content.split(b"\n")
 
-    def real_index(self, index: int) -> int:
-        """Where a rewritten line is in `real_lines`, or where the dropped lines just before it start."""
-        return index + bisect_left(self._drops, index)
+    def real_indexes(self, indexes: Sequence[int]) -> list[int]:
+        """Where rewritten lines are in `real_lines`, or where the dropped lines just before them start."""
+        drops = self._drops
+        return [index + bisect_left(drops, index) for index in indexes]
 
-    def explained(self, shown: Sequence[tuple[int, int]]) -> Counter[Rule]:
-        """How many lines each rule changed, outside the `shown` ranges of rewritten lines."""
-        marked = self.text.split(b"\n") if shown and self.rules else []
-        visible = b"".join([b"".join(marked[start:end]) for start, end in shown]) if marked else b""
-        by_mark = {rule: self.text.count(rule.mark) - visible.count(rule.mark) for rule in self.rules}
+    def explained(self, starts: Sequence[int], ends: Sequence[int]) -> Counter[Rule]:
+        """How many lines each rule changed, outside the given ranges of rewritten lines."""
+        visible = b""
+        if starts and self.rules:
+            marks = self._outline.split(b"\n")
+            visible = b"".join(chain.from_iterable(map(marks.__getitem__, map(slice, starts, ends))))
+        by_mark = {rule: self._outline.count(rule.mark) - visible.count(rule.mark) for rule in self.rules}
         return self.counted + Counter(by_mark)
+
+    @property
+    def _marks(self) -> bytes:
+        return DROPPED + MASK + STRAY + b"".join(rule.mark for rule in self.rules)
 
     @cached_property
     def _drops(self) -> list[int]:
         """For each dropped line, the index of the rewritten line that follows it."""
-        return list(accumulate(part.count(b"\n") for part in self.text.split(DROPPED)[:-1]))
+        return list(accumulate([part.count(b"\n") for part in self._outline.split(DROPPED)[:-1]]))
+
+    @cached_property
+    def _outline(self) -> bytes:
+        """Only the marks and the newlines."""
+        return b"" if self.text is self.content else self.text.translate(None, _NOT_IN_OUTLINE)
