@@ -1,0 +1,123 @@
+"""Development tasks. `nox -l` lists them; docs/contributing.md says what each needs."""
+
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import nox
+
+ROOT = Path(__file__).parent
+GOLDEN = sorted(settings.parent for settings in ROOT.glob("golden/*/sdkgen.toml"))
+PULUMI_RELEASE = "3.125.0"
+
+nox.options.sessions = ["lint", "tests"]
+nox.options.reuse_existing_virtualenvs = True
+nox.options.error_on_missing_interpreters = False
+
+
+def _pytest(session, *arguments, extras="test"):
+    session.install("-e", f".[{extras}]")
+    session.run("pytest", "-q", *arguments, *session.posargs)
+
+
+def _provide_pulumi(session):
+    """Puts the `pulumi` command on the session's PATH, from conda-forge unless it is there already."""
+    if shutil.which("pulumi"):
+        return
+    prefix = session.cache_dir.absolute() / f"pulumi-{PULUMI_RELEASE}"
+    if not (prefix / "bin" / "pulumi").exists():
+        if not shutil.which("micromamba"):
+            session.error("put `pulumi` on PATH, or `micromamba` so that it can be installed")
+        packages = [f"pulumi-core={PULUMI_RELEASE}", "pulumi-sdk-python"]
+        create = ["micromamba", "create", "-q", "-y", "-p", prefix, "-c", "conda-forge"]
+        session.run(*create, *packages, external=True)
+    session.env["PATH"] = os.pathsep.join([os.environ["PATH"], str(prefix / "bin")])
+
+
+@nox.session
+def tests(session):
+    """Run the quick tests, which need no network."""
+    _pytest(session, "-n", "auto")
+
+
+@nox.session(python=["3.11", "3.12", "3.13"])
+def pythons(session):
+    """Run the quick tests on each supported Python that is installed."""
+    _pytest(session, "-n", "auto")
+
+
+@nox.session
+def lint(session):
+    """Check style, formatting, types and layers."""
+    session.install("-e", ".[dev]")
+    session.run("ruff", "check", ".")
+    session.run("ruff", "format", "--check", ".")
+    session.run("mypy", "--strict", "src")
+    session.run("lint-imports")
+
+
+@nox.session
+def conformance(session):
+    """Compare with published wheels, which are downloaded, and the corpus in ../shared."""
+    _pytest(session, "-m", "conformance")
+
+
+@nox.session
+def typecheck(session):
+    """Check generated SDKs, and programs that use them, with mypy and pyright."""
+    _pytest(session, "-m", "typecheck", extras="test,typecheck")
+
+
+@nox.session
+def engine(session):
+    """Deploy with a generated SDK and the real Pulumi engine."""
+    _provide_pulumi(session)
+    _pytest(session, "-m", "engine")
+
+
+@nox.session
+def browser(session):
+    """Test the HTML reports in the `chromium` on PATH."""
+    _pytest(session, "-m", "browser", extras="test,browser")
+
+
+@nox.session
+def golden(session):
+    """Regenerate golden/, or with `-- check` only compare."""
+    session.install("-e", ".")
+    for folder in GOLDEN:
+        with session.chdir(folder):
+            session.run("sdkgen", *session.posargs or ["generate"])
+
+
+@nox.session(reuse_venv=False)
+@nox.parametrize("source", ["wheel", "git"], ids=["wheel", "git"])
+def install(session, source):
+    """Install sdkgen as a user would, and run the main job outside the checkout."""
+    with tempfile.TemporaryDirectory() as folder, session.chdir(folder):
+        if source == "wheel":
+            session.install("build")
+            session.run("python", "-m", "build", "--outdir", "dist", ROOT, silent=True)  # by way of the sdist
+            session.install(*map(str, Path("dist").glob("*.whl")))
+        else:
+            session.install(f"git+{ROOT.as_uri()}")
+        ask = "from sdkgen.data import data_folder; print(data_folder('schemas'))"
+        examples = Path(session.run("python", "-c", ask, silent=True).strip()) / "examples"
+        if not examples.is_relative_to(session.virtualenv.location):
+            session.error(f"the installed sdkgen reads {examples}")
+        for version in ("1.0.0", "2.0.0"):
+            session.run("sdkgen", "generate", examples / f"orchard-{version}.json", "-o", version)
+            session.run("sdkgen", "diff", version, ROOT / f"golden/orchard-{version}/sdk", "--fail-on", "any")
+        for options in ([], ["--api"], ["--format", "html"]):
+            report = session.run("sdkgen", "diff", "1.0.0", "2.0.0", *options, silent=True)
+            if "scarecrow" not in report.lower():
+                session.error(f"the diff does not show the removed resource:\n{report}")
+
+
+@nox.session
+def bench(session):
+    """Time sdkgen beside its peers. `-- --list` names the rows, and `-- NAME...` selects some."""
+    _provide_pulumi(session)
+    session.install(".[bench]")
+    session.run("python", "-m", "benchmarks", *session.posargs)
