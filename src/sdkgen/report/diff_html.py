@@ -1,0 +1,35 @@
+"""A diff as one HTML page."""
+
+from sdkgen.api.results import Severity
+from sdkgen.report.findings import HEADINGS
+from sdkgen.report.page import Packs, render_page
+from sdkgen.workflows.diff_result import Diff
+
+
+def diff_html(diff: Diff, start_folded: bool = True) -> str:
+    packs = Packs()
+    unexplained = [
+        packs.row(file, "unexplained", ["not explained by the generator"]) for file in diff.unexplained or ()
+    ]
+    rows = [packs.row(file) for file in diff.files or ()]
+    folded_rows = None
+    if diff.folded and diff.unfolded is not None:
+        # Most added and removed files have no churn, and are packed once.
+        packed = {file.path: (file, row) for file, row in zip(diff.files or (), rows, strict=True)}
+        folded_rows = unexplained + rows
+        rows = []
+        for file in diff.unfolded:
+            left, row = packed.get(file.path, (None, None))
+            rows.append(row if row and left == file else packs.row(file))
+    api = diff.api
+    return render_page(
+        "diff.html.jinja",
+        packs,
+        unexplained + rows,
+        folded_rows,
+        diff=diff,
+        start_folded=start_folded,
+        severities=[(each, HEADINGS[each], api.count(each), api.groups(each)) for each in Severity]
+        if api
+        else [],
+    )

@@ -1,0 +1,69 @@
+"""A diff as Markdown, for a pull-request comment or release notes."""
+
+from collections.abc import Iterator
+
+from sdkgen.api.results import ApiReport, Severity
+from sdkgen.report.findings import HEADINGS, verdict
+from sdkgen.report.markdown import Section, code, document, file_row, hunks_section, prose
+from sdkgen.report.wording import counted
+from sdkgen.workflows.diff_result import Diff
+
+_MOST_OPEN_ROWS = 25
+
+
+def diff_markdown(diff: Diff) -> str:
+    return document(list(_sections(diff)))
+
+
+def _sections(diff: Diff) -> Iterator[Section]:
+    yield Section(f"## {prose(diff.title)}")
+    if diff.api:
+        yield Section(f"**{verdict(diff.api)}**")
+    reasons = (f"- {prose(reason)}" for reason in diff.reasons)
+    yield Section("⚠️ Potentially problematic release", reasons, len(diff.reasons), "reason")
+    if diff.unexplained:
+        heading = f"Files with new lines that the generator does not explain ({len(diff.unexplained):,})"
+        yield Section(heading, map(file_row, diff.unexplained), len(diff.unexplained), "file")
+    elif diff.unexplained is not None:
+        yield Section("The generator explains every new line.")
+    if diff.api:
+        yield from _api_sections(diff.api)
+    if diff.folded:
+        heading = f"Generator churn, folded ({counted(sum(rule.lines for rule in diff.folded), 'line')})"
+        rules = (
+            f"- {prose(rule.summary)}: {counted(rule.lines, 'line')} in {counted(rule.files, 'file')}"
+            for rule in diff.folded
+        )
+        yield Section(heading, rules, len(diff.folded), "rule")
+    if diff.files:
+        count = len(diff.files)
+        added, removed = sum(file.added for file in diff.files), sum(file.removed for file in diff.files)
+        heading = f"Files changed ({count:,}): +{added:,} −{removed:,}"
+        yield Section(heading, map(file_row, diff.files), count, "file", collapsed=count > _MOST_OPEN_ROWS)
+    elif diff.files is not None:
+        yield Section("Nothing else changed." if diff.folded else "No file changed.")
+    heading = "Not compared, as only one kind of source has them"
+    yield Section(heading, (f"- {code(path)}" for path in diff.left_out), len(diff.left_out), "file", True)
+    yield hunks_section("Lines that the generator does not explain", diff.unexplained or ())
+    yield hunks_section("Changes", diff.files or ())
+
+
+def _api_sections(report: ApiReport) -> Iterator[Section]:
+    unread = (f"- {code(file.path)}: {prose(file.reason)}" for file in report.not_compared)
+    yield Section("Not compared", unread, len(report.not_compared), "file")
+    for severity in Severity:
+        count = report.count(severity)
+        collapsed = severity is Severity.INFO and count > _MOST_OPEN_ROWS
+        yield Section(
+            f"{HEADINGS[severity]} ({count:,})", _findings(report, severity), count, "finding", collapsed
+        )
+
+
+def _findings(report: ApiReport, severity: Severity) -> Iterator[str]:
+    for group in report.groups(severity):
+        heading = f"- **{code(group.name)}**\n"
+        for finding in group.findings:
+            values = (("before", finding.old), ("after", finding.new))
+            details = "".join(f"\n    - {when}: {code(value)}" for when, value in values if value is not None)
+            yield f"{heading}  - {prose(finding.message)} <sub>{finding.rule}</sub>{details}"
+            heading = ""
