@@ -41,7 +41,7 @@ def prepare(*arguments) -> None:
 
 def saved(name: str, document: dict) -> Path:
     path = SCRATCH / f"{name}.json"
-    path.write_text(json.dumps(document, indent=4), encoding="utf-8")
+    path.write_text(json.dumps(document, indent=2), encoding="utf-8")
     return path
 
 
