@@ -91,11 +91,11 @@ def _modules_at(path: str) -> Iterator[tuple[str, int]]:
         tree = FolderTree(path)
         links = {oddity.path for oddity in tree.oddities}
         for name in tree:
-            if name.endswith(_SUFFIXES) and name not in links:
+            if name.lower().endswith(_SUFFIXES) and name not in links:
                 yield str(Path(path, name)), tree.size_hint(name)
     elif not os.path.exists(path):
         raise SdkgenError(Problem("no such file or folder", path))
-    elif not os.path.isfile(path) or Path(path).suffix not in ("", *_SUFFIXES):
+    elif not os.path.isfile(path) or Path(path).suffix.lower() not in ("", *_SUFFIXES):
         hint = "give .py or .pyi files, or a folder; unpack a wheel first"
         raise SdkgenError(Problem("not a Python module", path, hint))
     else:

@@ -1,0 +1,166 @@
+"""Turns what `scan` read in a generated module into declarations."""
+
+from collections.abc import Container, Iterable, Iterator
+
+from sdkgen.api.surface import Declaration, Kind, Member, Members, Role
+from sdkgen.api.types import names_in, spelled
+from sdkgen.scan import declarations as scanned
+from sdkgen.scan.annotations import parse_annotation
+from sdkgen.scan.literals import Scalar, unescape
+
+RETURN_VALUE = "return"  # the one output of a function whose result is not an object
+
+_NATURES = {"custom": "a custom resource", "component": "a component", "provider": "a provider"}
+_ROOT_ALIASES = {"_root_inputs": "", "_root_enums": "", "_root_outputs": "outputs."}
+
+
+class ModuleReader:
+    """`package` is the import name, and `folder` the dotted name of the subpackage that holds `file`."""
+
+    def __init__(self, module: scanned.Module, file: str, package: str, folder: str) -> None:
+        self._module, self._file, self._package, self._folder = module, file, package, folder
+        self._classes = {found.name: found for found in module.classes}
+        self._externals = {line.removeprefix("import ") for line in module.imports}
+        self._types: dict[str, tuple[str, bool, tuple[str, ...]]] = {}
+
+    def declarations(self) -> Iterator[Declaration]:
+        module = self._module
+        for resource in module.resources:
+            yield self._resource(resource)
+            results = {result.name: result for result in resource.results}
+            for method in resource.methods:
+                yield self._function(method, Kind.METHOD, f"{self._folder}.{resource.name}", results)
+        for function in module.functions:
+            yield self._function(function, Kind.FUNCTION, self._folder, self._classes)
+        if not module.resources and not module.functions:
+            yield from map(self._object_type, module.classes)
+        yield from map(self._enum, module.enums)
+        if module.config:
+            yield Declaration(
+                Kind.CONFIG, self._folder, self._file, {Role.SETTING: self._members(module.config)}
+            )
+
+    def _resource(self, resource: scanned.Resource) -> Declaration:
+        inputs, lookups = (
+            _members_of(self._classes, name) for name in (resource.args_class, resource.state_class)
+        )
+        secret_outputs = {
+            found.name for found in resource.outputs if found.wire_name in resource.secret_outputs
+        }
+        secret_inputs = {
+            *resource.secret_inputs,
+            *(name.removesuffix("_") for name in resource.secret_inputs),
+        }
+        members = {
+            Role.INPUT: self._members(inputs, secret_inputs),
+            Role.OUTPUT: self._members(resource.outputs, secret_outputs),
+            Role.LOOKUP: {found.name: Member(found.name) for found in lookups},
+        }
+        return Declaration(
+            Kind.RESOURCE,
+            f"{self._folder}.{resource.name}",
+            self._file,
+            members,
+            self._references((*inputs, *resource.outputs)),
+            self._references(lookups),
+            token=resource.token,
+            aliases=tuple(sorted(filter(None, resource.aliases))),
+            deprecation=unescape(resource.deprecation),
+            nature=_NATURES[resource.kind],
+            replace_on_changes=tuple(sorted(resource.replace_on_changes)),
+        )
+
+    def _function(
+        self, function: scanned.Function, kind: Kind, owner: str, classes: dict[str, scanned.ObjectClass]
+    ) -> Declaration:
+        outputs = _members_of(classes, function.result_class)
+        if (function.lifted or not function.result_class) and "None" not in function.returns.split("[")[-1]:
+            outputs = (scanned.Member(RETURN_VALUE, "", function.returns, True),)
+        forms = {function.name: function.has_plain_form, f"{function.name}_output": function.has_output_form}
+        is_function = kind is Kind.FUNCTION
+        return Declaration(
+            kind,
+            f"{owner}.{function.name}",
+            self._file,
+            {
+                Role.INPUT: self._members(function.parameters, unwrapped=is_function),
+                Role.OUTPUT: self._members(outputs),
+            },
+            self._references((*function.parameters, *outputs)),
+            token=function.token,
+            deprecation=unescape(function.deprecation),
+            positional=tuple(parameter.name for parameter in function.parameters if is_function),
+            forms=tuple(name for name, exists in forms.items() if exists),
+            result_class=f"{owner}.{function.result_class}" if function.result_class else "",
+        )
+
+    def _object_type(self, found: scanned.ObjectClass) -> Declaration:
+        kind, role, prefix = (
+            (Kind.INPUT_TYPE, Role.INPUT, "")
+            if found.role == "input"
+            else (Kind.OUTPUT_TYPE, Role.OUTPUT, "outputs.")
+        )
+        members: Members = {role: self._members(found.members)}
+        name = f"{self._folder}.{prefix}{found.name}"
+        return Declaration(kind, name, self._file, members, self._references(found.members))
+
+    def _enum(self, enum: scanned.Enum) -> Declaration:
+        members = {member.name: Member(member.name, value=repr(member.value)) for member in enum.members}
+        name = f"{self._folder}.{enum.name}"
+        return Declaration(Kind.ENUM, name, self._file, {Role.ENUM_MEMBER: members}, nature=enum.base)
+
+    def _members(
+        self, members: Iterable[scanned.Member], secret: Container[str] = (), unwrapped: bool = False
+    ) -> dict[str, Member]:
+        result = {}
+        for member in members:
+            type_, accepts_output, _ = self._types.get(member.annotation) or self._type(member.annotation)
+            result[member.name] = Member(
+                member.name,
+                member.wire_name,
+                type_,
+                member.required and member.default is None,
+                accepts_output and not unwrapped,
+                member.deprecation and unescape(member.deprecation),
+                "" if member.default is None else _literal(member.default),
+                member.environment,
+                "" if member.const is None else _literal(member.const),
+                member.name in secret,
+            )
+        return result
+
+    def _references(self, members: Iterable[scanned.Member]) -> tuple[str, ...]:
+        annotations = [member.annotation for member in members if "'" in member.annotation]
+        return tuple(
+            sorted({name for text in annotations for name in (self._types.get(text) or self._type(text))[2]})
+        )
+
+    def _type(self, annotation: str) -> tuple[str, bool, tuple[str, ...]]:
+        node = parse_annotation(annotation)
+        names = tuple(map(self._absolute, names_in(node)))
+        self._types[annotation] = (
+            spelled(node, self._absolute),
+            node.takes_output or node.kind == "any",
+            names,
+        )
+        return self._types[annotation]
+
+    def _absolute(self, name: str) -> str:
+        first, dot, rest = name.partition(".")
+        if first in _ROOT_ALIASES:
+            return f"{self._package}.{_ROOT_ALIASES[first]}{rest}"
+        if name == "Provider" or (rest == "Provider" and first.replace("-", "_") == self._package):
+            return f"{self._package}.Provider"
+        if not dot or first == "outputs":
+            return f"{self._folder}.{name}"
+        if first in self._externals or first.startswith("pulumi_"):
+            return name.replace("-", "_")
+        return f"{self._package}.{name.removeprefix('_')}"
+
+
+def _members_of(classes: dict[str, scanned.ObjectClass], name: str) -> scanned.Members:
+    return classes[name].members if name in classes else ()
+
+
+def _literal(value: Scalar) -> str:
+    return repr(unescape(value) if isinstance(value, str) else value)

@@ -1,0 +1,211 @@
+"""Resources, functions and types"""
+
+from sdkgen.api.changes import ADDED, REMOVED, DeclarationChange
+from sdkgen.api.results import Severity
+from sdkgen.api.rules.registry import Note, Verdict, listed, rule
+from sdkgen.api.surface import TYPES, Kind, Role
+
+_CALLABLES = (Kind.FUNCTION, Kind.METHOD)
+
+
+def _removed(change: DeclarationChange) -> Note:
+    old = change.old
+    message = f"{old.kind} `{old.short_name}` was removed"
+    if change.successor:
+        message += f"; `{change.successor}` takes over its state"
+    return Note(
+        message, f"deprecated: {old.deprecation}" if old.deprecation and not old.handwritten else None
+    )
+
+
+def _added(change: DeclarationChange) -> str:
+    return f"new {change.new.kind} `{change.new.short_name}`"
+
+
+def _renamed(change: DeclarationChange) -> Note:
+    old, new = change.old, change.new
+    how = "was moved" if old.short_name == new.short_name else f"was renamed to `{new.short_name}`"
+    message = f"{old.kind} `{old.short_name}` {how}"
+    same_module = old.name.rpartition(".")[0] == new.name.rpartition(".")[0]
+    return Note(message) if same_module else Note(message, old.name, new.name)
+
+
+@rule("resource-removed", Severity.BREAKING, on=[Kind.RESOURCE], field=REMOVED)
+def resource_removed(change: DeclarationChange) -> Verdict:
+    """Programs that declare it fail."""
+    return _removed(change)
+
+
+@rule("resource-renamed", Severity.BREAKING, on=[Kind.RESOURCE], field="name")
+def resource_renamed(change: DeclarationChange) -> Verdict:
+    """The class has another name or module. Its members are compared under the new name."""
+    return _renamed(change)
+
+
+@rule("resource-added", Severity.INFO, on=[Kind.RESOURCE], field=ADDED)
+def resource_added(change: DeclarationChange) -> Verdict:
+    """There is a new resource."""
+    return _added(change)
+
+
+@rule("resource-kind-changed", Severity.BREAKING, on=[Kind.RESOURCE], field="nature")
+def resource_kind_changed(change: DeclarationChange) -> Verdict:
+    """A custom resource became a component, or the reverse. Only the former has `id` and `get`."""
+    return f"`{change.new.short_name}` was {change.old.nature} and is now {change.new.nature}"
+
+
+@rule("token-changed", Severity.BREAKING, on=[Kind.RESOURCE], field="token")
+def token_changed(change: DeclarationChange) -> Verdict:
+    """The resource gets another URN, so the next deployment creates it anew and deletes the old one."""
+    old, new = change.old, change.new
+    if old.token not in new.aliases:
+        return Note(
+            f"the type token of `{new.short_name}` changed, and no alias links the two", old.token, new.token
+        )
+    return None
+
+
+@rule("token-aliased", Severity.INFO, on=[Kind.RESOURCE], field="token", extends=False)
+def token_aliased(change: DeclarationChange) -> Verdict:
+    """The type token changed, and an alias carries existing resources over."""
+    message = f"the type token of `{change.new.short_name}` changed, with an alias for the old one"
+    return Note(message, change.old.token, change.new.token)
+
+
+@rule("alias-removed", Severity.WARNING, on=[Kind.RESOURCE], field="aliases", extends=False)
+def alias_removed(change: DeclarationChange) -> Verdict:
+    """A stack that still records the resource under that token will replace it."""
+    if lost := [
+        alias for alias in change.old.aliases if alias not in (*change.new.aliases, change.new.token)
+    ]:
+        return f"`{change.new.short_name}` is no longer an alias of {listed(lost, 2)}"
+    return None
+
+
+@rule("alias-added", Severity.INFO, on=[Kind.RESOURCE], field="aliases", extends=False)
+def alias_added(change: DeclarationChange) -> Verdict:
+    """The resource takes over those that a stack records under another token."""
+    if gained := [
+        alias for alias in change.new.aliases if alias not in (*change.old.aliases, change.old.token)
+    ]:
+        return f"`{change.new.short_name}` is now an alias of {listed(gained, 2)}"
+    return None
+
+
+@rule("replacement-added", Severity.WARNING, on=[Kind.RESOURCE], field="replace_on_changes")
+def replacement_added(change: DeclarationChange) -> Verdict:
+    """A property joined `replaceOnChanges`: an edit that was an update now replaces the resource."""
+    if paths := _paths_only_in(change, new=True):
+        return f"a change of {listed(paths)} now replaces `{change.new.short_name}`"
+    return None
+
+
+@rule("replacement-removed", Severity.INFO, on=[Kind.RESOURCE], field="replace_on_changes", extends=False)
+def replacement_removed(change: DeclarationChange) -> Verdict:
+    """A property left `replaceOnChanges`."""
+    if paths := _paths_only_in(change, new=False):
+        return f"a change of {listed(paths)} no longer forces a new `{change.new.short_name}`"
+    return None
+
+
+def _paths_only_in(change: DeclarationChange, new: bool) -> list[str]:
+    """Of properties that both sides have: a new property's mark changes nothing that worked."""
+    one, other = (change.new, change.old) if new else (change.old, change.new)
+    shared = {member.wire_name for member in other.members[Role.OUTPUT].values()}
+    paths = (path for path in one.replace_on_changes if path not in other.replace_on_changes)
+    return [path for path in paths if path.partition(".")[0].removesuffix("[*]") in shared]
+
+
+@rule("function-removed", Severity.BREAKING, on=_CALLABLES, field=REMOVED)
+def function_removed(change: DeclarationChange) -> Verdict:
+    """Programs that call this function or method fail."""
+    return _removed(change)
+
+
+@rule("function-renamed", Severity.BREAKING, on=[Kind.FUNCTION], field="name")
+def function_renamed(change: DeclarationChange) -> Verdict:
+    """The function has another name or module. Its members are compared under the new name."""
+    return _renamed(change)
+
+
+@rule("function-added", Severity.INFO, on=_CALLABLES, field=ADDED)
+def function_added(change: DeclarationChange) -> Verdict:
+    """There is a new function or method."""
+    return _added(change)
+
+
+@rule("function-form-removed", Severity.BREAKING, on=[Kind.FUNCTION], field="forms")
+def function_form_removed(change: DeclarationChange) -> Verdict:
+    """The plain or the `_output` form is gone, and the other stays."""
+    old, new = change.old, change.new
+    lost = [form for form in old.forms if form.replace(old.short_name, new.short_name, 1) not in new.forms]
+    return f"{listed(lost)} was removed; {listed(new.forms)} stays" if lost else None
+
+
+@rule("function-form-added", Severity.INFO, on=[Kind.FUNCTION], field="forms")
+def function_form_added(change: DeclarationChange) -> Verdict:
+    """The function gained its plain or its `_output` form."""
+    if len(change.new.forms) > len(change.old.forms):
+        return f"the function can now be called as {listed(change.new.forms)}"
+    return None
+
+
+@rule("function-token-changed", Severity.INFO, on=_CALLABLES, field="token", extends=False)
+def function_token_changed(change: DeclarationChange) -> Verdict:
+    """The provider is called under another name, which only mocks in tests can see."""
+    if change.old.name == change.new.name:
+        return Note(f"the token of `{change.new.short_name}` changed", change.old.token, change.new.token)
+    return None
+
+
+@rule("positional-shift", Severity.WARNING, on=_CALLABLES, field="positional")
+def positional_shift(change: DeclarationChange) -> Verdict:
+    """A value passed by position now reaches another parameter, or none. Keyword callers are safe."""
+    old, new = change.old.positional, change.new.positional
+    kept = {
+        name
+        for members in change.new.members.values()
+        for name in members
+        if name in new or change.new.handwritten
+    }
+    for index, name in enumerate(old):
+        if name in kept and new[index : index + 1] != (name,):
+            now = f"is now `{new[index]}`" if index < len(new) else "is gone"
+            shift = f"number {index + 1} was `{name}` and {now}"
+            return f"the positional arguments of `{change.new.short_name}` shift: {shift}"
+    return None
+
+
+@rule("type-removed", Severity.BREAKING, on=TYPES, field=REMOVED)
+def type_removed(change: DeclarationChange) -> Verdict:
+    """Code that names this enum or class fails. A type that went with its only user is not listed."""
+    return _removed(change)
+
+
+@rule("type-renamed", Severity.BREAKING, on=[Kind.INPUT_TYPE, Kind.ENUM], field="name")
+def type_renamed(change: DeclarationChange) -> Verdict:
+    """Code that names this input class or enum fails. Code that passes dicts or plain values is safe."""
+    return _renamed(change)
+
+
+@rule("output-type-renamed", Severity.WARNING, on=[Kind.OUTPUT_TYPE], field="name")
+def output_type_renamed(change: DeclarationChange) -> Verdict:
+    """Only code that names the class, as an annotation does, is affected."""
+    return _renamed(change)
+
+
+@rule("type-added", Severity.INFO, on=TYPES, field=ADDED)
+def type_added(change: DeclarationChange) -> Verdict:
+    """There is a new enum or class. A type that came with its user is not listed."""
+    return _added(change)
+
+
+@rule("deprecated", Severity.WARNING, on=[Kind.RESOURCE, Kind.CLASS, *_CALLABLES], field="deprecation")
+def deprecated(change: DeclarationChange) -> Verdict:
+    """The resource, function or class still works, warns when used, and may be removed."""
+    new = change.new
+    if not change.old.deprecation:
+        return Note(
+            f"{new.kind} `{new.short_name}` is deprecated", new=None if new.handwritten else new.deprecation
+        )
+    return None

@@ -1,0 +1,61 @@
+"""The package"""
+
+from sdkgen.api.changes import PackageChange
+from sdkgen.api.packaging import shuts_out
+from sdkgen.api.results import Severity
+from sdkgen.api.rules.registry import PACKAGE, Note, Verdict, rule
+
+
+def _note(change: PackageChange, message: str) -> Note:
+    old, new = ("any version" if constraint == "" else constraint for constraint in (change.old, change.new))
+    return Note(message, old, new)
+
+
+@rule("package-renamed", Severity.BREAKING, on=[PACKAGE], field="name")
+def package_renamed(change: PackageChange) -> Verdict:
+    """Every import must change. The rest is compared under the new name."""
+    return f"the package `{change.old}` was renamed to `{change.new}`"
+
+
+@rule("python-narrowed", Severity.BREAKING, on=[PACKAGE], field="python")
+def python_narrowed(change: PackageChange) -> Verdict:
+    """The package no longer installs on some version of Python."""
+    if shuts_out(change.old or "", change.new or ""):
+        return _note(change, "fewer versions of Python are supported")
+    return None
+
+
+@rule("python-widened", Severity.INFO, on=[PACKAGE], field="python", extends=False)
+def python_widened(change: PackageChange) -> Verdict:
+    """The package installs on more versions of Python."""
+    if shuts_out(change.new or "", change.old or ""):
+        return _note(change, "more versions of Python are supported")
+    return None
+
+
+@rule("requirement-added", Severity.INFO, on=[PACKAGE], field="requirement", extends=False)
+def requirement_added(change: PackageChange) -> Verdict:
+    """One more package is installed with it. Requirements of extras are not compared."""
+    return _note(change, f"`{change.name}` is now required") if change.old is None else None
+
+
+@rule("requirement-removed", Severity.INFO, on=[PACKAGE], field="requirement", extends=False)
+def requirement_removed(change: PackageChange) -> Verdict:
+    """A package is no longer installed with it."""
+    return _note(change, f"`{change.name}` is no longer required") if change.new is None else None
+
+
+@rule("requirement-narrowed", Severity.WARNING, on=[PACKAGE], field="requirement", extends=False)
+def requirement_narrowed(change: PackageChange) -> Verdict:
+    """A version that was allowed no longer is, so a pin of it now conflicts."""
+    if shuts_out(change.old or "", change.new or ""):
+        return _note(change, f"fewer versions of `{change.name}` are allowed")
+    return None
+
+
+@rule("requirement-widened", Severity.INFO, on=[PACKAGE], field="requirement", extends=False)
+def requirement_widened(change: PackageChange) -> Verdict:
+    """More versions of a requirement are allowed."""
+    if shuts_out(change.new or "", change.old or ""):
+        return _note(change, f"more versions of `{change.name}` are allowed")
+    return None

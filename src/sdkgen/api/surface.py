@@ -1,0 +1,88 @@
+"""What a package offers its users, free of dialect and of descriptions, so that equal means unchanged."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from sdkgen.scan.distribution import Distribution
+
+
+class Kind(StrEnum):
+    RESOURCE = "resource"
+    FUNCTION = "function"
+    METHOD = "method"
+    CLASS = "class"  # hand-written
+    INPUT_TYPE = "input type"
+    OUTPUT_TYPE = "output type"
+    ENUM = "enum"
+    CONFIG = "configuration"
+
+
+TYPES = frozenset({Kind.INPUT_TYPE, Kind.OUTPUT_TYPE, Kind.ENUM})
+
+
+class Role(StrEnum):
+    """Which way a member's value flows."""
+
+    INPUT = "input"
+    OUTPUT = "output"
+    LOOKUP = "`get` argument"
+    PARAMETER = "parameter"  # of hand-written code
+    SETTING = "setting"
+    ENUM_MEMBER = "enum member"
+
+
+class Member(Struct, frozen=True, gc=False, array_like=True):
+    name: str
+    wire_name: str = ""
+    type: str = ""  # as `types.spelled` gives it
+    required: bool = False  # must be given, or is always there
+    accepts_output: bool = False
+    deprecation: str = ""
+    default: str = ""  # source text, as is `value`
+    environment: tuple[str, ...] = ()
+    value: str = ""  # of an enum member or a constant
+    secret: bool = False
+
+
+Members = dict[Role, dict[str, Member]]
+
+
+class Declaration(Struct, frozen=True, gc=False, array_like=True):
+    kind: Kind
+    name: str  # dotted, with the package's name
+    file: str
+    members: Members = {}
+    references: tuple[str, ...] = ()  # the types that its inputs and outputs name
+    lookup_references: tuple[str, ...] = ()  # those that only a resource's `get` takes
+    token: str = ""
+    aliases: tuple[str, ...] = ()
+    deprecation: str = ""
+    nature: str = ""  # a custom resource or a component, `def` or `async def`, an enum's base type
+    positional: tuple[str, ...] = ()
+    forms: tuple[str, ...] = ()  # the names under which a generated function can be called
+    result_class: str = ""
+    replace_on_changes: tuple[str, ...] = ()
+    handwritten: bool = False
+    origin: str = ""  # where a re-exported hand-written declaration is defined
+
+    @property
+    def short_name(self) -> str:
+        return ".".join(self.name.split(".")[-2 if self.kind is Kind.METHOD else -1 :])
+
+    @property
+    def group(self) -> str:
+        """What its findings are listed under."""
+        return self.name.rpartition(".")[0] if self.kind is Kind.METHOD else self.name
+
+
+class Surface(Struct):
+    package: str = ""  # the import name of a Pulumi SDK
+    distribution: Distribution = Distribution()
+    declarations: dict[str, Declaration] = {}
+    # Names that exist, or may, with no declaration to compare. `a.b.*` stands for any name in `a.b`.
+    opaque: set[str] = set()
+
+    def may_have(self, name: str) -> bool:
+        parent = name.rpartition(".")[0]
+        return name in self.declarations or not self.opaque.isdisjoint((name, parent, parent + ".*"))
