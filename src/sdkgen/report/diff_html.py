@@ -1,6 +1,9 @@
 """A diff as one HTML page."""
 
+from collections.abc import Sequence
+
 from sdkgen.api.results import Severity
+from sdkgen.linediff.results import FileDiff
 from sdkgen.report.findings import HEADINGS
 from sdkgen.report.page import Packs, render_page
 from sdkgen.workflows.diff_result import Diff
@@ -29,7 +32,12 @@ def diff_html(diff: Diff, start_folded: bool = True) -> str:
         folded_rows,
         diff=diff,
         start_folded=start_folded,
+        churn=_changed_lines(diff.unfolded) - _changed_lines(diff.files) if diff.unfolded else 0,
         severities=[(each, HEADINGS[each], api.count(each), api.groups(each)) for each in Severity]
         if api
         else [],
     )
+
+
+def _changed_lines(files: Sequence[FileDiff] | None) -> int:
+    return sum(file.added + file.removed for file in files or ())

@@ -29,12 +29,11 @@ def _sections(diff: Diff) -> Iterator[Section]:
     if diff.api:
         yield from _api_sections(diff.api)
     if diff.folded:
-        heading = f"Generator churn, folded ({counted(sum(rule.lines for rule in diff.folded), 'line')})"
         rules = (
             f"- {prose(rule.summary)}: {counted(rule.lines, 'line')} in {counted(rule.files, 'file')}"
             for rule in diff.folded
         )
-        yield Section(heading, rules, len(diff.folded), "rule")
+        yield Section("Generator churn, folded", rules, len(diff.folded), "rule")
     if diff.files:
         count = len(diff.files)
         added, removed = sum(file.added for file in diff.files), sum(file.removed for file in diff.files)

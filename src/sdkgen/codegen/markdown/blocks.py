@@ -22,12 +22,14 @@ from sdkgen.codegen.markdown.nodes import (
     UNDERLINED,
     Block,
 )
+from sdkgen.codegen.markdown.patterns import pattern
 from sdkgen.codegen.markdown.syntax import SPACE, dedented, indent_of
 from sdkgen.dialects import Dialect
 
 MAX_DEPTH = 100  # markers that would nest deeper are text, which bounds time and recursion
 _MARKER_STARTS = frozenset("-*+_=#`~><{0123456789")
 _NO_CONTENT = ("\n", " ", " \n", "\t", "\t\n")
+_PLAIN_LINES = pattern(r"(?:[^-*+_=#`~><{0-9 \t\r\n].*+\n?)++")
 _CONTAINERS = (QUOTE, LIST, ITEM, SHORTCODE)
 
 
@@ -175,10 +177,34 @@ class _Parser:
             self._close(depth)
             (opened[-1] if opened else self._root).children.append(block)
             opened.append(block)
+            if block.kind is PARAGRAPH and not width:
+                self._take_plain_lines(block)
+            elif block.kind is FENCE and not width:
+                self._take_code_lines(block)
             if block.kind not in _CONTAINERS:
                 return
             depth += 1
             paragraph = None
+
+    def _take_plain_lines(self, paragraph: Block) -> None:
+        """A shortcut past the following lines that can start no block."""
+        if plain := _PLAIN_LINES.match(self._text, self._next):
+            paragraph.lines.append(plain[0])
+            self._next = plain.end()
+
+    def _take_code_lines(self, fence: Block) -> None:
+        """A shortcut up to the first line that could end an unindented fence."""
+        shortcodes = self._open[:-1]
+        if any(block.kind is not SHORTCODE for block in shortcodes):
+            return
+        text, start = self._text, self._next
+        stop = text.find(fence.marker[:3], start)
+        if shortcodes and (tag := text.find("{{%", start, stop if stop >= 0 else None)) >= 0:
+            stop = tag
+        end = text.rfind("\n", start, stop if stop >= 0 else None) + 1
+        if end and text[text.rfind("\n", 0, end - 1) + 1 : end].strip(SPACE):
+            fence.lines.append(text[start:end])
+            self._next = end
 
     def _lead(self, length: int) -> str:
         """What upstream takes for the indent of the block that starts here.

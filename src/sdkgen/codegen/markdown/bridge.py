@@ -6,7 +6,7 @@ _CHOOSER_START = "<!--Start PulumiCodeChooser -->"
 _CHOOSER_END = "<!--End PulumiCodeChooser -->"
 _SPAN_START = "<span pulumi-lang-nodejs="
 _SPAN_END = "</span>"
-_PYTHON_VALUE = pattern(r'(?s) pulumi-lang-python="(.*?)"(?: pulumi-lang-|>)')
+_PYTHON_VALUE = pattern(r'(?s)(?>.*? pulumi-lang-python=")(.*?)"(?: pulumi-lang-|>)')
 
 
 def bridge_text(text: str) -> str:
@@ -38,6 +38,6 @@ def _choose_spellings(text: str) -> str:
     parts = text.split(_SPAN_START)
     for index in range(1, len(parts)):
         span, closed, after = parts[index].partition(_SPAN_END)
-        value = _PYTHON_VALUE.search(span) if closed else None
+        value = _PYTHON_VALUE.match(span) if closed else None
         parts[index] = value[1] + after if value else _SPAN_START + parts[index]
     return "".join(parts)

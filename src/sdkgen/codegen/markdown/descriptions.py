@@ -11,9 +11,16 @@ from sdkgen.dialects import Dialect
 # A description that starts with this line is taken as it is.
 VERBATIM = "<!-- sdkgen: verbatim -->\n"
 
-# Paragraphs of plain prose, which are printed as they were written.
+# Nearly all text is printed as it was written, and one match is much quicker than a parse. Each piece is a
+# line of prose, a heading, the one marked line of a quote or bullet, or a fence that stays.
+_PROSE = rf"(?=[^\s\-*+_=#`~><{{\[0-9]|`[^`]|\*\*[A-Za-z]|\[(?!.*\]:)){STABLE_PIECE}++(?<![ \t])"
 _STABLE_TEXT = pattern(
-    rf"(?:(?=[A-Za-z(\"']|`[^`]|\*\*[A-Za-z]){STABLE_PIECE}++(?<![ \t])(?:\n\n(?!\Z)|\n|\Z))++"
+    r"(?:(?:(?:#{1,6} (?!.*#)"
+    r"|> (?=.*+(?:\n[A-Za-z].*+)*+(?:\n\n|\n?\Z))"
+    r"|[-*] (?=.*+(?:\n\n|\n[-*] |\n?\Z))"
+    rf")?{_PROSE}"
+    r"|```(?:python|sh)\n(?:[^`]++|`(?!``))*+(?<=\n)```)"
+    r"(?:\n\n(?!\Z)|\n|\Z))++"
 )
 
 
@@ -35,7 +42,7 @@ class Descriptions:
         document = parse(text, self._dialect)
         keep_python_examples(document)
         printed = print_blocks(document, None)
-        if self._dialect.normalised_text and (printed.rstrip("\n") != text.rstrip("\n") or "{{%" in text):
+        if self._dialect.normalised_text and not _STABLE_TEXT.fullmatch(printed):
             printed = print_blocks(parse(printed, self._dialect), resolve)
         return self._ended_like(text, printed)
 
