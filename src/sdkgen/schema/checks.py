@@ -10,8 +10,9 @@ from sdkgen.schema.model import ObjectRef, ObjectType, Package
 from sdkgen.schema.tokens import PROVIDER_PREFIX, schema_module
 
 _RESERVED_PACKAGES = {"pulumi": "3.172", "input": "3.243"}
-_MODULE = r"(?:[^0-9:\s][a-zA-Z0-9._/-]*)?"
-_TOKEN = re.compile(rf"[^:]+:{_MODULE}:[^0-9:\s][a-zA-Z0-9._/-]*")
+_PART = r"[^0-9:\s][a-zA-Z0-9._/-]*"
+_TOKEN = rf"[^:]+:({_PART})?:{_PART}"
+_USUAL_TOKEN = re.compile(r"[\w-]+:[a-z][\w/]*:[a-zA-Z]\w*", re.ASCII)  # needs no closer look
 _TOKEN_HINT = "write package:module:Name with letters, digits, '.', '/' and '_'; no part starts with a digit"
 _LONGEST_CYCLE_SHOWN = 6
 
@@ -35,7 +36,7 @@ def _sound_tokens(package: Package, document: Spec, findings: Findings) -> Itera
     for section in SECTIONS:
         for token in document.get(section) or ():
             place = (section, token)
-            if not _is_well_formed(token, place, findings):
+            if not _USUAL_TOKEN.fullmatch(token) and not _is_well_formed(token, place, findings):
                 continue
             owner, middle, name = token.split(":")
             if section == "functions" and token.startswith(PROVIDER_PREFIX):
@@ -56,9 +57,9 @@ def _sound_tokens(package: Package, document: Spec, findings: Findings) -> Itera
 
 
 def _is_well_formed(token: str, place: Place, findings: Findings) -> bool:
-    if not _TOKEN.fullmatch(token):
+    if not re.fullmatch(_TOKEN, token):
         squeezed = "".join(letter for letter in token if letter.isprintable() and letter != " ")
-        if not _TOKEN.fullmatch(squeezed):
+        if not re.fullmatch(_TOKEN, squeezed):
             findings.error(place, f"{token!r} is not a valid token", _TOKEN_HINT)
             return False
         findings.outlawed(place, "the token has a space or an unprintable character", "3.246", "remove it")

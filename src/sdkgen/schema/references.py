@@ -4,10 +4,10 @@ import re
 from typing import NamedTuple
 from urllib.parse import unquote
 
-_EXTERNAL = re.compile(
+_EXTERNAL = (
     r"(?:(?:[a-zA-Z][-+.a-zA-Z0-9]*:)?//[^/]*)?/?([-\w]+)/v([0-9]+(?:\.[0-9]+){0,2})([-+][^/]*)?/schema\.json"
 )
-_DOC_FRAGMENT = re.compile(
+_DOC_FRAGMENT = (
     r"/?(types|resources|functions)/([^/]+)"
     r"(?:/(properties|inputProperties|inputs/properties|outputs/properties)/([^/]+))?"
 )
@@ -29,13 +29,15 @@ def parse_reference(text: str) -> Reference | None:
     package, version, fragment = parts
     section, _, token = fragment.removeprefix("/").partition("/")
     if (section in ("types", "resources") and token) or (section == "provider" and not token):
-        return Reference(section, unquote(token), package, version)
+        # Bridged schemas escape one `/` in each of thousands of tokens, and `unquote` is slow.
+        simple = token.replace("%2F", "/")
+        return Reference(section, unquote(token) if "%" in simple else simple, package, version)
     return None
 
 
 def parse_doc_reference(text: str) -> Reference | None:
     """The target of a `{{% ref %}}`, or None if it is malformed."""
-    if not (parts := _split(text)) or not (match := _DOC_FRAGMENT.fullmatch(parts[2])):
+    if not (parts := _split(text)) or not (match := re.fullmatch(_DOC_FRAGMENT, parts[2])):
         return None
     section, token, group, name = match.groups("")
     return Reference(section, unquote(token), parts[0], parts[1], group, unquote(name))
@@ -46,7 +48,7 @@ def _split(text: str) -> tuple[str, str, str] | None:
     path, _, fragment = text.partition("#")
     if not path:
         return "", "", fragment
-    if not (match := _EXTERNAL.fullmatch(unquote(path))):
+    if not (match := re.fullmatch(_EXTERNAL, unquote(path))):
         return None
     package, numbers, suffix = match.groups("")
     return package, numbers + ".0" * (2 - numbers.count(".")) + suffix, fragment

@@ -98,7 +98,7 @@ class TypeBinder:
         if reference := spec.get("$ref"):
             return self._by_reference.get(reference) or self._reference(reference, spec, place)
         kind = spec.get("type")
-        if depth >= MAX_TYPE_DEPTH:
+        if depth > MAX_TYPE_DEPTH:
             message = f"the type is nested deeper than the limit of {MAX_TYPE_DEPTH} levels"
             self._findings.error(place, message, "move an inner part to an object type")
         elif spec.get("oneOf") is not None:
@@ -107,8 +107,7 @@ class TypeBinder:
             return _PRIMITIVES[kind]
         elif kind == "array":
             if (items := spec.get("items")) is not None:
-                element = self.type(items, (*place, "items"), depth + 1)
-                return self._intern(ArrayOf(element))
+                return self._intern(ArrayOf(self.type(items, (*place, "items"), depth + 1)))
             self._findings.error((*place, "items"), "an array needs 'items'", "give the elements' type")
         elif kind == "object":
             values = spec.get("additionalProperties")
@@ -119,7 +118,7 @@ class TypeBinder:
             kinds = (*SCALAR_TYPES, "array", "object")
             hint = self._findings.suggest(kind, kinds, f"use {', '.join(kinds)}, or a '$ref'")
             self._findings.error((*place, "type"), f"unknown type {kind!r}", hint)
-        elif "$ref" not in spec or not self._findings.is_malformed((*place, "$ref")):
+        elif not any(self._findings.is_malformed((*place, key)) for key in ("$ref", "oneOf")):
             self._findings.error((*place, "type"), "no type is given", "add 'type', '$ref' or 'oneOf'")
         return _UNKNOWN
 

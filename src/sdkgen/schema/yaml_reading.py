@@ -31,6 +31,8 @@ def parse_yaml(data: bytes, origin: str) -> Any:
     try:
         return _Builder(_Parser(data), origin).document()
     except yaml.MarkedYAMLError as error:
+        if "nesting depth" in str(error.problem):  # libyaml reads ahead, and meets its own limit first
+            raise too_deep(_where(origin, error.problem_mark)) from None
         message = " ".join(filter(None, ["not valid YAML:", error.problem, error.context]))
         raise InvalidSchemaError(Problem(message, _where(origin, error.problem_mark))) from None
     except yaml.reader.ReaderError as error:

@@ -37,7 +37,7 @@ class Comparison:
     """One way to generate the SDK, set against the files that exist. Workers get a copy."""
 
     def __init__(self, package: Package, options: Options, existing: ExistingSdk) -> None:
-        self.sdk = GeneratedSdk(package, options)
+        self.sdk = GeneratedSdk(package, options, verify=False)
         self.files = existing.project(self.sdk.package_dir)
         self.package = package
         self.options = options

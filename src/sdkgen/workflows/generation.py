@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
+from warnings import catch_warnings
 
 from sdkgen.codegen.options import Options
 from sdkgen.dialects import OWN_TOOL, dialect_for
@@ -14,10 +15,8 @@ _POOL_PAYS_FROM_BYTES = 3_000_000
 
 
 def generation_options(settings: Settings, warnings: list[Problem]) -> Options:
-    tool_name = OWN_TOOL if settings.tool_name is None else settings.tool_name
-    if not tool_name.strip() or not tool_name.isprintable():
-        raise SdkgenError(Problem(f"the tool name {tool_name!r} is not one line of text"))
-    dialect = dialect_for(settings.dialect, settings.tool_name)
+    tool_name = settings.tool_name or OWN_TOOL
+    dialect = dialect_for(settings.dialect, settings.tool_name or None)
     overlays = _read_overlays(settings.overlay, dialect.mended, warnings) if settings.overlay else {}
     readme = read_text(settings.readme) if settings.readme else None
     return Options(dialect=dialect, tool_name=tool_name, overlays=overlays, readme=readme)
@@ -41,9 +40,24 @@ def _read_overlays(folder: str, rewrite: bool, warnings: list[Problem]) -> dict[
         raise SdkgenError(*(Problem(message, str(Path(folder, odd.path)), hint) for odd in tree.oddities))
     files = dict(tree)
     for path in files:
-        if rewrite and path.endswith((".py", ".pyi")):
-            files[path] = _rewritten(files[path], str(Path(folder, path)), warnings)
+        if path.endswith((".py", ".pyi")):
+            origin = str(Path(folder, path))
+            _require_python(files[path], origin)
+            if rewrite:
+                files[path] = _rewritten(files[path], origin, warnings)
     return files
+
+
+def _require_python(source: bytes, origin: str) -> None:
+    try:
+        with catch_warnings(action="ignore"):
+            compile(source, origin, "exec", dont_inherit=True)
+    except SyntaxError as error:
+        raise SdkgenError(
+            Problem(f"not valid Python: {error.msg}", f"{origin}:{error.lineno or 1}")
+        ) from None
+    except (ValueError, RecursionError, MemoryError) as error:
+        raise SdkgenError(Problem(f"not valid Python: {error}", origin)) from None
 
 
 def _rewritten(source: bytes, origin: str, warnings: list[Problem]) -> bytes:
@@ -53,7 +67,5 @@ def _rewritten(source: bytes, origin: str, warnings: list[Problem]) -> bytes:
         return rewrite_source(source)
     except CannotRewrite as refusal:
         where = f"{origin}:{refusal.line}" if refusal.line else origin
-        if refusal.broken:
-            raise SdkgenError(Problem(refusal.reason, where)) from None
         warnings.append(Problem(f"copied unchanged: {refusal.reason}", where, warning=True))
         return source

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
-from sdkgen.errors import Problem, SdkgenError
+from sdkgen.errors import InvalidSchemaError, Problem, SdkgenError
 from sdkgen.schema.reading import SCHEMA_SUFFIXES, read_document
 from sdkgen.schema.scopes import ReferencedSchema
 
 _ARCHIVES = (".whl", ".zip", ".gz", ".tgz", ".tar")
-_Loader = Callable[[], ReferencedSchema | None]
+_Loader = Callable[[], ReferencedSchema]
 
 
 class RefSources:
@@ -18,7 +18,7 @@ class RefSources:
 
     def __init__(self, sources: Iterable[str | Path]) -> None:
         self._sources = [os.fspath(source) for source in sources]
-        self._loaded: dict[str, ReferencedSchema | None] = {}
+        self._loaded: dict[str, ReferencedSchema] = {}
         for source in self._sources:
             if "==" not in source and not os.path.exists(source):
                 hint = "--ref takes a schema, a folder of schemas, an SDK or name==version"
@@ -30,12 +30,18 @@ class RefSources:
         candidates.sort(key=lambda candidate: _likelihood(candidate[0], name, version), reverse=True)
         best = None
         for origin, load in candidates:
-            if best and not _likelihood(origin, name, version)[0]:
+            if best and not best.document.get("version") and not _likelihood(origin, name, version)[0]:
                 break
             if origin not in self._loaded:
-                self._loaded[origin] = load()
+                try:
+                    self._loaded[origin] = load()
+                except InvalidSchemaError:
+                    # A folder may hold other JSON and YAML files.
+                    if origin in self._sources or _likelihood(os.path.basename(origin), name, version)[0]:
+                        raise
+                    continue
             schema = self._loaded[origin]
-            if schema and schema.document.get("name") == name:
+            if schema.document.get("name") == name:
                 if str(schema.document.get("version")).removeprefix("v") == version:
                     return schema
                 best = best or schema

@@ -23,6 +23,11 @@ class Entry(Enum):
 _ENTRIES = {stat.S_IFREG: Entry.FILE, stat.S_IFDIR: Entry.FOLDER, stat.S_IFLNK: Entry.LINK}
 
 
+def folders_above(path: str) -> Iterator[str]:
+    while path := path.rpartition("/")[0]:
+        yield path
+
+
 class Disk(Tree):
     """The regular files of a project's top level and of its SDK packages.
 
@@ -61,14 +66,20 @@ class Disk(Tree):
             return file.readall()
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._paths)
+        return iter(self._listing[0])
 
     def __len__(self) -> int:
-        return len(self._paths)
+        return len(self._listing[0])
+
+    @property
+    def package_folders(self) -> list[str]:
+        """The package's folder, and those in it."""
+        return [path for path in self._listing[1] if path.partition("/")[0] == self._package_dir]
 
     @cached_property
-    def _paths(self) -> list[str]:
-        paths = []
+    def _listing(self) -> tuple[list[str], list[str]]:
+        """Files, and folders."""
+        paths, folders = [], []
         pending = [""]
         while pending:
             prefix = pending.pop()
@@ -79,8 +90,9 @@ class Disk(Tree):
                     elif entry.is_dir(follow_symlinks=False) and (
                         entry.name != "__pycache__" if prefix else self._is_package(entry)
                     ):
+                        folders.append(prefix + entry.name)
                         pending.append(f"{prefix}{entry.name}/")
-        return sorted(paths)
+        return sorted(paths), folders
 
     def _is_package(self, folder: os.DirEntry[str]) -> bool:
         marker = os.path.join(folder.path, "pulumi-plugin.json")

@@ -1,6 +1,7 @@
 """Brings an output folder up to date with a generated SDK."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
@@ -13,7 +14,7 @@ from sdkgen.errors import Problem, SdkgenError
 from sdkgen.parallel import parallel_map
 from sdkgen.schema.model import Package
 from sdkgen.workflows.generation import share_out
-from sdkgen.workflows.output.disk import Disk, Entry
+from sdkgen.workflows.output.disk import Disk, Entry, folders_above
 from sdkgen.workflows.output.locking import claimed
 from sdkgen.workflows.output.staging import Staging
 
@@ -71,7 +72,7 @@ def _ownership(disk: Disk, package: Package, package_dir: str, options: Options)
     return Ownership(disk, package.name, package_dir, options)
 
 
-def _write(run: _Run, folders: list[str], stale: list[str], jobs: int | None) -> Changes:
+def _write(run: _Run, folders: set[str], stale: list[str], jobs: int | None) -> Changes:
     paths, jobs = share_out(run.sdk, run.sdk, jobs)
     by_outcome: defaultdict[Outcome, list[str]] = defaultdict(list)
     for path, outcome in sorted(
@@ -114,23 +115,14 @@ def _outcome(run: _Run, path: str, content: bytes) -> Outcome:
     return "updated" if run.force and entry is not Entry.FOLDER else "refused"
 
 
-def _folders_of(paths: Iterable[str], origin: str) -> list[str]:
-    """The folders that the files need. Refuses paths that leave the project or would share a place."""
-    places: dict[str, tuple[str, bool]] = {}
+def _folders_of(paths: Iterable[str], origin: str) -> set[str]:
+    """The folders that the files need. The last line of defence against a path that leads outside."""
+    folders: set[str] = set()
     for path in paths:
-        is_file = True
-        while path:
-            parent, slash, name = path.rpartition("/")
-            if name in ("", ".", "..") or (slash and not parent) or not set(name).isdisjoint("\\:\0"):
-                raise SdkgenError(Problem(f"{path!r} is not a path within the output folder", origin))
-            if known := places.get(path.casefold()):
-                if known == (path, False) and not is_file:
-                    break
-                message = f"{known[0]!r} and {path!r} would be one file on a disk that ignores case"
-                raise SdkgenError(Problem(message, origin, "rename one of them"))
-            places[path.casefold()] = path, is_file
-            path, is_file = parent, False
-    return [path for path, is_file in places.values() if not is_file]
+        if re.search(r"[\\:\0]|/\.{0,2}/", f"/{path}/"):
+            raise SdkgenError(Problem(f"{path!r} is not a path within the output folder", origin))
+        folders.update(folders_above(path))
+    return folders
 
 
 def _refusals(paths: list[str], disk: Disk) -> list[Problem]:

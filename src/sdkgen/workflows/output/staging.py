@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 
-from sdkgen.workflows.output.disk import Disk, Entry
+from sdkgen.workflows.output.disk import Disk, Entry, folders_above
 
 STAGING_FOLDER = ".sdkgen-staging"  # inside the output folder, so that a move is a rename
 
@@ -13,6 +13,7 @@ class Staging:
     def __init__(self, disk: Disk) -> None:
         self._disk = disk
         self._made: set[str] = set()
+        self._follows_killed_run = disk.entry(STAGING_FOLDER) is not Entry.ABSENT
 
     def write(self, path: str, content: bytes) -> None:
         """Sets a file aside. Several processes may do so at once."""
@@ -25,7 +26,7 @@ class Staging:
 
     def commit(self, written: Iterable[str], removed: list[str]) -> None:
         """Moves in what was set aside, and removes files. On any failure, the folder is as it was."""
-        # A new folder moves in whole. The project file goes last, as it says which package was there before.
+        # A new folder moves in whole.
         moves = sorted({self._topmost_new(path) for path in written}, key=self._turn)
         steps = [(path, False) for path in removed] + [(path, True) for path in moves]
         if steps:
@@ -40,7 +41,8 @@ class Staging:
                 with suppress(OSError):
                     self._undo(*steps[number - 1], self._backup(str(number)))
             raise
-        self._remove_emptied_folders(removed)
+        folders = {folder for path in removed for folder in folders_above(path)}
+        self._remove_empty(folders.union(self._disk.package_folders if self._follows_killed_run else ()))
 
     def clear(self) -> None:
         """Removes all that is set aside, by this run or by one that was killed."""
@@ -61,10 +63,14 @@ class Staging:
             path = parent
         return path
 
-    def _turn(self, path: str) -> tuple[bool, bool, str]:
-        """Code goes first: its headers show whose the other files are, should the run be killed."""
+    def _turn(self, path: str) -> tuple[bool, bool, bool, str]:
+        """An order in which, should the run be killed, each file can still be told to be ours.
+
+        The README is known by its copy in the package, data by the code beside it, and a renamed
+        package by the old project file.
+        """
         is_project_file = "/" not in path and os.path.isfile(self._staged(path))
-        return is_project_file, not path.endswith(".py"), path
+        return path != "README.md", is_project_file, not path.endswith(".py"), path
 
     def _step(self, path: str, arrives: bool, backup: str) -> None:
         target, staged = self._disk.location(path), self._staged(path)
@@ -87,8 +93,7 @@ class Staging:
         if os.path.lexists(backup) and not os.path.lexists(target):
             os.rename(backup, target)
 
-    def _remove_emptied_folders(self, removed: list[str]) -> None:
-        folders = {path.rsplit("/", up)[0] for path in removed for up in range(1, path.count("/") + 1)}
+    def _remove_empty(self, folders: set[str]) -> None:
         for folder in sorted(folders, reverse=True):
             location = self._disk.location(folder)
             with suppress(OSError):
