@@ -155,7 +155,7 @@ class Speller(dict[TypeRef, Forms]):
         twin = f"'{prefix}{classes.dicts.get(name) or name + 'Dict'}'"
         if position is Position.DICT:
             return twin
-        if not layout.keywords_take_dicts:
+        if not layout.locator.offers_dicts:
             return f"pulumi.InputType['{prefix}{name}']"
         if self._dialect.outputs_as_inputs and token in classes.outputs:
             return f"Union['{prefix}{name}', {twin}, '{self._prefix(named, True)}{classes.outputs[token]}']"
@@ -168,7 +168,7 @@ class Speller(dict[TypeRef, Forms]):
         )
         if position is Position.KEYWORD:
             return f"pulumi.InputType['{name}']"
-        has_dicts = layout.package.externals[named.package].python.input_types not in ("", "classes")
+        has_dicts = layout.external[named.package].offers_dicts
         return f"'{name}Dict'" if position is Position.DICT and has_dicts else f"'{name}'"
 
     def runtime_type(self, type_: TypeRef) -> str:

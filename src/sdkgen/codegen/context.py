@@ -97,7 +97,7 @@ class FileContext:
         return " or ".join(sources)
 
     def reader_suffix(self, type_: TypeRef) -> str:
-        """How the function that reads a variable or setting of this type ends: `_int`, or nothing for text."""
+        """The end of the name of the function that reads a value of this type: `_int`; none for text."""
         if isinstance(type_, Primitive) and not type_.dangling:
             return _READER_SUFFIXES.get(type_.name, "")
         return ""

@@ -13,7 +13,7 @@ from sdkgen.codegen.usage import NamedRef, mentioned, named_types, result_mentio
 from sdkgen.schema.model import EnumRef, ObjectRef, Resource, ResourceRef
 
 FileKey = tuple[ModulePath, str]  # a module, and a file's stem in it
-INPUTS, OUTPUTS, ENUMS = "_inputs", "outputs", "_enums"
+INIT, INPUTS, OUTPUTS, ENUMS = "__init__", "_inputs", "outputs", "_enums"
 _DEEPEST_IMPORT_CHAIN = 30  # each link takes several of Python's thousand frames
 
 
@@ -71,7 +71,7 @@ class Imports:
     def accepted_outputs(self, references: Iterable[NamedRef]) -> set[Home]:
         """The homes of the output classes that keywords of these types accept."""
         layout = self._layout
-        if not layout.dialect.outputs_as_inputs or not layout.keywords_take_dicts:
+        if not layout.dialect.outputs_as_inputs or not layout.locator.offers_dicts:
             return set()
         local = (named for named in references if type(named) is ObjectRef and not named.package)
         return {
@@ -137,7 +137,7 @@ class Imports:
             return Reference(f"pulumi_{layout.package.name}.", f"import {layout.locator.default_name}")
         if home.module and home.module != here:
             top, dotted = home.module[0], ".".join(home.module)
-            loads = (top,), "__init__"
+            loads: FileKey = (top,), INIT
             if home.kind is EnumRef:
                 return Reference(f"{dotted}.", f"from {up} import {top}", loads)
             inner = "outputs." if output and home.kind is ObjectRef else ""
@@ -198,17 +198,17 @@ class Imports:
         graph: dict[FileKey, list[FileKey]] = {}
         for path, names in self._layout.modules.items():
             files = {}
-            for file, inputs, outputs in self._file_mentions(names):
+            for file, inputs, outputs in self.file_mentions(names):
                 references = {self._upstream_reference(path, home, False) for home in self.homes(inputs)}
                 references |= {self._upstream_reference(path, home, True) for home in self.homes(outputs)}
                 loads = [ref.loads for ref in sorted(references, key=lambda ref: ref.line) if ref.loads]
                 files[path, file] = [key for key in loads if key != (path, file)]
             graph |= files
             last = {(path, INPUTS): 1, (path, OUTPUTS): 2}
-            graph[path, "__init__"] = sorted(files, key=lambda key: (last.get(key, 0), key))
+            graph[path, INIT] = sorted(files, key=lambda key: (last.get(key, 0), key))
         return graph
 
-    def _file_mentions(self, names: ModuleNames) -> Iterator[tuple[str, list[NamedRef], list[NamedRef]]]:
+    def file_mentions(self, names: ModuleNames) -> Iterator[tuple[str, list[NamedRef], list[NamedRef]]]:
         mentions = self._layout.usage.mentions
         for resource in names.module.resources:
             yield names.resource_files[resource.token], *resource_mentions(resource, self._mended)

@@ -1,14 +1,12 @@
 """How upstream spells a schema's names in Python. `scopes` keeps the results from colliding."""
 
+import keyword
 import re
 import unicodedata
 from functools import cache
 
 # `exec` and `print` were keywords in Python 2, and upstream still avoids them.
-KEYWORDS = frozenset(
-    """False None True and as assert async await break class continue def del elif else except exec finally
-    for from global if import in is lambda nonlocal not or pass print raise return try while with yield""".split()  # noqa: SIM905
-)
+KEYWORDS = frozenset([*keyword.kwlist, "exec", "print"])
 
 # Spellings that upstream froze when it changed its rule.
 _FROZEN = {

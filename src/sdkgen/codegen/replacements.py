@@ -35,7 +35,7 @@ class Replacements:
         return reachable(marked, lambda key: users.get(key, ()))
 
     def paths(self, resource: Resource) -> list[str]:
-        found = []
+        found: list[str] = []
         # Each level: the properties still to visit, their path so far, and the type that led to them.
         levels: list[tuple[Iterator[tuple[str, TypeRef, bool, bool]], str, object]] = [
             (_steps(resource.outputs, ""), "", None)

@@ -23,9 +23,9 @@ ALWAYS = KEYWORDS | _names(
     __config__ __all__ __annotations__ __await__ __bool__ __class__ __class_getitem__ __classcell__
     __contains__ __copy__ __debug__ __deepcopy__ __del__ __delattr__ __dict__ __dir__ __doc__ __eq__ __file__
     __get__ __getattr__ __getattribute__ __getitem__ __getstate__ __hash__ __init__ __init_subclass__ __iter__
-    __len__ __loader__ __main__ __module__ __name__ __ne__ __new__ __package__ __path__ __qualname__ __reduce__
-    __reduce_ex__ __repr__ __set_name__ __setattr__ __setitem__ __setstate__ __slots__ __spec__ __str__
-    __weakref__"""
+    __len__ __loader__ __main__ __module__ __name__ __ne__ __new__ __package__ __path__ __qualname__
+    __reduce__ __reduce_ex__ __repr__ __set_name__ __setattr__ __setitem__ __setstate__ __slots__ __spec__
+    __str__ __weakref__"""
 )
 # What the runtime reads on a class that it converts to and from the wire.
 FIELD = ALWAYS | _names("_pulumi_input_type _pulumi_output_type _translate_property")

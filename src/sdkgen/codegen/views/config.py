@@ -35,7 +35,7 @@ def config_file(context: FileContext, is_stub: bool) -> ConfigFile:
         variables.append(
             Variable(
                 # Upstream's stub has the schema's names, which do not exist at run time.
-                name=prop.name if is_stub and not context.mended and prop.name.isidentifier() else name,
+                name=prop.name if is_stub and not context.mended and is_annotatable(prop.name) else name,
                 annotation=f"Optional[{annotation}]" if prop.default is None else annotation,
                 docstring=indented(context.prose[prop.description], IN_MODULE if is_stub else IN_METHOD),
                 value=context.default(prop, f"__config__.get{suffix}({context.literals.string(prop.name)})"),
@@ -45,3 +45,7 @@ def config_file(context: FileContext, is_stub: bool) -> ConfigFile:
     homes = set() if context.mended else context.imports.homes(mentioned(config))
     prelude = context.prelude(context.imports.of_file(module, set(), homes))
     return ConfigFile(prelude, context.literals.string(context.package.name), variables)
+
+
+def is_annotatable(name: str) -> bool:
+    return all(part.isidentifier() for part in name.split("."))

@@ -24,6 +24,8 @@ class EnumView(Struct, frozen=True):
 
 def enum_views(context: FileContext) -> list[EnumView]:
     def docstring(description: str) -> str:
+        if not context.dialect.normalised_text:
+            return indented(context.prose[description], IN_CLASS)
         return indented(context.prose.filtered(description).rstrip("\n"), IN_CLASS)
 
     views = []

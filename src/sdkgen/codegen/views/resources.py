@@ -171,7 +171,8 @@ def _sent_value(context: FileContext, prop: Property, keyword: str, as_json: boo
     value = keyword if prop.const is None else context.literals.scalar(prop.const)
     is_known = prop.const is not None and context.mended  # Python warns of `'x' is None`
     if as_json and not travels_as_string(prop.type, context.dialect):
-        encoded = f"pulumi.Output.{'secret' if prop.secret else 'from_input'}({value}).apply(pulumi.runtime.to_json)"
+        lift = "secret" if prop.secret else "from_input"
+        encoded = f"pulumi.Output.{lift}({value}).apply(pulumi.runtime.to_json)"
         return encoded if is_known else f"{encoded} if {value} is not None else None"
     if prop.secret:
         return ("" if is_known else f"None if {value} is None else ") + f"pulumi.Output.secret({value})"

@@ -1,2 +1,0 @@
-def review(layout, imports, tree):
-    return []
