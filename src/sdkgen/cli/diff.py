@@ -27,6 +27,12 @@ if TYPE_CHECKING:
     help="Leave API findings out, beside those that sdkgen.toml names. Repeatable.",
 )
 @click.option(
+    "--config",
+    type=click.Path(readable=False),
+    metavar="FILE",
+    help="Where to read `[api] ignore`. Default: the nearest sdkgen.toml; '' for none.",
+)
+@click.option(
     "--format",
     "form",
     type=click.Choice(("text", "patch", "json", "markdown", "html")),
@@ -61,6 +67,7 @@ def diff(
     include: tuple[str, ...],
     exclude: tuple[str, ...],
     ignore: tuple[str, ...],
+    config: str | None,
     form: str,
     output: str | None,
     fail_on: str | None,
@@ -93,7 +100,7 @@ def diff(
         fold=(fold and not is_patch) or is_html,
         unfolded=is_html,
         api=judged,
-        ignore=(*_ignored_in_settings(), *ignore) if judged else (),
+        ignore=(*_ignored_in_settings(config), *ignore) if judged else (),
         audit=audit,
         jobs=jobs,
     )
@@ -119,8 +126,10 @@ def diff(
         raise SystemExit(1)
 
 
-def _ignored_in_settings() -> tuple[str, ...]:
-    return ()
+def _ignored_in_settings(config: str | None) -> tuple[str, ...]:
+    from sdkgen.workflows.settings import find_settings, read_settings
+
+    return read_settings(find_settings() if config is None else config or None).api.ignore
 
 
 def _report(

@@ -1,9 +1,11 @@
 """Compares two versions of one file."""
 
+from sdkgen.errors import Problem, SdkgenError
 from sdkgen.linediff.results import FileDiff, Status
 
 NO_FINAL_NEWLINE = b"\n\\ No newline at end of file\n"
 
+MAX_LINES = 5_000_000  # a diff takes about 100 bytes of memory for each, however short
 _BINARY_PROBE = 8000  # git looks this far for a NUL
 
 
@@ -30,6 +32,9 @@ def describe_file(path: str, old: bytes | None, new: bytes | None, old_path: str
         "added" if old is None else "removed" if new is None else "changed" if old_path == path else "renamed"
     )
     binary = old != new and (is_binary(old or b"") or is_binary(new or b""))
+    if not binary and any(has_too_many_lines(side) for side in (old, new) if side):
+        hint = "leave it out with --exclude"
+        raise SdkgenError(Problem(f"it has more than the limit of {MAX_LINES:,} lines", path, hint))
     ends = _line_end(old or b""), _line_end(new or b"")
     line_ends = " → ".join(ends) if all(ends) and ends[0] != ends[1] and not binary else ""
     return FileDiff(path, old_path, status, binary=binary, line_ends=line_ends)
@@ -37,6 +42,10 @@ def describe_file(path: str, old: bytes | None, new: bytes | None, old_path: str
 
 def is_binary(content: bytes) -> bool:
     return content.find(b"\0", 0, _BINARY_PROBE) >= 0
+
+
+def has_too_many_lines(content: bytes) -> bool:
+    return len(content) > MAX_LINES and content.count(b"\n") > MAX_LINES
 
 
 def count_lines(text: bytes) -> int:

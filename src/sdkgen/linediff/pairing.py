@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from sdkgen.linediff.files import has_too_many_lines
 from sdkgen.tree import Tree
 
 # git's rename rule: files are cut at each newline and after 64 bytes, and half the larger must be shared.
@@ -31,8 +32,9 @@ def pair_files(old: Tree, new: Tree, selected: Callable[[str], bool] | None = No
     removed, added = old_paths - new_paths, new_paths - old_paths
     similarity = _Similarity(old, new)
     # git tries every pair. Generated files are half boilerplate, so that would match strangers.
-    for key in (_role, _below_top_folder, _file_name, _folder):
-        scored = sorted((-similarity(*paths), *paths) for paths in _sharing(key, removed, added))
+    by_size = old.size_hint, new.size_hint
+    for keys in ((_role,) * 2, (_below_top_folder,) * 2, (_file_name,) * 2, (_folder,) * 2, by_size):
+        scored = sorted((-similarity(*paths), *paths) for paths in _sharing(keys, removed, added))
         for score, old_path, new_path in scored:
             if -score >= _LEAST_SIMILARITY and old_path in removed and new_path in added:
                 removed.remove(old_path)
@@ -64,12 +66,14 @@ def _role(path: str) -> str:
     )
 
 
-def _sharing(key: Callable[[str], str], removed: set[str], added: set[str]) -> list[tuple[str, str]]:
+def _sharing(
+    keys: Sequence[Callable[[str], object]], removed: set[str], added: set[str]
+) -> list[tuple[str, str]]:
     """The pairs with one key. Crowded groups are left out, as git gives up past its rename limit."""
-    groups: dict[str, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
+    groups: dict[object, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
     for side, paths in enumerate((removed, added)):
         for path in sorted(paths):
-            groups[key(path)][side].append(path)
+            groups[keys[side](path)][side].append(path)
     candidates: list[tuple[str, str]] = []
     for olds, news in sorted(groups.values(), key=lambda group: len(group[0]) * len(group[1])):
         count = len(olds) * len(news)
@@ -109,4 +113,4 @@ class _Similarity:
 
 def _pieces(content: bytes) -> tuple[Counter[bytes], int]:
     content = content.replace(b"\r\n", b"\n")
-    return Counter(_PIECES.findall(content)), len(content)
+    return Counter([content] if has_too_many_lines(content) else _PIECES.findall(content)), len(content)

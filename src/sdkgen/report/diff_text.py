@@ -7,7 +7,7 @@ import click
 
 from sdkgen.linediff.results import FileDiff, Folded, unusual_bytes
 from sdkgen.report.safe_text import printable
-from sdkgen.report.wording import counted
+from sdkgen.report.wording import counted, one_line
 from sdkgen.workflows.diff_result import Diff
 
 _LINE_COLOURS = {
@@ -66,7 +66,7 @@ class _Style:
     def __call__(
         self, text: str, fg: str | None = None, bold: bool | None = None, dim: bool | None = None
     ) -> str:
-        text = printable(text).replace("\n", "\\n")
+        text = one_line(text)
         return click.style(text, fg=fg, bold=bold, dim=dim) if self.colour and (fg or bold or dim) else text
 
 

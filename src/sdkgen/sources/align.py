@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from sdkgen.tree import Tree
@@ -10,7 +10,6 @@ from sdkgen.tree.view import TreeView
 
 _MADE_FOR_AN_SDIST = re.compile(r"PKG-INFO|setup\.cfg|(?:src/)?[^/]+\.egg-info/.*")
 _NOT_IN_AN_SDIST = re.compile(r"\.git(?:ignore|attributes)")
-_PROJECT_FILES = ("pyproject.toml", "setup.py", "PKG-INFO")
 _NOT_SHIPPED = ("test", "tests", "docs", "examples")
 
 
@@ -24,16 +23,23 @@ class Aligned(NamedTuple):
     left_out: list[str]
     whole_prefix: str = ""  # what turns a path of `new` into one of `new_whole`
 
+    def without(self, paths: Collection[str]) -> "Aligned":
+        old, new = (
+            TreeView(tree, lambda path: None if path in paths else path) for tree in (self.old, self.new)
+        )
+        return self._replace(old=old, new=new, left_out=sorted({*self.left_out, *paths}))
+
 
 def align(old: Tree, new: Tree) -> Aligned:
     old_layout, new_layout = _layout(old), _layout(new)
     if old_layout == new_layout == "package":
         name = _package_name(new, new)
         return Aligned(_mounted(old, name), _mounted(new, name), old, new, [], f"{name}/")
-    if old_layout == new_layout or not old or not new:
+    if (old_layout == new_layout and old.kind == new.kind) or not old or not new:
         return Aligned(old, new, old, new, [])
-    if {old_layout, new_layout} != {"sdist", "project"}:
-        old, new = _without_src(old, new), _without_src(new, old)
+    old, new = _lifted(old, new), _lifted(new, old)
+    if old_layout == new_layout:
+        return Aligned(old, new, old, new, [])
     if old_layout == "package":
         old = _mounted(old, _package_name(old, new))
     if new_layout == "package":
@@ -100,12 +106,23 @@ def _mounted(package: Tree, name: str) -> Tree:
     return TreeView(package, lambda path: f"{name}/{path}")
 
 
-def _without_src(tree: Tree, other: Tree) -> Tree:
-    is_project = any(name in tree for name in _PROJECT_FILES)
-    if not is_project or "src" not in _tops(tree) or "src" in _tops(other):
+def _lifted(tree: Tree, other: Tree) -> Tree:
+    """Brings a package that lies deeper, as in `src/` or `sdk/python/`, up to where the other side has it."""
+    names = _packages(other).difference(_NOT_SHIPPED)
+    if "__init__.py" in other:
+        names = {os.path.basename(os.path.abspath(other.origin))}
+    if "__init__.py" in tree or not names.isdisjoint(_tops(tree)):
         return tree
+    prefixes = [
+        path.removesuffix(f"{name}/__init__.py")
+        for name in names
+        for path in tree
+        if path.endswith(f"/{name}/__init__.py")
+    ]
+    prefix = min(sorted(prefixes), key=len, default="")
 
     def place(path: str) -> str:
-        return path if path.removeprefix("src/") in tree else path.removeprefix("src/")
+        lifted = path.removeprefix(prefix)
+        return path if lifted in tree else lifted
 
-    return TreeView(tree, place)
+    return TreeView(tree, place) if prefix else tree

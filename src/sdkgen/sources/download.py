@@ -1,17 +1,22 @@
 """Fetches a published wheel with pip, so that the user's indexes, proxies and certificates apply."""
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
+from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 
 from packaging.utils import InvalidName, canonicalize_name, canonicalize_version
 from packaging.version import InvalidVersion, Version
 from platformdirs import user_cache_path
 
+from sdkgen import progress
 from sdkgen.errors import Problem, SdkgenError
 
+_PROGRESS_SECONDS = 0.25
 # Wheels only: to download an sdist, pip runs its build code.
 _PIP_DOWNLOAD = (
     *("download", "--no-deps", "--only-binary", ":all:", "--ignore-requires-python"),
@@ -46,14 +51,29 @@ def _parse(requirement: str) -> tuple[str, Version]:
         raise SdkgenError(Problem("not a package name and an exact version", requirement, hint)) from None
 
 
+def _pip() -> list[str]:
+    if find_spec("pip"):
+        # -P: a `pip.py` in the current folder, which may be an unpacked package, must not run.
+        return [sys.executable, "-P", "-m", "pip"]
+    if program := shutil.which("pip3") or shutil.which("pip"):  # some installers make environments without it
+        return [program]
+    raise SdkgenError(Problem("downloading needs pip", hint="install it, or give the path of a wheel"))
+
+
 def _run_pip(requirement: str, folder: Path) -> Path:
-    # -P: a `pip.py` in the current folder, which may be an unpacked package, must not run.
-    command = [sys.executable, "-P", "-m", "pip", *_PIP_DOWNLOAD, "--dest", str(folder), requirement]
-    done = subprocess.run(command, capture_output=True, text=True, errors="replace", stdin=subprocess.DEVNULL)
+    command = [*_pip(), *_PIP_DOWNLOAD, "--dest", str(folder), requirement]
+    with tempfile.TemporaryFile("w+", errors="replace") as log:
+        with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log) as pip:
+            while pip.poll() is None:
+                progress.report(f"Downloading {requirement}", 0, 1)
+                with suppress(subprocess.TimeoutExpired):
+                    pip.wait(_PROGRESS_SECONDS)
+        progress.report("", 1, 1)
+        log.seek(0)
+        lines = log.read().strip().splitlines() or [f"exit status {pip.returncode}"]
     wheels = list(folder.glob("*.whl"))
-    if done.returncode == 0 and wheels:
+    if pip.returncode == 0 and wheels:
         return wheels[0]
-    lines = done.stderr.strip().splitlines() or [f"exit status {done.returncode}"]
     # The first warning is where pip says that it could not reach the index.
     causes = [line for line in lines if line.startswith("WARNING")][:1] + lines[-1:]
     cause = "; ".join(dict.fromkeys(line.removeprefix("ERROR: ") for line in causes))

@@ -1,4 +1,4 @@
-"""How large a tree may be. The largest real SDK has under 5,000 files and about 150 MB."""
+"""How large a tree may be. The largest real SDK has about 6,000 files and 150 MB."""
 
 from sdkgen.errors import Problem, SdkgenError
 

@@ -3,7 +3,7 @@
 import lzma
 import tarfile
 import zlib
-from collections.abc import Iterator
+from typing import Self
 
 from sdkgen.tree import limits
 from sdkgen.tree.base import MemoryTree
@@ -15,19 +15,38 @@ class TarTree(MemoryTree):
 
     def __init__(self, path: str) -> None:
         try:
-            with tarfile.open(path, encoding="utf-8") as archive:
-                files, self.oddities, self.kind = list_members(path, _entries(path, archive))
-        except (tarfile.TarError, EOFError, OSError, zlib.error, lzma.LZMAError) as error:
+            with tarfile.open(path, encoding="utf-8", tarinfo=_Member) as archive:
+                # Every size passes the limits before any content is kept.
+                members, self.oddities, self.kind = list_members(path, map(_entry, archive))
+                in_order = sorted(members, key=lambda name: members[name].offset)
+                files = {name: _content(archive, members[name]) for name in in_order}
+                # tarfile stops quietly at a header that it cannot read. The checksum at the end does not.
+                archive.fileobj.seek(archive.offset)
+                if archive.fileobj.read(limits.MEGABYTE).strip(b"\0"):
+                    raise tarfile.ReadError("a member's header cannot be read")
+        except (tarfile.TarError, EOFError, OSError, ValueError, zlib.error, lzma.LZMAError) as error:
             raise damaged(path, str(error).partition("\n")[0].rstrip(":")) from error
         super().__init__(files, path)
 
 
-def _entries(origin: str, archive: tarfile.TarFile) -> Iterator[Entry[bytes]]:
-    for member in archive:
-        limits.check_sizes(origin, member.name, member.size, member.offset_data + member.size)
-        if member.issym() or member.islnk():
-            yield Entry(member.name, "link", 0, member.linkname.encode("utf-8", "surrogateescape"))
-        elif file := archive.extractfile(member):
-            yield Entry(member.name, "file", member.size, file.read())
-        else:
-            yield Entry(member.name, "folder" if member.isdir() else "special", 0, b"")
+class _Member(tarfile.TarInfo):
+    @classmethod
+    def frombuf(cls, buf: bytes | bytearray, encoding: str, errors: str) -> Self:
+        member = super().frombuf(buf, encoding, errors)
+        # tarfile reads an extended header whole, before it yields the member.
+        if not member.isreg() and member.size > limits.MEGABYTE:
+            raise tarfile.TarError("a header is larger than the limit of 1 MB")
+        return member
+
+
+def _entry(member: tarfile.TarInfo) -> Entry[tarfile.TarInfo]:
+    if member.issym() or member.islnk():
+        return Entry(member.name, "link", 0, member)
+    if member.isdir() or member.isdev():
+        return Entry(member.name, "folder" if member.isdir() else "special", 0, member)
+    return Entry(member.name, "file", member.size, member)
+
+
+def _content(archive: tarfile.TarFile, member: tarfile.TarInfo) -> bytes:
+    file = None if member.issym() or member.islnk() else archive.extractfile(member)
+    return file.read() if file else member.linkname.encode("utf-8", "surrogateescape")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sdkgen.errors import Problem
-from sdkgen.sources import Source, open_source
+from sdkgen.sources import Source, is_sdk, open_source
 from sdkgen.sources.align import Aligned, align
 from sdkgen.sources.release import Release, release_of
 from sdkgen.tree import Tree
@@ -18,5 +18,22 @@ class Opened(NamedTuple):
 
 
 def open_sides(old: Source | Tree, new: Source | Tree, refs: Sequence[Source]) -> Opened:
-    old_tree, new_tree = (open_source(s) for s in (old, new))
-    return Opened(align(old_tree, new_tree), release_of(old_tree), release_of(new_tree), [])
+    warnings: list[Problem] = []
+    before, after = _open_unless_schema(old), _open_unless_schema(new)
+    if isinstance(before, Tree) and isinstance(after, Tree):
+        return Opened(align(before, after), release_of(before), release_of(after), warnings)
+
+    from sdkgen.workflows.diff_schemas import render_like, upstream_utilities
+
+    sdk = next((side for side in (before, after) if isinstance(side, Tree)), None)
+    before, after = (
+        side if isinstance(side, Tree) else render_like(side, sdk, refs, warnings) for side in (before, after)
+    )
+    sides = align(before, after)
+    if sdk is not None:
+        sides = sides.without(upstream_utilities(sides.old) + upstream_utilities(sides.new))
+    return Opened(sides, release_of(before), release_of(after), list(dict.fromkeys(warnings)))
+
+
+def _open_unless_schema(source: Source | Tree) -> Source | Tree:
+    return open_source(source) if not isinstance(source, Tree) and is_sdk(source) else source

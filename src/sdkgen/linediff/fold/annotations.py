@@ -12,7 +12,7 @@ from sdkgen.scan.utilities import HEADER
 
 _BARE, _QUALIFIED, _PRIVATE = b"", b"builtins.", b"_builtins."
 _IMPORTS = {_QUALIFIED: b"import builtins\n", _PRIVATE: b"import builtins as _builtins\n"}
-_HEAD_BYTES = 2000
+_HEAD_BYTES = 4000
 
 # Only here does a generator spell a type. A default, a wire name or a description is never touched.
 _ANNOTATION = re.compile(
@@ -28,6 +28,8 @@ _OUTPUT_TWIN = re.compile(
 )
 _TWINS = b"Dict', '"
 _OPTIONAL_INSIDE, _OPTIONAL_OUTSIDE = b"pulumi.Input[Optional[", b"Optional[pulumi.Input["
+_OPTIONAL_INPUT = re.compile(rb": (%b|%b)" % (re.escape(_OPTIONAL_INSIDE), re.escape(_OPTIONAL_OUTSIDE)))
+_OUTPUTS_IMPORT = re.compile(rb"\nfrom \.+ import (?:\w+ as )?(\w+)$", re.MULTILINE)
 _RELATIVE_PROVIDER = re.compile(rb"\n(from \.+provider import Provider\n)")
 
 
@@ -42,30 +44,46 @@ class _Respelling(NamedTuple):
     provider: bytes  # `'pulumi_acme.Provider'`, if only this side names it so
 
 
-def fold_annotations(old: Side, new: Side, package: str, *, has_keywords: bool) -> None:
+def fold_annotations(old: Side, new: Side, name: str, package: str) -> None:
+    """`name` is the file's, and `package` the import name of the SDK."""
     prefixes = _prefix(old), _prefix(new)
     common, newer = sorted(prefixes, key=len)
     prefix_rule = _prefix_rule(common, newer)
-    provider = f"'{package}.Provider'".encode()
+    has_inputs, has_keywords = name != "outputs.py", name not in ("outputs.py", "_inputs.py")
+    optionals = [has_inputs and _optional_form(side) for side in (old, new)]
+    twins = [has_keywords and _TWINS in side.text for side in (old, new)]
     imports_itself = f"\nimport {package}\n".encode()
-    for side, other, prefix in ((old, new, prefixes[0]), (new, old, prefixes[1])):
-        text, other_text = side.text, other.text
+    for this, (side, other) in enumerate(((old, new), (new, old))):
         absolute = _in_head(side, imports_itself) and not _in_head(other, imports_itself)
         respelling = _Respelling(
-            prefix=prefix,
+            prefix=prefixes[this],
             common_prefix=common,
-            prefix_rule=prefix_rule if prefix_rule and newer in text else None,
-            optional_inside=b": " + _OPTIONAL_INSIDE in text and b": " + _OPTIONAL_OUTSIDE in other_text,
-            output_twins=has_keywords and _TWINS in text and _TWINS not in other_text,
-            provider=provider if absolute else b"",
+            prefix_rule=prefix_rule if prefixes[this] == newer or _in_head(side, newer) else None,
+            optional_inside=(optionals[this], optionals[1 - this]) == (_OPTIONAL_INSIDE, _OPTIONAL_OUTSIDE),
+            output_twins=twins[this] and not twins[1 - this],
+            provider=f"'{package}.Provider'".encode() if absolute else b"",
         )
         if any(respelling[2:]):
             _respell(side, respelling)
+        if respelling.output_twins:
+            _drop_output_imports(side, other)
         if absolute:
             side.drop(rules.RELATIVE_PROVIDER, imports_itself[1:])
             if relative := _RELATIVE_PROVIDER.search(other.content, 0, _HEAD_BYTES):
                 other.drop(rules.RELATIVE_PROVIDER, relative[1])
     _drop_imports(old, new, prefixes, prefix_rule)
+
+
+def _optional_form(side: Side) -> bytes:
+    first = _OPTIONAL_INPUT.search(side.text)
+    return first[1] if first else b""
+
+
+def _drop_output_imports(side: Side, other: Side) -> None:
+    for match in _OUTPUTS_IMPORT.finditer(side.content, 0, _HEAD_BYTES):
+        line = match[0] + b"\n"
+        if not _in_head(other, line) and b"%b%b." % (_TWINS, match[1]) in side.content:
+            side.drop(rules.OUTPUTS_AS_INPUTS, line[1:])
 
 
 def _prefix(side: Side) -> bytes:

@@ -2,7 +2,8 @@
 
 import re
 
-_LONG = r"{0}{0}{0}(?:[^{0}\\]++|\\.|{0}(?!{0}{0}))*+{0}{0}{0}"
+# `[^"]` scans several times faster than `[^"\\]`. Closing quotes after a backslash count as unreadable.
+_LONG = r"{0}{0}{0}[^{0}]*+(?:(?:{0}(?!{0}{0})|(?<=[^\\]\\){0})[^{0}]*+)*+(?<!\\){0}{0}{0}"
 _SHORT = r"{0}(?!{0}{0})(?:[^{0}\\\n]++|\\.)*+{0}"
 _DOUBLE, _SINGLE = '"', "'"
 _OTHER_STRING = "|".join(

@@ -75,7 +75,7 @@ class Folder(NamedTuple):
             if name == "_inputs.py":
                 structure.fold_class_order(old, new)
             structure.fold_accessor_order(old, new)
-            fold_annotations(old, new, self.package, has_keywords=name not in ("_inputs.py", "outputs.py"))
+            fold_annotations(old, new, name, self.package)
             for side, other in ((old, new), (new, old)):
                 if name == "_inputs.py":
                     structure.fold_dict_guards(side, other)

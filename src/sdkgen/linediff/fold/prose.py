@@ -15,6 +15,7 @@ _QUOTES = b'"""'
 _BACKTICK = ord("`")  # looking for an integer in bytes is several times faster
 _LONGEST_DOCSTRING = 5000  # lines; bounds the work for each edit
 _NOT_LETTERS = bytes(set(range(128)).difference(string.ascii_letters.encode()))
+_LETTER = re.compile(rb"[A-Za-z]")
 _FENCE_INFO = re.compile(rb"(``` *+\w*+).*")
 _ENTRY_START = re.compile(rb"^(:param .*? \w+: ?)", re.MULTILINE)
 _ENTRY_INDENT = b"\n" + b" " * 7
@@ -22,6 +23,8 @@ _ESCAPE = re.compile(rb'\\([\\"])')
 
 
 def rule_for_edit(edit: Edit, old: Side, new: Side, normalise: Normaliser) -> Rule | None:
+    if (edit.old_start == edit.old_end or edit.new_start == edit.new_end) and _LETTER.search(edit.lines):
+        return None
     before, _, after = edit.lines.partition(b"\n+")
     if _letters(before) != _letters(after) or edit.lines.find(_QUOTES) >= 0:
         return None

@@ -1,0 +1,73 @@
+"""Renders a schema as one side of a diff, in the dialect of the other side."""
+
+import os
+from collections.abc import Sequence
+
+from sdkgen.codegen.options import Options
+from sdkgen.codegen.sdk import GeneratedSdk
+from sdkgen.dialects import OWN_TOOL, dialect_for
+from sdkgen.errors import Problem, SdkgenError
+from sdkgen.scan import utilities
+from sdkgen.scan.detect import UTILITIES_FILE
+from sdkgen.schema.model import Package
+from sdkgen.sources import Source
+from sdkgen.tree import MemoryTree, Tree
+from sdkgen.workflows.detect import ExistingSdk, Generator
+from sdkgen.workflows.packages import load_package
+
+_PROBED_BYTES = 4_000_000
+
+
+def render_like(schema: Source, other: Tree | None, refs: Sequence[Source], warnings: list[Problem]) -> Tree:
+    """What the schema does not hold comes from `other`: the dialect, tool name, README and often the version."""
+    existing = ExistingSdk(MemoryTree({}) if other is None else other)
+    package, found = load_package(os.fspath(schema), map(os.fspath, refs), default_version=existing.version)
+    warnings += found
+    readme = (
+        existing.tree.get(existing.project_prefix + "README.md") if not existing.is_bare_package else None
+    )
+
+    best: tuple[int, GeneratedSdk] | None = None
+    failures = []
+    generators = existing.generators(Generator())
+    for generator in generators:
+        try:
+            sdk = _generated(package, generator, readme)
+        except SdkgenError as failure:  # that release cannot generate this schema
+            failures.append(failure)
+            continue
+        distance = _distance(sdk, existing.project(sdk.package_dir)) if len(generators) > 1 else 0
+        if best is None or distance < best[0]:
+            best = distance, sdk
+        if not distance:
+            break
+    if best is None:
+        raise failures[0]
+    warnings += best[1].warnings
+    return best[1]
+
+
+def upstream_utilities(tree: Tree) -> list[str]:
+    """The paths of known upstream `_utilities.py` files. sdkgen writes its own, so no line would match."""
+    paths = [path for path in tree if path.rpartition("/")[2] == UTILITIES_FILE]
+    return [path for path in paths if utilities.recognise(tree[path])]
+
+
+def _generated(package: Package, generator: Generator, readme: bytes | None) -> GeneratedSdk:
+    options = Options(
+        dialect=dialect_for(*generator),
+        tool_name=generator.tool_name or OWN_TOOL,
+        readme=None if readme is None else readme.decode(errors="replace"),
+    )
+    return GeneratedSdk(package, options, verify=False)
+
+
+def _distance(sdk: GeneratedSdk, existing: Tree) -> int:
+    """How many lines of a sample differ. Markers do not tell all releases apart, and this does."""
+    shared = [path for path in sdk if path in existing and not path.endswith(UTILITIES_FILE)]
+    step = sum(map(existing.size_hint, shared)) // _PROBED_BYTES + 1
+    sample = [path for path in shared[::step] if existing.size_hint(path) < _PROBED_BYTES]
+    files = ((sdk[path], existing[path]) for path in sample)
+    return sum(
+        1 + len(set(ours.splitlines()) ^ set(theirs.splitlines())) for ours, theirs in files if ours != theirs
+    )

@@ -1,0 +1,100 @@
+"""Each refusal comes from a real process, under caps that unpacking the archive would break."""
+
+import gzip
+import struct
+import subprocess
+import sys
+import tarfile
+import zipfile
+
+import pytest
+from support.archives import write_zip
+
+from sdkgen.tree import limits
+
+resource = pytest.importorskip("resource")
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces these caps")
+
+MEMORY_CAP = 400 * limits.MEGABYTE
+CPU_CAP_SECONDS = 10
+
+
+def refusal(path):
+    def cap():
+        resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
+        resource.setrlimit(resource.RLIMIT_CPU, (CPU_CAP_SECONDS, CPU_CAP_SECONDS))
+
+    empty = path.parent / "empty"
+    empty.mkdir()
+    command = [sys.executable, "-m", "sdkgen", "diff", empty, path]
+    done = subprocess.run(command, capture_output=True, text=True, preexec_fn=cap)
+    assert (done.returncode, done.stdout) == (2, ""), done.stderr
+    assert path.name in done.stderr
+    return done.stderr
+
+
+def with_declared_size(path, size):
+    data = bytearray(path.read_bytes())
+    position = -1
+    while (position := data.find(b"PK\x01\x02", position + 1)) >= 0:
+        struct.pack_into("<I", data, position + 24, size)
+    path.write_bytes(data)
+    return path
+
+
+def gzipped_zeros(path, header, megabytes):
+    path.write_bytes(gzip.compress(header) + gzip.compress(bytes(limits.MEGABYTE)) * megabytes)
+    return path
+
+
+def test_a_member_past_the_limit(tmp_path):
+    path = with_declared_size(write_zip(tmp_path / "a.whl", {"a.py": ""}), limits.MAX_FILE_BYTES + 1)
+    assert "a.py is larger than the limit" in refusal(path)
+
+
+def test_members_that_add_up_past_the_limit(tmp_path):
+    path = write_zip(tmp_path / "a.whl", dict.fromkeys("abcdefghijklmnopqrstuvwxyz", ""))
+    assert "add up to more than the limit" in refusal(with_declared_size(path, limits.MAX_FILE_BYTES))
+
+
+@pytest.mark.parametrize("compression", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_a_member_larger_than_it_says(tmp_path, compression):
+    path = write_zip(tmp_path / "a.whl", {"a.py": bytes(4 * limits.MEGABYTE)}, compression)
+    assert "damaged" in refusal(with_declared_size(path, 100))
+
+
+def test_a_file_of_nothing_but_line_ends(tmp_path):
+    assert "limit of 5,000,000 lines" in refusal(
+        write_zip(tmp_path / "a.whl", {"a.whl.txt": "\n" * 50_000_000})
+    )
+
+
+def test_two_million_members(tmp_path):
+    one = write_zip(tmp_path / "a.whl", {"a": ""}).read_bytes()
+    start, end = one.index(b"PK\x01\x02"), one.index(b"PK\x05\x06")
+    directory = one[start:end] * 2_000_000
+    record = struct.pack("<4s4H2IH", b"PK\x05\x06", 0, 0, 1, 1, len(directory), start, 0)
+    (tmp_path / "a.whl").write_bytes(one[:start] + directory + record)
+    assert "more than the limit of 100,000 files" in refusal(tmp_path / "a.whl")
+
+
+@pytest.mark.parametrize("kind", [tarfile.REGTYPE, tarfile.XHDTYPE, tarfile.GNUTYPE_LONGNAME])
+def test_a_tar_member_or_header_of_a_gigabyte(tmp_path, kind):
+    info = tarfile.TarInfo("a-1/big")
+    info.type, info.size = kind, 1024 * limits.MEGABYTE
+    assert "limit" in refusal(gzipped_zeros(tmp_path / "a.tar.gz", info.tobuf(), 1025))
+
+
+def test_tar_members_that_add_up_past_the_limit(tmp_path):
+    info = tarfile.TarInfo("a-1/big")
+    info.size = 300 * limits.MEGABYTE
+    path = gzipped_zeros(tmp_path / "a.tar.gz", info.tobuf(), 300)
+    path.write_bytes(path.read_bytes() * 8)
+    assert "add up to more than the limit" in refusal(path)
+
+
+def test_a_huge_file_in_a_folder(tmp_path):
+    (tmp_path / "sdk").mkdir()
+    with open(tmp_path / "sdk/big", "wb") as file:
+        file.truncate(limits.MAX_FILE_BYTES + 1)
+    assert "big is larger than the limit" in refusal(tmp_path / "sdk")
