@@ -10,6 +10,7 @@ from sdkgen.api.ignoring import ignore_filter
 from sdkgen.api.packaging import package_changes
 from sdkgen.api.pairing import Change, find_changes
 from sdkgen.api.reading import read_surfaces
+from sdkgen.api.repeats import Entry, merge_repeats, pattern
 from sdkgen.api.results import ApiReport, Bump, Finding, Severity
 from sdkgen.api.rules import PACKAGE, RULES, RULES_ON, Note, Rule
 from sdkgen.api.surface import Declaration, Kind, Role, Surface
@@ -40,11 +41,13 @@ def compare(
     before, after, not_compared = read_surfaces(old, new, jobs)
     found = list(_declaration_findings(before, after, is_selected))
     if is_selected(after.distribution.path):
-        found += _package_findings(before, after)
-    found.sort(key=lambda finding: (_RANKS[finding.severity], finding.group, finding.path, finding.rule))
-    findings = tuple(finding for finding in found if not is_ignored(finding))
+        found += [(finding, None) for finding in _package_findings(before, after)]
+    kept = [entry for entry in found if not is_ignored(entry[0])]
+    findings = sorted(
+        merge_repeats(kept), key=lambda each: (_RANKS[each.severity], each.group, each.path, each.rule)
+    )
     unread = tuple(file for file in not_compared if is_selected(file.path))
-    return ApiReport(findings, _bump(findings), unread, len(found) - len(findings))
+    return ApiReport(tuple(findings), _bump(findings), unread, len(found) - len(kept))
 
 
 def _bump(findings: Sequence[Finding]) -> Bump:
@@ -62,9 +65,7 @@ def _package_findings(old: Surface, new: Surface) -> Iterator[Finding]:
             yield _finding(rule, change, name, name)
 
 
-def _declaration_findings(
-    old: Surface, new: Surface, is_selected: Callable[[str], bool]
-) -> Iterator[Finding]:
+def _declaration_findings(old: Surface, new: Surface, is_selected: Callable[[str], bool]) -> Iterator[Entry]:
     twins: dict[Hashable, list[_Judged]] = {}
     for change, group in find_changes(old, new):
         subject, file = (
@@ -80,7 +81,7 @@ def _declaration_findings(
             roles = {twin.change.role for twin in judged if isinstance(twin.change, MemberChange)}
             if roles >= {Role.INPUT, Role.OUTPUT} and len({twin.rule.severity for twin in judged}) == 1:
                 change = replace(change, noun="input and output")
-        yield _finding(rule, change, _path(change), group)
+        yield _finding(rule, change, _path(change), group), pattern(change)
 
 
 def _first_rule(subject: str, change: Change | PackageChange) -> Rule | None:

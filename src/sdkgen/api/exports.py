@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sdkgen.api.surface import Declaration, Kind, Member, Role, Surface
+from sdkgen.api.surface import Declaration, Kind, Member, Role, Surface, pack
 from sdkgen.scan.handwritten import Class, Def, Namespace
 
 _TEST_FOLDERS = frozenset({"test", "tests", "conftest"})
@@ -139,7 +139,7 @@ def _callable(kind: Kind, name: str, file: str, origin: str, definition: Def) ->
         kind,
         name,
         file,
-        {Role.PARAMETER: parameters},
+        pack({Role.PARAMETER: parameters}),
         deprecation="deprecated" if definition.is_deprecated else "",
         nature="a property"
         if definition.is_property

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterable, Iterator
 
-from sdkgen.api.surface import Declaration, Kind, Member, Members, Role
+from sdkgen.api.surface import Declaration, Kind, Member, Role, pack
 from sdkgen.api.types import names_in, spelled
 from sdkgen.scan import declarations as scanned
 from sdkgen.scan.annotations import parse_annotation
@@ -37,7 +37,7 @@ class ModuleReader:
         yield from map(self._enum, module.enums)
         if module.config:
             yield Declaration(
-                Kind.CONFIG, self._folder, self._file, {Role.SETTING: self._members(module.config)}
+                Kind.CONFIG, self._folder, self._file, pack({Role.SETTING: self._members(module.config)})
             )
 
     def _resource(self, resource: scanned.Resource) -> Declaration:
@@ -60,12 +60,12 @@ class ModuleReader:
             Kind.RESOURCE,
             f"{self._folder}.{resource.name}",
             self._file,
-            members,
+            pack(members),
             self._references((*inputs, *resource.outputs)),
             self._references(lookups),
             token=resource.token,
             aliases=tuple(sorted(filter(None, resource.aliases))),
-            deprecation=unescape(resource.deprecation),
+            deprecation=_text(resource.deprecation),
             nature=_NATURES[resource.kind],
             replace_on_changes=tuple(sorted(resource.replace_on_changes)),
         )
@@ -78,17 +78,15 @@ class ModuleReader:
             outputs = (scanned.Member(RETURN_VALUE, "", function.returns, True),)
         forms = {function.name: function.has_plain_form, f"{function.name}_output": function.has_output_form}
         is_function = kind is Kind.FUNCTION
+        inputs = self._members(function.parameters, unwrapped=is_function)
         return Declaration(
             kind,
             f"{owner}.{function.name}",
             self._file,
-            {
-                Role.INPUT: self._members(function.parameters, unwrapped=is_function),
-                Role.OUTPUT: self._members(outputs),
-            },
+            pack({Role.INPUT: inputs, Role.OUTPUT: self._members(outputs)}),
             self._references((*function.parameters, *outputs)),
             token=function.token,
-            deprecation=unescape(function.deprecation),
+            deprecation=_text(function.deprecation),
             positional=tuple(parameter.name for parameter in function.parameters if is_function),
             forms=tuple(name for name, exists in forms.items() if exists),
             result_class=f"{owner}.{function.result_class}" if function.result_class else "",
@@ -100,14 +98,14 @@ class ModuleReader:
             if found.role == "input"
             else (Kind.OUTPUT_TYPE, Role.OUTPUT, "outputs.")
         )
-        members: Members = {role: self._members(found.members)}
+        members = pack({role: self._members(found.members)})
         name = f"{self._folder}.{prefix}{found.name}"
         return Declaration(kind, name, self._file, members, self._references(found.members))
 
     def _enum(self, enum: scanned.Enum) -> Declaration:
         members = {member.name: Member(member.name, value=repr(member.value)) for member in enum.members}
         name = f"{self._folder}.{enum.name}"
-        return Declaration(Kind.ENUM, name, self._file, {Role.ENUM_MEMBER: members}, nature=enum.base)
+        return Declaration(Kind.ENUM, name, self._file, pack({Role.ENUM_MEMBER: members}), nature=enum.base)
 
     def _members(
         self, members: Iterable[scanned.Member], secret: Container[str] = (), unwrapped: bool = False
@@ -121,7 +119,7 @@ class ModuleReader:
                 type_,
                 member.required and member.default is None,
                 accepts_output and not unwrapped,
-                member.deprecation and unescape(member.deprecation),
+                member.deprecation and _text(member.deprecation),
                 "" if member.default is None else _literal(member.default),
                 member.environment,
                 "" if member.const is None else _literal(member.const),
@@ -160,6 +158,12 @@ class ModuleReader:
 
 def _members_of(classes: dict[str, scanned.ObjectClass], name: str) -> scanned.Members:
     return classes[name].members if name in classes else ()
+
+
+def _text(spelling: str) -> str:
+    return (
+        unescape(spelling).encode(errors="backslashreplace").decode()
+    )  # an escape can spell a lone surrogate
 
 
 def _literal(value: Scalar) -> str:

@@ -61,13 +61,19 @@ class _Pairing:
             [
                 (name, name)
                 for name, found in self._old.items()
-                if found.kind is Kind.ENUM or (found.kind in TYPES and name not in in_use)
+                if found.kind is Kind.ENUM
+                or (found.kind in TYPES and name not in in_use and not _is_config_type(found))
                 if self._is_pair((name, name))
             ]
         )
         for pair, changes in self._changes.items():
-            groups = users.get(pair, ())
-            group = next(iter(groups)) if len(groups) == 1 else self._new[pair[1]].group
+            groups, found = users.get(pair, ()), self._new[pair[1]]
+            shared = (
+                found.name
+                if found.kind is Kind.ENUM
+                else found.name.rpartition(".")[0].removesuffix(".outputs")
+            )
+            group = next(iter(groups)) if len(groups) == 1 else shared
             yield from ((change, group) for change in changes)
         heirs = {alias: found.name for found in self._new.values() for alias in found.aliases}
         for found in _unexplained(self._gone, {old for old, _ in self._children}, self._old):
@@ -121,6 +127,8 @@ class _Pairing:
                 if other is None:
                     yield MemberChange(member, member, REMOVED, role, old, new, role)
                     continue
+                if member == other and "." not in member.type:
+                    continue
                 old_type = (
                     self._pair_types(member.type, other.type, children) if "." in member.type else member.type
                 )
@@ -157,8 +165,13 @@ class _Pairing:
 def _is_missing(declaration: Declaration, surface: Surface) -> bool:
     other = surface.declarations.get(declaration.name)
     if other is None:
-        return not surface.may_have(declaration.name)
+        return not surface.may_have(declaration)
     return other.kind is not declaration.kind and not (other.handwritten or declaration.handwritten)
+
+
+def _is_config_type(declaration: Declaration) -> bool:
+    """No program gets one of these: the `config` module gives an object as a string."""
+    return declaration.name.split(".")[1:3] == ["config", "outputs"]
 
 
 def _reachable(declarations: dict[str, Declaration], roots: Iterable[Declaration]) -> set[str]:
@@ -189,6 +202,6 @@ def _unexplained(
         elif found.kind is Kind.METHOD:
             is_explained = found.group in names
         else:
-            is_explained = found.name in of_missing or found.name in of_survivors
+            is_explained = found.name in of_missing or found.name in of_survivors or _is_config_type(found)
         if not is_explained:
             yield found

@@ -1,6 +1,5 @@
 """Recognises one thing under two names."""
 
-import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TypeVar
 
@@ -9,7 +8,6 @@ from sdkgen.api.surface import Declaration, Kind, Member, Role
 Named = TypeVar("Named", Declaration, Member)
 Clue = Callable[[Named], Iterable[Hashable]]
 
-_PLURAL = re.compile(r"(?:ies|ie|y|(?:e?s)+|e)$")
 _FEWEST_TELLING_MEMBERS = 4
 
 
@@ -36,7 +34,7 @@ def renamed_members(gone: Sequence[Member], fresh: Sequence[Member], role: Role)
         return _matched(gone, fresh, clues=[lambda member: [member.value]])
     clues: list[Clue[Member]] = [
         lambda member: [member.wire_name] if member.wire_name else [],
-        lambda member: [_PLURAL.sub("", member.name.replace("_", ""))],
+        lambda member: _with_plurals(member.name.replace("_", "")),
     ]
     return _matched(gone, fresh, clues=clues)
 
@@ -47,6 +45,10 @@ def are_alike(old: Declaration, new: Declaration) -> bool:
     return old.kind is new.kind and (
         before == after or 2 * len(before & after) >= max(1, min(len(before), len(after)))
     )
+
+
+def _with_plurals(name: str) -> set[str]:
+    return {name, name + "s", name + "es", name.removesuffix("y") + "ies"}
 
 
 def _member_names(declaration: Declaration) -> frozenset[str]:

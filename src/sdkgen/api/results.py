@@ -26,6 +26,7 @@ class Finding(Struct, frozen=True):
     group: str  # the resource, function or module that it is listed under, as a dotted Python name
     old: str | None = None  # the value before and after, where the message does not already hold it
     new: str | None = None
+    also: tuple[str, ...] = ()  # the other paths with the same change; `message` says how many
 
 
 class NotCompared(Struct, frozen=True):

@@ -1,8 +1,9 @@
 """What a package offers its users, free of dialect and of descriptions, so that equal means unchanged."""
 
 from enum import StrEnum
+from functools import lru_cache
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 
 from sdkgen.scan.distribution import Distribution
 
@@ -47,12 +48,16 @@ class Member(Struct, frozen=True, gc=False, array_like=True):
 
 Members = dict[Role, dict[str, Member]]
 
+# Most declarations are only passed between processes and found equal, which is quickest as bytes.
+pack = msgpack.Encoder().encode
+_unpack = lru_cache(maxsize=64)(msgpack.Decoder(Members).decode)
+
 
 class Declaration(Struct, frozen=True, gc=False, array_like=True):
     kind: Kind
     name: str  # dotted, with the package's name
     file: str
-    members: Members = {}
+    packed_members: bytes = pack({})
     references: tuple[str, ...] = ()  # the types that its inputs and outputs name
     lookup_references: tuple[str, ...] = ()  # those that only a resource's `get` takes
     token: str = ""
@@ -67,8 +72,14 @@ class Declaration(Struct, frozen=True, gc=False, array_like=True):
     origin: str = ""  # where a re-exported hand-written declaration is defined
 
     @property
+    def members(self) -> Members:
+        return _unpack(self.packed_members)
+
+    @property
     def short_name(self) -> str:
-        return ".".join(self.name.split(".")[-2 if self.kind is Kind.METHOD else -1 :])
+        return (
+            ".".join(self.name.split(".")[-2:]) if self.kind is Kind.METHOD else self.name.rpartition(".")[2]
+        )
 
     @property
     def group(self) -> str:
@@ -82,7 +93,13 @@ class Surface(Struct):
     declarations: dict[str, Declaration] = {}
     # Names that exist, or may, with no declaration to compare. `a.b.*` stands for any name in `a.b`.
     opaque: set[str] = set()
+    unread_files: set[str] = set()
 
-    def may_have(self, name: str) -> bool:
-        parent = name.rpartition(".")[0]
-        return name in self.declarations or not self.opaque.isdisjoint((name, parent, parent + ".*"))
+    def may_have(self, other: Declaration) -> bool:
+        """Whether a declaration of the other version may be here, though none has its name."""
+        parent = other.name.rpartition(".")[0]
+        if other.name in self.opaque or other.file in self.unread_files:
+            return True
+        return (other.kind is Kind.METHOD and parent in self.opaque) or (
+            other.handwritten and f"{parent}.*" in self.opaque
+        )

@@ -1,6 +1,7 @@
 """API findings as text and as JSON."""
 
 from collections.abc import Iterator
+from textwrap import wrap
 from typing import Any
 
 import click
@@ -10,6 +11,7 @@ from sdkgen.api.results import ApiReport, Finding, Severity
 from sdkgen.report.safe_text import printable
 
 HEADINGS = {Severity.BREAKING: "Breaking", Severity.WARNING: "Warnings", Severity.INFO: "Other changes"}
+_WIDTH = 110
 _COLOURS = {Severity.BREAKING: "red", Severity.WARNING: "yellow", Severity.INFO: "green"}
 
 
@@ -41,6 +43,12 @@ def findings_text(report: ApiReport, colour: bool = False) -> str:
             yield styled(f"      - {finding.old}", fg="red")
         if finding.new is not None:
             yield styled(f"      + {finding.new}", fg="green")
+        # Under the package's own name, the reader could not tell which resources and functions are meant.
+        is_widespread = finding.severity is Severity.WARNING and "." not in finding.group
+        if finding.also and (is_widespread or finding.severity is Severity.BREAKING):
+            names = ", ".join(path.partition(".")[2] for path in finding.also)
+            lines = wrap(f"also: {names}", _WIDTH, break_long_words=False)
+            yield from (styled(f"      {line}", dim=True) for line in lines)
 
     lines = [styled(verdict(report), bold=True)]
     for severity in Severity:

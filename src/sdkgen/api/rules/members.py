@@ -168,7 +168,11 @@ def secret_added(change: MemberChange) -> Verdict:
 @rule("enum-member-removed", Severity.BREAKING, on=[Role.ENUM_MEMBER], field=REMOVED)
 def enum_member_removed(change: MemberChange) -> Verdict:
     """Code that names it raises AttributeError."""
-    return Note(f"the enum member {change.name} was removed", change.old.value)
+    message = f"the enum member {change.name} was removed"
+    others = change.owner.members[Role.ENUM_MEMBER].values()
+    if twin := next((member.name for member in others if member.value == change.old.value), None):
+        return f"{message}; `{twin}` has its value"
+    return Note(message, change.old.value)
 
 
 @rule("enum-member-renamed", Severity.BREAKING, on=[Role.ENUM_MEMBER], field="name")
