@@ -62,6 +62,21 @@ def test_yaml_scalars_take_the_type_that_the_schema_declares():
     assert (config["no"].const, config["1.50"].description) == ("no", "")
 
 
+@pytest.mark.parametrize(
+    ("origin", "text", "words"),
+    [
+        ("s.json", '{"name": "a",\n}', "comma"),
+        ("s.json", '// Mine\n{"name": "a"}', "no comments"),
+        ("s.json", '{"name": ', "cut short"),
+        ("s.yaml", "config:\n\tvariables: {}", r"'\tvariables"),
+    ],
+)
+def test_a_syntax_error_comes_with_its_cause(origin, text, words):
+    with pytest.raises(InvalidSchemaError) as raised:
+        package_of(text, origin)
+    assert words in raised.value.problems[0].hint
+
+
 def test_a_quoted_yaml_number_is_text():
     with pytest.raises(InvalidSchemaError, match="'3' is not a whole number"):
         package_of("{name: a, config: {variables: {n: {type: integer, default: '3'}}}}")

@@ -123,7 +123,9 @@ ERRORS = [
         "each input",
     ),
 ]
+TREE = {"up": {"$ref": "#/types/a:m:A"}, "name": STRING | {"replaceOnChanges": True}}
 WARNINGS = [
+    ({"types": {"a:m:A": {"type": "object", "properties": TREE}}}, "/types/a:m:A", "replaceOnChanges"),
     ({"name": "input"}, "/name", "reserved"),
     ({"resources": {"a:index/x:R": {}}}, "/resources/a:index~1x:R", "under 'index'"),
     ({"resources": {"a:m:R": {}}, "functions": {"a:m:r": {}}}, "/functions/a:m:r", "but for case"),

@@ -4,8 +4,7 @@ import shlex
 from collections.abc import Iterator, Sequence
 
 from sdkgen.linediff import FileDiff
-from sdkgen.report.safe_text import printable
-from sdkgen.report.wording import counted
+from sdkgen.report.wording import counted, one_line
 from sdkgen.workflows.check import Checked
 
 _LINES_PER_FILE = 40
@@ -16,12 +15,12 @@ _MOST_NAMED = 5
 
 def check_text(result: Checked, colour: bool = False) -> str:
     """Safe on a terminal, and short however much has drifted, apart from the list of files."""
-    lines = [_one_line(note) for note in _notes(result)]
+    lines = [one_line(note) for note in _notes(result)]
     if result.ok:
         verdict = f"{result.sdk} is what {result.schema} generates ({counted(result.compared, 'file')})"
-        return "\n".join([*lines, _one_line(verdict)])
+        return "\n".join([*lines, one_line(verdict)])
     lines.append(
-        _one_line(f"{result.sdk} differs from {result.schema} in {counted(len(result.drift), 'file')}")
+        one_line(f"{result.sdk} differs from {result.schema} in {counted(len(result.drift), 'file')}")
     )
     if result.matching_dialect:
         default = result.matching_dialect == "none"
@@ -31,10 +30,10 @@ def check_text(result: Checked, colour: bool = False) -> str:
         lines.append("")
         for entry in result.drift:
             remark = f" ({entry.remark})" if entry.remark else ""
-            lines.append(_one_line(f"  {entry.status:<8}{entry.path}{remark}"))
+            lines.append(one_line(f"  {entry.status:<8}{entry.path}{remark}"))
         lines += _bounded_diffs(result.diffs, colour)
     advice = ", with --overlay and the folder of the overlays" if result.overlays else ""
-    return "\n".join([*lines, "", f"To mend it, run{advice}:", _one_line("  " + shlex.join(result.mend))])
+    return "\n".join([*lines, "", f"To mend it, run{advice}:", one_line("  " + shlex.join(result.mend))])
 
 
 def _notes(result: Checked) -> Iterator[str]:
@@ -66,12 +65,8 @@ def _bounded_diffs(diffs: Sequence[FileDiff], colour: bool) -> Iterator[str]:
             for line in lines[:_LINES_PER_FILE]
         ]
         room -= len(shown)
-        yield from ("", _one_line(f"--- {file.path} (found)"), _one_line(f"+++ {file.path} (generated)"))
+        yield from ("", one_line(f"--- {file.path} (found)"), one_line(f"+++ {file.path} (generated)"))
         hunks = hunks_text(file._replace(body=b"\n".join(shown)), colour)
         yield hunks.decode(errors="backslashreplace") or "(binary)"
         if len(lines) > len(shown):
             yield f"... {counted(len(lines) - len(shown), 'more line')}"
-
-
-def _one_line(text: str) -> str:
-    return printable(text).replace("\n", "\\n")

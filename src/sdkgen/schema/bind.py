@@ -22,9 +22,11 @@ def bind(
     document = well_formed(document, findings)
     others = OtherPackages(resolve, findings)
     header = bind_header(document, findings, version)
-    package = _bind_definitions(document, Scope(document, header, findings, others))
+    scope = Scope(document, header, findings, others)
+    package = _bind_definitions(document, scope)
     dependencies = _bind_dependencies(document, others, findings)
     package = replace(package, dependencies=dependencies, externals=others.finish())
+    scope.close()
     check_package(package, document, findings)
     if not all(problem.warning for problem in findings.problems):
         raise InvalidSchemaError(*findings.problems)

@@ -1,12 +1,13 @@
-"""Rules that concern a whole package: its tokens, and cycles among its types."""
+"""Rules that concern a whole package, above all its tokens."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
+from sdkgen.schema.cycles import check_cycles
 from sdkgen.schema.findings import Findings, Place, Spec
 from sdkgen.schema.header import is_module_path
 from sdkgen.schema.metaschema import SECTIONS
-from sdkgen.schema.model import ObjectRef, ObjectType, Package
+from sdkgen.schema.model import Package
 from sdkgen.schema.tokens import PROVIDER_PREFIX, schema_module
 
 _RESERVED_PACKAGES = {"pulumi": "3.172", "input": "3.243"}
@@ -14,7 +15,6 @@ _PART = r"[^0-9:\s][a-zA-Z0-9._/-]*"
 _TOKEN = rf"[^:]+:({_PART})?:{_PART}"
 _USUAL_TOKEN = re.compile(r"[\w-]+:[a-z][\w/]*:[a-zA-Z]\w*", re.ASCII)  # needs no closer look
 _TOKEN_HINT = "write package:module:Name with letters, digits, '.', '/' and '_'; no part starts with a digit"
-_LONGEST_CYCLE_SHOWN = 6
 
 
 def check_package(package: Package, document: Spec, findings: Findings) -> None:
@@ -27,7 +27,7 @@ def check_package(package: Package, document: Spec, findings: Findings) -> None:
         place = ("provider", "inputProperties", "version")
         findings.outlawed(place, "the provider input 'version' is reserved", "3.232", "rename it")
     _check_collisions(list(_sound_tokens(package, document, findings)), findings)
-    _check_required_cycles(package.objects, findings)
+    check_cycles(package.objects, findings)
 
 
 def _sound_tokens(package: Package, document: Spec, findings: Findings) -> Iterator[tuple[str, str, str]]:
@@ -92,36 +92,3 @@ def _check_collisions(entries: list[tuple[str, str, str]], findings: Findings) -
             findings.outlawed(
                 (section, token), f"there is also a module {path!r}", "3.239", "rename one of them"
             )
-
-
-def _check_required_cycles(objects: Mapping[str, ObjectType], findings: Findings) -> None:
-    """Warns once for each group of types that cannot be built because they require each other."""
-    requires: dict[str, list[str]] = {}
-    for token, object_type in objects.items():
-        for prop in object_type.properties:
-            if prop.required and type(prop.type) is ObjectRef and not prop.type.package:
-                requires.setdefault(token, []).append(prop.type.token)
-    visited = set()
-    for start in requires:
-        if start in visited:
-            continue
-        visited.add(start)
-        trail = {start: iter(requires[start])}  # a depth-first search, without recursion
-        reported = False
-        while trail:
-            target = next(trail[next(reversed(trail))], None)
-            if target is None:
-                trail.popitem()
-            elif target in trail and not reported:
-                reported = True
-                _report_cycle(list(trail), target, findings)
-            elif target in requires and target not in visited:
-                visited.add(target)
-                trail[target] = iter(requires[target])
-
-
-def _report_cycle(trail: list[str], target: str, findings: Findings) -> None:
-    cycle = trail[trail.index(target) :]
-    shown = cycle if len(cycle) <= _LONGEST_CYCLE_SHOWN else [*cycle[:_LONGEST_CYCLE_SHOWN], "..."]
-    message = "required properties form a cycle: " + " -> ".join([*shown, target])
-    findings.outlawed(("types", target), message, "3.237", "make one of them optional")

@@ -16,7 +16,7 @@ _KINDS = {
     "array": "a list",
     "string": "a string",
     "number": "a number",
-    "boolean": "true or false",
+    "boolean": "a boolean",
 }
 _FOUND = {dict: "an object", list: "a list", type(None): "null"}
 
@@ -68,6 +68,8 @@ def _explain(error: ValidationError, place: Place) -> Iterator[tuple[Place, str,
 def _hint(value: Any, kinds: list[str]) -> str:
     if kinds == ["string"] and isinstance(value, int | float):
         return "put it in quotes"
+    if kinds == ["boolean"]:
+        return "write true or false, without quotes"
     if kinds == ["array"] and isinstance(value, str):
         return "put it in square brackets"
     return ""

@@ -6,6 +6,7 @@ from collections import Counter
 from typing import Any
 
 from sdkgen.errors import InvalidSchemaError, Problem
+from sdkgen.schema.excerpts import excerpt
 from sdkgen.schema.findings import Place, pointer
 from sdkgen.schema.limits import too_deep
 
@@ -27,7 +28,8 @@ def parse_json(data: bytes, origin: str) -> Any:
     except json.JSONDecodeError as error:
         if not error.doc.strip():
             return None
-        problem = Problem(f"not valid JSON: {error.msg}", f"{origin}:{error.lineno}:{error.colno}")
+        where = f"{origin}:{error.lineno}:{error.colno}"
+        problem = Problem(f"not valid JSON: {error.msg.removesuffix(' at')}", where, _hint(error))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         problem = Problem(f"not valid {error.encoding.upper()} text", f"{origin}:{line}", "save it as UTF-8")
@@ -44,6 +46,15 @@ def parse_json(data: bytes, origin: str) -> Any:
 
 def repeated_key(key: str, where: str) -> Problem:
     return Problem(f"the key {key!r} occurs twice", where, "one would be lost: remove or rename it")
+
+
+def _hint(error: json.JSONDecodeError) -> str:
+    found = error.doc[error.pos : error.pos + 1]
+    if found in ("/", "#"):
+        return "JSON has no comments; YAML does"
+    if "trailing comma" in error.msg or (found in ("}", "]") and error.doc[: error.pos].rstrip()[-1:] == ","):
+        return "remove the comma after the last item"
+    return excerpt(error.doc, error.lineno, error.colno)
 
 
 def _refuse_constant(name: str) -> None:

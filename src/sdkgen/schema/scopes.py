@@ -58,6 +58,10 @@ class Scope:
         self._others = others
         self._dangling: dict[str, TypeRef] = {}
 
+    def close(self) -> None:
+        """Lets go of the document. The command line runs without the collector, so a cycle would keep it."""
+        del self.binder, self._others
+
     def section(self, name: str) -> Mapping[str, Any]:
         entries = self._document.get(name)
         return entries if isinstance(entries, Mapping) else {}
@@ -240,4 +244,5 @@ class OtherPackages:
         for name, found in scopes.items():
             packages[name].externals.update({used: packages[used] for used in sorted(found.uses)})
             self._findings.problems += [problem for problem in found.findings.problems if not problem.warning]
+            found.close()
         return packages

@@ -3,6 +3,7 @@
 The document is built from the parser's events, so that limits apply before anything large exists.
 """
 
+from json import detect_encoding
 from typing import Any
 
 import yaml
@@ -16,6 +17,7 @@ from yaml.events import (
 )
 
 from sdkgen.errors import InvalidSchemaError, Problem, SdkgenError
+from sdkgen.schema.excerpts import excerpt
 from sdkgen.schema.json_reading import repeated_key
 from sdkgen.schema.limits import MAX_ALIAS_CHARACTERS, MAX_ALIAS_VALUES, MAX_DEPTH, too_deep
 from sdkgen.schema.metaschema import keys_that_take
@@ -34,7 +36,10 @@ def parse_yaml(data: bytes, origin: str) -> Any:
         if "nesting depth" in str(error.problem):  # libyaml reads ahead, and meets its own limit first
             raise too_deep(_where(origin, error.problem_mark)) from None
         message = " ".join(filter(None, ["not valid YAML:", error.problem, error.context]))
-        raise InvalidSchemaError(Problem(message, _where(origin, error.problem_mark))) from None
+        mark = error.problem_mark
+        text = data.decode(detect_encoding(data), "replace")
+        hint = excerpt(text, mark.line + 1, mark.column + 1) if mark else ""
+        raise InvalidSchemaError(Problem(message, _where(origin, mark), hint)) from None
     except yaml.reader.ReaderError as error:
         line = data.count(b"\n", 0, error.position) + 1
         problem = Problem(f"not valid YAML: {error.reason}", f"{origin}:{line}", "save it as UTF-8 text")

@@ -1,6 +1,7 @@
 """From settings to an SDK that is ready to render: what `generate` and `check` share."""
 
 import os
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 from warnings import catch_warnings
@@ -11,7 +12,9 @@ from sdkgen.errors import Problem, SdkgenError
 from sdkgen.tree import Tree, open_tree
 from sdkgen.workflows.settings import Settings, read_text
 
-_POOL_PAYS_FROM_BYTES = 3_000_000
+# A forked worker starts at once. A spawned one has to import sdkgen and plan the SDK again.
+_FORKS = sys.platform == "linux" and sys.version_info < (3, 14)
+_POOL_PAYS_FROM_BYTES = 4_000_000 if _FORKS else 40_000_000
 
 
 def generation_options(settings: Settings, warnings: list[Problem]) -> Options:

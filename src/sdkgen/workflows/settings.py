@@ -1,6 +1,7 @@
 """The options of `generate` and `check`, from arguments and from sdkgen.toml."""
 
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TypeAlias, TypedDict
@@ -10,6 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sdkgen.errors import Problem, SdkgenError, did_you_mean
+from sdkgen.schema.excerpts import excerpt
 
 SETTINGS_FILE = "sdkgen.toml"
 
@@ -110,10 +112,12 @@ def read_text(path: FilePath) -> str:
 def _read_toml(path: FilePath) -> dict[str, Any]:
     import tomllib
 
+    text = read_text(path)
     try:
-        return tomllib.loads(read_text(path), parse_float=str)  # `dialect = 3.190` is not 3.19
+        return tomllib.loads(text, parse_float=str)  # `dialect = 3.190` is not 3.19
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        hint = 'each line is like: version = "1.2.3"'
+        place = re.search(r"line ([0-9]+), column ([0-9]+)", str(error))
+        hint = excerpt(text, int(place[1]), int(place[2])) if place else ""
         raise SdkgenError(Problem(f"not valid TOML: {error}", os.fspath(path), hint)) from None
 
 
