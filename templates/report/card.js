@@ -63,6 +63,7 @@ class Card {
 
     const name = element("span", "name", row.path.slice(this.folder.length));
     this.entry = element("a", "entry", statusBadge(row.status), name, lineCounts(row));
+    this.entry.classList.toggle("minor", row.remarks.includes("docstrings only"));
     Object.assign(this.entry, { href: this.hash, title: row.title, tabIndex: -1 });
 
     this.element = cardTemplate.cloneNode(true);

@@ -3,6 +3,7 @@
 const MOST_PAIRINGS = 4000; // beyond these two, comparing would be felt
 const MOST_WORD_CELLS = 250000;
 const LEAST_LIKENESS = 0.4;
+const MOST_HANGING = 8; // columns of its own indent that a wrapped line keeps
 const KINDS = { "-": "del", "+": "ins", " ": "same", "@": "hunk", "\\": "hunk" };
 
 function element(tag, className, ...children) {
@@ -128,6 +129,7 @@ function codeCell(line) {
     [removed.runs, added.runs] = changedRuns(removed.text, added.text);
   }
   const cell = element(line.kind === "same" ? "span" : line.kind, `code ${line.kind}`);
+  cell.style.setProperty("--hang", `${Math.min(line.text.search(/[^ ]|$/), MOST_HANGING) + 2}ch`);
   (line.runs ?? [line.text]).forEach((run, at) => cell.append(at % 2 ? element("mark", "", run) : run));
   return cell;
 }

@@ -3,6 +3,7 @@
 const MOST_EAGER_LINES = 4000; // up to here all is drawn at once, so that the browser's search finds it
 const MOST_OPEN_LINES = 3000; // a longer file starts closed
 const MOST_OPEN_IN_ALL = 150000; // browsers cap the height of a page
+const SCROLLING_KEYS = /^(Arrow|Page|Home|End|Tab|F\d|[ /]$)/;
 
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
@@ -22,9 +23,11 @@ function remember(key, value) {
   } catch {}
 }
 
+// Text matches if it has every word of the query, and none that follows a minus.
 function matcher(query) {
-  const terms = query.toLowerCase().split(/\s+/).filter(Boolean);
-  return (text) => terms.every((term) => text.toLowerCase().includes(term));
+  const terms = query.toLowerCase().match(/-?[^\s-]\S*/g) ?? [];
+  const holds = (text, term) => (term[0] === "-" ? !text.includes(term.slice(1)) : text.includes(term));
+  return (text) => terms.every((term) => holds(text.toLowerCase(), term));
 }
 
 class Viewer {
@@ -47,8 +50,11 @@ class Viewer {
     byId("files").addEventListener("click", (event) => this.onClick(event));
     byId("files").querySelector("aside").addEventListener("keydown", (event) => this.onListKey(event));
     // Only the user's own scrolling moves the current file: the last ones never reach the top.
+    const release = (event) => {
+      if (!event.key || SCROLLING_KEYS.test(event.key)) this.pinned = this.anchored = false;
+    };
     for (const type of ["wheel", "touchmove", "pointerdown", "keydown"]) {
-      addEventListener(type, () => (this.pinned = this.anchored = false), { capture: true, passive: true });
+      addEventListener(type, release, { capture: true, passive: true });
     }
     // Lines wrap, so cards grow as they are drawn, and would push away the one that the user went to.
     new ResizeObserver(() => this.anchored && this.current?.element.scrollIntoView()).observe(byId("cards"));
@@ -65,6 +71,8 @@ class Viewer {
       this.cardOf.set(card.element, card).set(card.entry, card);
       return card;
     });
+    const place = (card) => (card.row.status === "unexplained" ? "" : `/${card.folder}`);
+    this.cards.sort((one, other) => (place(one) > place(other)) - (place(one) < place(other)));
     this.list();
   }
 
@@ -196,13 +204,16 @@ class Viewer {
 
 function filterFindings(query) {
   const matches = matcher(query);
-  for (const section of byId("api").querySelectorAll("details")) {
+  for (const section of byId("api").querySelectorAll(":scope > details")) {
     let count = 0;
     for (const group of section.querySelectorAll(".group")) {
       const before = count;
       for (const finding of group.lastChild.children) {
         finding.hidden = !matches(`${group.firstChild.textContent} ${finding.textContent}`);
-        if (!finding.hidden) count++;
+        if (finding.hidden) continue;
+        count++;
+        const also = finding.querySelector(".also");
+        if (also) also.open = Boolean(query) && matches(also.textContent);
       }
       group.hidden = count === before;
     }
@@ -213,6 +224,7 @@ function filterFindings(query) {
 
 function followLink() {
   const target = byId(location.hash.slice(1));
+  if (target && viewer) viewer.pinned = viewer.anchored = false;
   if (target instanceof HTMLDetailsElement) target.open = true;
   viewer?.follow(location.hash);
 }

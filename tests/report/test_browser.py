@@ -121,6 +121,19 @@ def test_filters_narrow_files_and_findings(show):
     expect(page.locator("#totals")).to_contain_text("1 of 2 files")
     expect(page.locator("#api h3:visible")).to_have_text(["pulumi_acme.Valve"])
 
+    page.get_by_label("Filter files").fill("acme -added")
+
+    expect(page.locator(".card .path")).to_have_text(["acme/tank.py"])
+
+
+def test_the_filter_finds_a_change_that_is_listed_under_another_name(show):
+    page = show(diff_html(upgrade()))
+
+    page.get_by_label("Filter API changes").fill("drum")
+
+    expect(page.locator("#api h3:visible")).to_have_text(["pulumi_acme.Tank"])
+    expect(page.locator(".also[open]")).to_contain_text("pulumi_acme.Drum.size")
+
 
 def test_viewed_marks_last_for_that_report_alone(show):
     page = show(diff_html(upgrade()))
@@ -200,11 +213,11 @@ def test_package_text_stays_text(show, report):
     page = show(report(text))
 
     expect(page.locator("ins.code").last).to_have_text(shown)
-    expect(page.locator(".card .path").first).to_have_text(shown)
+    expect(page.locator(".card .path").last).to_contain_text(shown)
     expect(page.locator("h1")).to_contain_text(shown)
     expect(page.locator("img")).to_have_count(0)
-    page.locator(".entry").first.click()
-    expect(page.locator(".card.current .path")).to_have_text(shown)
+    page.locator(".entry").last.click()
+    expect(page.locator(".card.current .path")).to_contain_text(shown)
 
 
 def test_a_report_without_files_works(show):

@@ -80,6 +80,15 @@ def test_a_long_report_fits_a_comment_and_counts_what_it_left_out(letter):
     assert "Left out to fit a comment: 500 files" in report
 
 
+def test_details_give_way_before_a_breaking_change_does():
+    findings = tuple(finding(f"gone {n}", old="x" * 100) for n in range(1000))
+
+    report = diff_markdown(Diff(OLD, NEW, None, api=ApiReport(findings, "major")))
+
+    assert report.count("- gone ") == 1000
+    assert "Left out to fit a comment: each finding's rule" in report
+
+
 def test_one_huge_file_leaves_room_for_the_next():
     files = [
         changed("a.py", None, "x = 1\n" * 50_000),

@@ -29,7 +29,7 @@ def upgrade():
     ]
     left = [changed("acme/tank.py", old.replace("name: b", "name: _b"), new), added]
     findings = (
-        finding("`size` has another default", old="1", new="2"),
+        finding("`size` has another default", old="1", new="2", also=("pulumi_acme.Drum.size",)),
         finding("new resource", Severity.INFO, "pulumi_acme.Valve"),
     )
     folded = [Folded("private-builtins", "`builtins.X` became `_builtins.X`", 4, 2)]
@@ -40,7 +40,7 @@ def diff_full_of(text):
     """A diff with `text` in every place that a package can write to."""
     release = Release(text, text, text)
     files = [changed(text, f"a {text} b\n", f"a {text} c\n"), changed(f"{text}/{text}", None, text)]
-    findings = (finding(f"{text} and `{text}`", group=text, old=text, new=text),)
+    findings = (finding(f"{text} and `{text}`", group=text, old=text, new=text, also=(text,)),)
     api = ApiReport(findings, "major", (NotCompared(text, text),))
     return Diff(release, release, files, api=api, reasons=[text], unexplained=files[:1], left_out=[text])
 

@@ -1,10 +1,11 @@
 """A diff as Markdown, for a pull-request comment or release notes."""
 
 from collections.abc import Iterator
+from itertools import chain
 
-from sdkgen.api.results import ApiReport, Severity
+from sdkgen.api.results import ApiReport, Finding, Severity
 from sdkgen.report.findings import HEADINGS, verdict
-from sdkgen.report.markdown import Section, code, document, file_row, hunks_section, prose
+from sdkgen.report.markdown import LIMIT, Section, code, document, file_row, hunks_section, prose
 from sdkgen.report.wording import counted
 from sdkgen.workflows.diff_result import Diff
 
@@ -50,19 +51,27 @@ def _sections(diff: Diff) -> Iterator[Section]:
 def _api_sections(report: ApiReport) -> Iterator[Section]:
     unread = (f"- {code(file.path)}: {prose(file.reason)}" for file in report.not_compared)
     yield Section("Not compared", unread, len(report.not_compared), "file")
+    # That every breaking change and warning is named matters more than their details.
+    urgent = chain(*(_findings(report, severity, True) for severity in (Severity.BREAKING, Severity.WARNING)))
+    detailed = sum(map(len, urgent)) < LIMIT * 9 // 10
+    if not detailed:
+        yield Section("_Left out to fit a comment: each finding's rule, and its old and new value._")
     for severity in Severity:
         count = report.count(severity)
         collapsed = severity is Severity.INFO and count > _MOST_OPEN_ROWS
-        yield Section(
-            f"{HEADINGS[severity]} ({count:,})", _findings(report, severity), count, "finding", collapsed
-        )
+        findings = _findings(report, severity, detailed)
+        yield Section(f"{HEADINGS[severity]} ({count:,})", findings, count, "finding", collapsed)
 
 
-def _findings(report: ApiReport, severity: Severity) -> Iterator[str]:
+def _findings(report: ApiReport, severity: Severity, detailed: bool) -> Iterator[str]:
     for group in report.groups(severity):
         heading = f"- **{code(group.name)}**\n"
         for finding in group.findings:
-            values = (("before", finding.old), ("after", finding.new))
-            details = "".join(f"\n    - {when}: {code(value)}" for when, value in values if value is not None)
-            yield f"{heading}  - {prose(finding.message)} <sub>{finding.rule}</sub>{details}"
+            yield f"{heading}  - {prose(finding.message)}{_details(finding) if detailed else ''}"
             heading = ""
+
+
+def _details(finding: Finding) -> str:
+    values = (("before", finding.old), ("after", finding.new))
+    lines = "".join(f"\n    - {when}: {code(value)}" for when, value in values if value is not None)
+    return f" <sub>{finding.rule}</sub>{lines}"

@@ -21,6 +21,7 @@ from sdkgen.report.diff_text import hunks_text
 from sdkgen.report.wording import counted, one_line
 
 _PACK_BYTES = 1 << 20
+_COMPRESSION_LEVEL = 5  # past this, packs shrink little and take much longer
 _SCRIPTS = ("packs.js", "hunks.js", "card.js", "page.js")
 
 
@@ -66,7 +67,9 @@ class Packs:
         return self._packed
 
     def _pack(self) -> None:
-        self._packed.append(base64.b64encode(deflate.zlib_compress(self._pending, 1)).decode())
+        self._packed.append(
+            base64.b64encode(deflate.zlib_compress(self._pending, _COMPRESSION_LEVEL)).decode()
+        )
         self._pending.clear()
 
 
