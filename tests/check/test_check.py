@@ -1,5 +1,7 @@
 import os
 import shlex
+import subprocess
+import sys
 
 import pytest
 import yaml
@@ -156,10 +158,14 @@ def test_overlays_are_detected_or_compared(tmp_path):
     assert drift(sdk, overlay="overlay") == {"pulumi_acme/extra.py": "edited"}
 
 
-def test_workers_find_the_same(schema):
-    sdk = generated()
+@pytest.mark.parametrize("wheel", [False, True])
+def test_spawned_workers_find_the_same(schema, wheel):
+    arguments = ["check", str(schema), str(generated(wheel=wheel))]
     write_schema(schema, description="New.")
-    assert drift(sdk, jobs=2) == drift(sdk, jobs=1) != {}
+    program = "import multiprocessing as m; m.set_start_method('spawn'); from sdkgen.cli import main; main()"
+    command = [sys.executable, "-c", program, *arguments, "--jobs", "2"]
+    spawned = subprocess.run(command, capture_output=True, text=True)
+    assert (spawned.returncode, spawned.stdout) == (1, run(*arguments).stdout)
 
 
 def test_the_pre_commit_hook_fails_on_drift(schema, tmp_path):

@@ -50,6 +50,8 @@ def repeated_key(key: str, where: str) -> Problem:
 
 def _hint(error: json.JSONDecodeError) -> str:
     found = error.doc[error.pos : error.pos + 1]
+    if not found or "Unterminated" in error.msg:
+        return "the file may be cut short"
     if found in ("/", "#"):
         return "JSON has no comments; YAML does"
     if "trailing comma" in error.msg or (found in ("}", "]") and error.doc[: error.pos].rstrip()[-1:] == ","):

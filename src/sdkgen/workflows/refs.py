@@ -79,6 +79,7 @@ def _load_schema(path: Path) -> ReferencedSchema:
 
 
 def _load_sdk(source: str) -> ReferencedSchema:
-    from sdkgen.workflows.extract import sdk_as_reference
+    from sdkgen.recover.reference import as_reference
+    from sdkgen.workflows.regeneration import open_sdk
 
-    return ReferencedSchema(sdk_as_reference(source), source)
+    return ReferencedSchema(as_reference(*open_sdk(source)), source)
