@@ -72,7 +72,7 @@ def _watched_run(job: Job) -> tuple[float, int]:
     def watch():
         start = time.perf_counter()
         # Sampling costs time, so it slows down as a run gets long enough to be the only one.
-        while not finished.wait(min(0.1, 0.003 + (time.perf_counter() - start) / 50)):
+        while not finished.wait(min(0.3, 0.003 + (time.perf_counter() - start) / 30)):
             samples.append(_bytes_of_children())
 
     watcher = threading.Thread(target=watch)

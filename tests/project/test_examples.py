@@ -1,5 +1,6 @@
 """Programs that use the example providers' SDKs, under mocks."""
 
+import pytest
 from support.running import run_program
 
 
@@ -126,3 +127,31 @@ def test_almanac(sdks):
     assert {request["package_ref"] for request in run.resources + run.calls} == {"mock-uuid"}
     assert run.logs == ["Gauge is deprecated: Use Station, which can hold a rain sensor."]
     assert run.result == [-12.5, 212, {"timeout_seconds": 5}]
+
+
+@pytest.mark.parametrize(
+    "first_touch",
+    [
+        "import pulumi_orchard.irrigation.sprinkler",
+        "from pulumi_orchard.irrigation.outputs import Window",
+        "from pulumi_orchard.irrigation import *",
+        "import pulumi_orchard.config.vars",
+    ],
+)
+def test_a_submodule_loads_once_and_whole_however_it_is_reached(sdks, first_touch):
+    run = run_program(
+        f"""
+        import sys
+        import pulumi_orchard
+        from pulumi_orchard import config, irrigation
+
+        result = {{"early": "pulumi_orchard.irrigation.sprinkler" in sys.modules}}
+        {first_touch}
+        from pulumi_orchard.irrigation.sprinkler import Sprinkler
+
+        result["same"] = Sprinkler is irrigation.Sprinkler is pulumi_orchard.irrigation.Sprinkler
+        result["region"] = config.region
+        """,
+        sdks["orchard-2.0.0"],
+    )
+    assert run.result == {"early": False, "same": True, "region": "north"}

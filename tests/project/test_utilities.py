@@ -114,7 +114,10 @@ def test_lazy_import(load):
     module = utilities.lazy_import("acme.slow")
     assert not hasattr(sys.modules["acme"], "loaded")
     assert module.answer == 42
-    assert utilities.lazy_import("acme.slow") is module
+    module.answer = 43
+    assert utilities.lazy_import("acme.slow") is sys.modules["acme.slow"]
+    assert sys.modules["acme.slow"].answer == 43
+    assert "answer" in dir(module)
 
 
 def test_deprecated(load, monkeypatch):
