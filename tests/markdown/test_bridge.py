@@ -1,16 +1,8 @@
 import pytest
+from support.markdown import chooser, span
 
 from sdkgen.codegen.markdown import Descriptions, bridge_text
 from sdkgen.dialects import dialect_for
-
-
-def span(python):
-    return f'<span pulumi-lang-nodejs="aB" pulumi-lang-python="{python}" pulumi-lang-yaml="aB">aB</span>'
-
-
-def chooser(*languages):
-    fences = "".join(f"```{language}\nin {language}\n```\n" for language in languages)
-    return f"<!--Start PulumiCodeChooser -->\n{fences}<!--End PulumiCodeChooser -->"
 
 
 @pytest.mark.parametrize("spelling", ["a_b", "`a_b`", " a_b ", '"a_b"', "a_b\n", ""])

@@ -92,3 +92,12 @@ def random_markdown(random):
         for _ in range(random.randint(1, 8))
     )
     return "\n".join(lines) + random.choice(["", "\n"])
+
+
+def span(python):
+    return f'<span pulumi-lang-nodejs="aB" pulumi-lang-python="{python}" pulumi-lang-yaml="aB">aB</span>'
+
+
+def chooser(*languages):
+    fences = "".join(f"```{language}\nin {language}\n```\n" for language in languages)
+    return f"<!--Start PulumiCodeChooser -->\n{fences}<!--End PulumiCodeChooser -->"

@@ -2,8 +2,8 @@
 
 from sdkgen.codegen.markdown.patterns import pattern
 
-_CHOOSER_START = "<!--Start PulumiCodeChooser -->"
-_CHOOSER_END = "<!--End PulumiCodeChooser -->"
+CHOOSER_START = "<!--Start PulumiCodeChooser -->"
+CHOOSER_END = "<!--End PulumiCodeChooser -->"
 _SPAN_START = "<span pulumi-lang-nodejs="
 _SPAN_END = "</span>"
 _PYTHON_VALUE = pattern(r'(?s)(?>.*? pulumi-lang-python=")(.*?)"(?: pulumi-lang-|>)')
@@ -24,12 +24,12 @@ def has_spans(text: str) -> bool:
 def _choose_examples(text: str) -> str:
     parts = []
     done = 0
-    while (start := text.find(_CHOOSER_START, done)) >= 0 and (end := text.find(_CHOOSER_END, start)) >= 0:
+    while (start := text.find(CHOOSER_START, done)) >= 0 and (end := text.find(CHOOSER_END, start)) >= 0:
         parts.append(text[done:start])
         opener = text.find("```python", start, end)
         if opener >= 0 and (closer := text.find("```", opener + 3, end)) >= 0:
             parts.append(text[opener : closer + 3])
-        done = end + len(_CHOOSER_END)
+        done = end + len(CHOOSER_END)
     parts.append(text[done:])
     return "".join(parts)
 
