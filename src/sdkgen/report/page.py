@@ -91,7 +91,7 @@ def render_page(
     style = (folder / "page.css").read_text("utf-8")
     packed = packs.finished()
     # "Viewed" marks are kept under this name, so they outlive neither side's content.
-    identity = hashlib.sha256("".join(packed).encode()).hexdigest()[:16]
+    identity = hashlib.sha256(msgspec.json.encode([rows, packed])).hexdigest()[:16]
     data = msgspec.json.encode({"identity": identity, "rows": rows, "foldedRows": folded_rows}).decode()
     return environment.get_template(template).render(
         script=Markup(script),
