@@ -23,24 +23,33 @@ from sdkgen.scan.literals import (
 )
 
 _OPTIONAL = ("Optional[", "pulumi.Input[Optional[", "pulumi.Output[Optional[")
-_GETTER = re.compile(
+_DECORATORS = (
     r"\n    @(?:_builtins\.)?property\n"
-    rf'    @pulumi\.getter(?:\(name="({IN_DOUBLE_QUOTES})"\))?\n'
-    rf'(?:    @_utilities\.deprecated\("""({IN_TRIPLE_QUOTES})"""\)\n)?'
-    r"    def (\w+)\(self\) -> (.*):"
+    rf'    @pulumi\.getter(?:\(name="({IN_DOUBLE_QUOTES})"\))?'
+    rf'(?:\n    @_utilities\.deprecated\("""({IN_TRIPLE_QUOTES})"""\))?'
+)
+_ACCESSORS = (
+    r"\n    def (\w+)\(self\) -> (.*):"
     rf'(?:\n        """({IN_DOCSTRING})""")?'
     r'(?:\n        return pulumi\.get\(self, "\w+"\)\n)?'
     r'(?:\n    @\w+\.setter\n    def .*\n        pulumi\.set\(self, "\w+", value\)\n)?'
 )
+_GETTER = re.compile(_DECORATORS + _ACCESSORS)
+_EDITED_GETTER = re.compile(f"(?:{_DECORATORS})?{_ACCESSORS}")
 _CLASS_HEAD = re.compile(rf'class (\w+)(\(dict\))?:(?:\n    """({IN_DOCSTRING})""")?')
 _DEFAULT = re.compile(r"\n        if (\w+) is None:\n            \w+ = (.*)")
 _CONST = re.compile(rf'pulumi\.set\(__self__, "(\w+)", ({LITERAL})\)\n')
-_UNION_ENTRY = re.compile(r"\n:param ([\w.\[ ,]*Union\[.*?\]) (\w+): ")
+_ENTRY = re.compile(r"\n        :param (.*?) (\w+): ")
+_DICT_CHECK = re.compile(r"isinstance\((\w+), dict\)")
 
 
 def read_getters(text: str, leftovers: list[str]) -> tuple[str, list[Member], str]:
     """The text before the getters of a class, their members, and the text after them."""
     parts = _GETTER.split(text)
+    if "(self) -> " in "".join(parts[::6]):
+        # A member whose decorators were edited still counts: other files' imports depend on its type.
+        parts = _EDITED_GETTER.split(text)
+        leftovers.append(parts[0].rpartition("\n\n")[2] if len(parts) > 1 else "")
     members = [
         Member(
             name,
@@ -78,9 +87,12 @@ def read_object_class(text: str, leftovers: list[str]) -> ObjectClass | None:
             if not docstring.startswith("\n        :param ") or description:
                 lead, blank_lines = _lead_text(docstring_text(docstring, 8), members)
                 description = description or lead
-            if role == "output" and "Union[" in docstring:
-                _add_documented_unions(members, "\n" + docstring_text(docstring, 8))
+            if role == "output" and ("Union[" in docstring or "Any" in constructor[:opening]):
+                _add_documented_types(members, docstring)
         _add_values(members, constructor[body_start:], leftovers)
+    else:
+        checked_as_dict = set(_DICT_CHECK.findall(constructor))
+        members = [replace(m, checked_as_dict=True) if m.name in checked_as_dict else m for m in members]
     warns_of_keys = role == "output" and constructor.startswith("\n    @staticmethod\n    def __key_warning")
     return ObjectClass(head[1], role, tuple(members), description, blank_lines, warns_of_keys, start > 0)
 
@@ -96,11 +108,12 @@ def count_blank_lines(lead: str) -> tuple[str, int]:
     return text, len(lead) - len(text) if text else -1
 
 
-def _add_documented_unions(members: list[Member], docstring: str) -> None:
-    unions = {name: annotation for annotation, name in _UNION_ENTRY.findall(docstring)}
+def _add_documented_types(members: list[Member], docstring: str) -> None:
+    documented = {name: annotation for annotation, name in _ENTRY.findall(docstring)}
     for index, member in enumerate(members):
-        if member.name in unions:
-            members[index] = replace(member, documented_as=unions[member.name])
+        annotation = documented.get(member.name, "")
+        if "Union[" in annotation or (annotation and "Any" in member.annotation):
+            members[index] = replace(member, documented_as=annotation)
 
 
 def _add_values(members: list[Member], body: str, leftovers: list[str]) -> None:

@@ -14,6 +14,16 @@ _HAZARDS = {
     r"^[^/]+\.data/scripts/|\.(?:sh|bash|bat|cmd|ps1)$": "a script",
     r"^[^/]+\.data/": "a file that installs outside the package",
 }
+_LEGAL = r"(?:LICEN[CS]E|COPYING|NOTICE|AUTHORS)[\w-]*(?:\.(?:md|txt|rst))?"
+_DESCRIPTIVE = (
+    r"[^/]+\.dist-info/(?:METADATA|WHEEL|RECORD(?:\.jws|\.p7s)?|INSTALLER|REQUESTED|direct_url\.json"
+    rf"|(?:top_level|entry_points)\.txt|(?:not-)?zip-safe|(?:licenses/)?{_LEGAL})"
+    r"|[^/]+\.egg-info/(?:PKG-INFO|(?:SOURCES|dependency_links|requires|top_level|entry_points)\.txt"
+    r"|(?:not-)?zip-safe)"
+    rf"|{_LEGAL}|(?:README|CHANGELOG)(?:\.(?:md|txt|rst))?|PKG-INFO|MANIFEST\.in|\.gitignore|\.gitattributes"
+    r"|go\.mod|Pulumi\.yaml"
+)
+_WRITTEN_SETUP_CFG = rb"\[egg_info\]\s+tag_build = *\r?\ntag_date = 0\s*"
 
 
 def record_paths(tree: Mapping[str, bytes]) -> list[str]:
@@ -78,3 +88,12 @@ def entry_points(tree: Mapping[str, bytes]) -> dict[str, str]:
                 elif line and not line.startswith("#"):
                     found[f"{group}: {line}"] = path
     return found
+
+
+def is_metadata(path: str, tree: Mapping[str, bytes], package_folder: str, project_folder: str) -> bool:
+    """Whether it is a text file that describes the distribution, and that nothing runs."""
+    in_package = path.startswith(package_folder) and path[len(package_folder) :] in ("py.typed", "README.md")
+    in_project = path.startswith(project_folder) and re.fullmatch(_DESCRIPTIVE, path[len(project_folder) :])
+    if path == project_folder + "setup.cfg":  # may hold options that run code, unless setuptools wrote it
+        return bool(re.fullmatch(_WRITTEN_SETUP_CFG, tree[path]))
+    return bool(in_package or in_project) and not path.endswith((".py", ".pyi")) and not hazard(path, tree)

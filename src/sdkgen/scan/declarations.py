@@ -24,7 +24,9 @@ class Member(Struct, frozen=True, gc=False):
     default: Scalar | None = None
     environment: tuple[str, ...] = ()
     const: Scalar | None = None
-    documented_as: str = ""  # the union that an output class names in a docstring, and hides in `annotation`
+    # An output's annotation hides a union, as `Any` or a primitive. These two give it away.
+    documented_as: str = ""  # the type in an output class's `:param` entry
+    checked_as_dict: bool = False  # by a result class's constructor
 
     @property
     def type(self) -> TypeNode:
@@ -116,7 +118,7 @@ class Unread(Struct, frozen=True, gc=False):
 class Module(Struct):
     """The declarations of a module, or of some of its blocks, in the order of the source."""
 
-    imports: list[str] = []  # whole lines: those after the imports that every module has
+    imports: list[str] = []  # whole lines: those that bring in types
     classes: list[ObjectClass] = []
     resources: list[Resource] = []
     functions: list[Function] = []

@@ -30,6 +30,11 @@ class Detected(NamedTuple):
     distribution: Distribution
 
     @property
+    def project_folder(self) -> str:
+        """Where the packaging files are, written like `folder`."""
+        return _parent(self.folder)
+
+    @property
     def dialects(self) -> tuple[str | None, ...]:
         """The values of `--dialect` that may have been used, likeliest first. None is sdkgen's default."""
         may_be_default = self.own and distinct_releases()[-1] in self.releases
@@ -49,8 +54,8 @@ def detect(tree: Tree) -> Detected | None:
         return None
     plugin = plugin or Plugin()
     tool_name = tool_names.most_common(1)[0][0] if tool_names else OWN_TOOL
-    parent, _, name = folder.rstrip("/").rpartition("/")
-    distribution = read_distribution(tree, parent + "/" if parent else "")
+    name = folder.removeprefix(_parent(folder)).rstrip("/")
+    distribution = read_distribution(tree, _parent(folder))
     support = tree.get(folder + UTILITIES_FILE, b"")
     releases = narrowed(
         distinct_releases(), [found for source in samples.values() for found in markers(source)]
@@ -80,6 +85,10 @@ def package_folder(paths: Mapping[str, bytes]) -> str | None:
         if path.rpartition("/")[2] in (UTILITIES_FILE, PLUGIN_FILE)
     )
     return min(marks, key=lambda folder: (-marks[folder], folder.count("/"), folder), default=None)
+
+
+def _parent(folder: str) -> str:
+    return folder[: folder.rstrip("/").rfind("/") + 1]
 
 
 def narrowed(releases: Iterable[str], evidence: Iterable[Evidence]) -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 """Reads what an SDK says of itself in `pulumi-plugin.json` and its packaging files."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import msgspec
@@ -55,7 +55,11 @@ def read_plugin(source: bytes) -> Plugin | None:
 
 
 def read_distribution(tree: Mapping[str, bytes], folder: str = "") -> Distribution:
-    """From the first that can be read of the project files in `folder` and the built metadata."""
+    return next(read_distributions(tree, folder), Distribution())
+
+
+def read_distributions(tree: Mapping[str, bytes], folder: str = "") -> Iterator[Distribution]:
+    """From each that can be read of the project files in `folder` and the built metadata."""
     built = [path for path in tree if path.endswith("METADATA") and _METADATA.fullmatch(path)]
     readers = {
         folder + "pyproject.toml": _from_pyproject,
@@ -66,10 +70,9 @@ def read_distribution(tree: Mapping[str, bytes], folder: str = "") -> Distributi
         if path in tree:
             try:
                 fields = reader(tree[path].decode("utf-8-sig", errors="replace"))
-                return msgspec.convert({**fields, "path": path}, Distribution)
+                yield msgspec.convert({**fields, "path": path}, Distribution)
             except (ValueError, SyntaxError, LookupError, TypeError, AttributeError, RecursionError):
                 continue  # not of a generated shape; an audit reports the file itself
-    return Distribution()
 
 
 def _from_metadata(text: str) -> dict[str, Any]:

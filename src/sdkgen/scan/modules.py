@@ -18,6 +18,9 @@ from sdkgen.scan.resources import read_resource
 
 BlockKind: TypeAlias = Literal["head", "class", "resource", "enum", "function", "config", "derived", "other"]
 
+INPUTS_IMPORT = "from ._inputs import *"
+OUTPUTS_IMPORT = "from . import outputs"
+
 
 class Block(NamedTuple):
     """A class with its TypedDict, a function with its `_output` form, or what precedes the first of them.
@@ -131,6 +134,7 @@ def scan_blocks(blocks: Iterable[Block]) -> Module:
 def _read_head(text: str, module: Module, leftovers: list[str]) -> None:
     if " import _utilities\nimport typing\n" in text:
         module.exports = [name for name in _EXPORT.findall(text) if name != "_inputs"]
+        module.imports = [line for line in (INPUTS_IMPORT, OUTPUTS_IMPORT) if f"\n{line}\n" in text]
         module.children = _CHILD.findall(text)
         if register := _REGISTER.search(text):
             text = text[: register.start()] + text[register.end() :]

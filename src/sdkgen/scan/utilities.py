@@ -67,6 +67,10 @@ def constants(source: bytes) -> tuple[str, str]:
     return (url[2] if url else ""), (version[2] if version else "")
 
 
+def without_tail(source: bytes) -> bytes:
+    return source.partition(_TAIL_START)[0] + b"\n"
+
+
 def digests(source: bytes) -> tuple[str, str]:
     """Of the body, and of the tail without its constants."""
     header = HEADER.match(source)

@@ -1,0 +1,79 @@
+"""`sdkgen audit`."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+import click
+
+from sdkgen.cli.options import jobs_option, ref_option
+
+if TYPE_CHECKING:
+    from sdkgen.workflows.audit_result import Audit
+
+
+@click.command()
+@click.argument("sdk", type=click.Path(readable=False))
+@click.option(
+    "--schema",
+    type=click.Path(readable=False),
+    metavar="SCHEMA",
+    help="Regenerate from this schema, which also vouches for the SDK's data. Default: extract one.",
+)
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(("text", "json", "markdown", "html")),
+    default="text",
+    show_default=True,
+)
+@click.option(
+    "--output", "-o", type=click.Path(dir_okay=False), metavar="FILE", help="Write the report here."
+)
+@click.option(
+    "--color",
+    type=click.Choice(("auto", "always", "never")),
+    default="auto",
+    help="Default: only on a terminal.",
+)
+@click.option("--no-pager", is_flag=True, help="Print straight to the terminal.")
+@ref_option
+@jobs_option
+def audit(
+    sdk: str,
+    schema: str | None,
+    form: str,
+    output: str | None,
+    color: str,
+    no_pager: bool,
+    refs: tuple[str, ...],
+    jobs: int | None,
+) -> None:
+    """Prove that an SDK is only generated code.
+
+    SDK is a wheel, an sdist, a folder or name==version, and is never imported. Exits with 1 if a file is
+    modified or hand-written.
+    """
+    from sdkgen.cli.output import emit, wants_colour
+    from sdkgen.cli.terminal import show_problems
+    from sdkgen.workflows.audit import audit
+
+    output = None if output == "-" else output
+    result = audit(sdk, schema=schema, refs=refs, jobs=jobs)
+    show_problems(result.warnings)
+    emit(_report(result, form, wants_colour(color, output)), output, pager=not no_pager)
+    if not result.clean:
+        raise SystemExit(1)
+
+
+def _report(result: "Audit", form: str, colour: bool) -> Iterable[bytes]:
+    if form == "markdown":
+        from sdkgen.report.audit_markdown import audit_markdown
+
+        return [audit_markdown(result).encode()]
+    if form == "html":
+        from sdkgen.report.audit_html import audit_html
+
+        return [audit_html(result).encode()]
+    from sdkgen.report.audit_text import audit_json, audit_text
+
+    return [audit_json(result).encode()] if form == "json" else audit_text(result, colour)

@@ -1,0 +1,157 @@
+"""References to other packages. Python records their class names, and not their tokens."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any, Protocol, runtime_checkable
+
+from sdkgen.codegen.naming import token_name, unreserved
+from sdkgen.errors import Problem
+from sdkgen.recover.tokens import PLAIN_FORMAT, python_folder
+from sdkgen.recover.type_specs import Name, Side, Spec
+from sdkgen.schema.scopes import ReferencedSchema, Resolver
+from sdkgen.schema.tokens import schema_module
+from sdkgen.versions import is_semver
+
+_UNKNOWN = "0.0.0"  # as a version
+_PACKAGE_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]*_[A-Za-z][A-Za-z0-9_]*")
+
+
+@runtime_checkable
+class FindsTokens(Protocol):
+    """A section of a schema that is read on demand, and would be costly to search."""
+
+    def token_of(self, folder: str, name: str) -> str | None: ...
+
+
+class Externals:
+    """Looks tokens up in the packages given with `--ref`. For any other package it builds a stand-in."""
+
+    def __init__(
+        self, resolve: Resolver | None, requirements: tuple[str, ...], signs: set[tuple[str, str]]
+    ) -> None:
+        self._resolve = resolve
+        self._requirements = requirements
+        self._signs = signs
+        self._documents: dict[str, Spec] = {}  # by import name
+        self._indexes: dict[tuple[str, str], dict[tuple[str, str], str]] = {}
+        self.stand_ins: dict[str, Spec] = {}  # by package name
+        self.guessed_requirements: list[str] = []  # for those, as `name==version`
+        self.warnings: list[Problem] = []
+
+    def resolver(self, name: str, version: str) -> ReferencedSchema | None:
+        """Finds what the recovered schema refers to, stand-ins included."""
+        if name in self.stand_ins:
+            return ReferencedSchema(self.stand_ins[name], f"a stand-in for {name}")
+        return self._resolve(name, version) if self._resolve else None
+
+    def reference(self, name: Name, side: Side, is_object: bool) -> str | None:
+        """The `$ref` for a class of another package; None if no generator would import a package so named."""
+        if not _PACKAGE_NAME.fullmatch(name.package):
+            return None
+        document = self._document(name.package)
+        if name.name == "Provider" and not name.folder:
+            fragment: str | None = "provider"
+        elif document["name"] in self.stand_ins:
+            fragment = self._add_to_stand_in(document, name, side, is_object)
+        else:
+            fragment = self._find(document, name, is_object)
+        if not fragment:
+            return None
+        version = str(document.get("version") or "").removeprefix("v") or self._required_version(name.package)
+        return f"/{document['name']}/v{version}/schema.json#/{fragment}"
+
+    def _document(self, import_name: str) -> Spec:
+        if import_name not in self._documents:
+            version = self._required_version(import_name)
+            found = (self._resolve(name, version) for name in _schema_names(import_name) if self._resolve)
+            schema = next(filter(None, found), None)
+            self._documents[import_name] = schema.document if schema else self._stand_in(import_name, version)
+        return self._documents[import_name]
+
+    def _required_version(self, import_name: str) -> str:
+        pattern = re.escape(import_name).replace("_", "[-_.]") + r"\b(?![-_.]).*>= *([0-9.]+)"
+        found = (re.match(pattern, line, re.IGNORECASE) for line in self._requirements)
+        return next((match[1] for match in found if match and is_semver(match[1])), _UNKNOWN)
+
+    def _stand_in(self, import_name: str, version: str) -> Spec:
+        namespace, _, name = import_name.partition("_")
+        name = name.replace("_", "-")
+        python = {"packageName": import_name, "moduleNameOverrides": {}}
+        document: Spec = {"name": name, "version": version, "types": {}, "resources": {}}
+        document["language"] = {"python": python}
+        if (import_name, "Args") in self._signs:
+            python["compatibility"] = "tfbridge20"
+        if (import_name, "Dict") in self._signs:
+            python["inputTypes"] = "classes-and-dicts"
+        if namespace != "pulumi":
+            document["namespace"] = namespace
+        self.stand_ins[name] = document
+        requirement = f"{import_name.replace('_', '-')}=={version if version != _UNKNOWN else 'VERSION'}"
+        self.guessed_requirements.append(requirement)
+        hint = f"they fit its SDK, and may not fit its schema; to look them up, give --ref {requirement}"
+        self.warnings.append(Problem(f"the tokens of {import_name} are guessed", hint=hint, warning=True))
+        return document
+
+    def _add_to_stand_in(self, document: Spec, name: Name, side: Side, is_object: bool) -> str:
+        python = document["language"]["python"]
+        module, stem = name.folder or "index", name.name
+        if python_folder(module) != name.folder:
+            python["moduleNameOverrides"][module] = name.folder
+        if not name.is_output and stem.endswith("Args"):
+            stem, is_object = stem.removesuffix("Args"), True
+            if side != "wrapped":
+                python["compatibility"] = "tfbridge20"
+        section = "types" if is_object or name.is_output else "resources"
+        token = f"{document['name']}:{module}:{stem}"
+        document[section][token] = {"type": "object"}
+        return f"{section}/{_in_reference(token)}"
+
+    def _find(self, document: Spec, name: Name, is_object: bool) -> str | None:
+        wanted = [("types", name.name)]
+        if not name.is_output and not is_object:
+            wanted.insert(0, ("resources", name.name))
+        if not name.is_output and name.name.endswith("Args"):
+            wanted.insert(0, ("types", name.name.removesuffix("Args")))
+        for section, stem in wanted:
+            entries = document.get(section)
+            if isinstance(entries, FindsTokens):
+                token = entries.token_of(name.folder, stem)
+            else:
+                token = self._index(document, section).get((name.folder, stem))
+            if token:
+                return f"{section}/{_in_reference(token)}"
+        # Another version of the package may lack the class. Only this name is needed of it.
+        where = f"{name.package}.{name.folder.replace('/', '.')}".rstrip(".")
+        hint = "give --ref the version that the SDK was generated with"
+        self.warnings.append(Problem(f"the package given for {where} has no {name.name}", "", hint, True))
+        return None
+
+    def _index(self, document: Spec, section: str) -> dict[tuple[str, str], str]:
+        key = document["name"], section
+        if key not in self._indexes:
+            module_format = _at(document, "meta", "moduleFormat") or PLAIN_FORMAT
+            overrides = _at(document, "language", "python", "moduleNameOverrides") or {}
+            index = self._indexes[key] = {}
+            for token in _at(document, section) or ():
+                if token.count(":") == 2:
+                    module = schema_module(token, module_format)
+                    folder = overrides.get(module) or python_folder(module)
+                    index[folder, token_name(token)] = index[folder, unreserved(token_name(token))] = token
+        return self._indexes[key]
+
+
+def _schema_names(import_name: str) -> Iterator[str]:
+    """`pulumi_docker_build` may be `docker-build`, and any leading words may be a namespace."""
+    words = import_name.split("_")
+    for start in range(1, len(words)):
+        yield from dict.fromkeys(("-".join(words[start:]), "_".join(words[start:])))
+
+
+def _at(document: Any, *keys: str) -> Any:
+    for key in keys:
+        document = document.get(key) if isinstance(document, Mapping) else None
+    return document
+
+
+def _in_reference(token: str) -> str:
+    return token.replace("/", "%2F")

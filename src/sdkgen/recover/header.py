@@ -1,0 +1,98 @@
+"""What a schema says of the package as a whole."""
+
+import re
+from collections import Counter
+
+from sdkgen.codegen.naming import default_package_name
+from sdkgen.codegen.options import Options
+from sdkgen.codegen.project.distribution import distribution
+from sdkgen.dialects import Dialect
+from sdkgen.errors import SdkgenError
+from sdkgen.recover.type_specs import Spec
+from sdkgen.scan.declarations import Resource
+from sdkgen.scan.detect import UTILITIES_FILE, Detected
+from sdkgen.scan.utilities import constants
+from sdkgen.schema.model import Package, Parameterization, PythonOptions
+from sdkgen.schema.tokens import PROVIDER_PREFIX
+from sdkgen.tree import Tree
+from sdkgen.versions import to_semver
+
+_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
+_REQUIREMENT = re.compile(r"([A-Za-z0-9][\w.-]*)(.*)", re.DOTALL)
+
+
+def package_name(detected: Detected, provider: Resource | None = None) -> str:
+    plugin = detected.plugin
+    tokens = [provider.token, provider.declared_token] if provider else []
+    names = [(plugin.parameters or plugin).name, *(token.removeprefix(PROVIDER_PREFIX) for token in tokens)]
+    names = [name for name in names if _NAME.fullmatch(name)]
+    from_folder = detected.package.partition("_")[2].replace("_", "-")
+    if _NAME.fullmatch(from_folder) and (from_folder in names or not names):
+        names.append(from_folder)  # breaks a tie between two names, one of which was edited
+    return Counter(names).most_common(1)[0][0] if names else "unknown"
+
+
+def semantic_version(detected: Detected) -> str:
+    try:
+        return to_semver(detected.version) if detected.version else ""
+    except SdkgenError:
+        return ""
+
+
+def identity(name: str, detected: Detected) -> tuple[Spec, Spec]:
+    """The top-level keys and those of `language.python` that decide the name of the Python package."""
+    document: Spec = {"name": name, "version": semantic_version(detected)}
+    namespace = detected.package.removesuffix("_" + name.replace("-", "_"))
+    if namespace not in (detected.package, "pulumi") and re.fullmatch(r"[a-z]+(_[a-z]+)*", namespace):
+        document["namespace"] = namespace.replace("_", "-")
+    is_default = detected.package in ("", default_package_name(name, ""))
+    return document, {} if is_default else {"packageName": detected.package}
+
+
+def header(name: str, tree: Tree, detected: Detected, dialect: Dialect, has_dicts: bool) -> tuple[Spec, Spec]:
+    """The top-level keys, and those of `language.python`. Some values are empty."""
+    plugin, declared = detected.plugin, detected.distribution
+    document, python = identity(name, detected)
+    download_url, fixed_version = constants(tree.get(detected.folder + UTILITIES_FILE, b""))
+    document |= {
+        "description": declared.summary,
+        "keywords": list(declared.keywords),
+        "homepage": declared.homepage,
+        "repository": declared.repository,
+        "license": declared.license,
+        "pluginDownloadURL": plugin.server if plugin.name else download_url,
+        "meta": {"supportPack": True} if fixed_version and document["version"] else {},
+    }
+    parameterization = None
+    if parameters := plugin.parameters:
+        is_extension = plugin.parameterization is None
+        parameterization = Parameterization(plugin.name, plugin.version, parameters.value, is_extension)
+        document["extensionParameterization" if is_extension else "parameterization"] = {
+            "baseProvider": {"name": plugin.name, "version": plugin.version},
+            "parameter": parameters.value,
+        }
+    readme = tree.get(detected.folder + "README.md", b"").decode(errors="replace")
+    pyproject = not declared.path.endswith("setup.py")
+    input_types = "classes-and-dicts" if has_dicts else "classes"
+    options = PythonOptions(pyproject=pyproject, input_types=input_types)
+    bare_package = Package(name=name, python=options, parameterization=parameterization)
+    defaults = distribution(bare_package, Options(dialect=dialect), name)
+    python |= {
+        "inputTypes": input_types,
+        "pyproject": {"enabled": True} if pyproject else {},
+        "respectSchemaVersion": bool(plugin.version),
+        "pythonRequires": declared.python_requires * (declared.python_requires != defaults.python_requires),
+        "requires": _requires(declared.requirements, defaults.requirements),
+        "readme": readme * (readme != declared.summary + "\n"),
+    }
+    return document, python
+
+
+def _requires(requirements: tuple[str, ...], defaults: tuple[str, ...]) -> dict[str, str]:
+    def terms(requirement: str) -> frozenset[str]:
+        """Building a wheel reorders the constraints."""
+        return frozenset(re.findall(r"[<>=!~]*[^\s<>=!~,;]+", requirement))
+
+    implied = set(map(terms, defaults))
+    parts = (_REQUIREMENT.fullmatch(line) for line in requirements if terms(line) not in implied)
+    return {match[1]: match[2] for match in parts if match}

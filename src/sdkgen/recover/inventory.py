@@ -1,0 +1,195 @@
+"""Scans an SDK and sorts its declarations by folder, leaving out what the package does not wire in."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from sdkgen.parallel import parallel_map
+from sdkgen.scan.declarations import Enum, Function, Module, ObjectClass, Resource
+from sdkgen.scan.detect import UTILITIES_FILE, Detected, Evidence, markers
+from sdkgen.scan.modules import INPUTS_IMPORT, OUTPUTS_IMPORT, scan_module
+from sdkgen.tree import Tree
+
+CONFIG_FOLDER = "config"
+WORTH_WORKERS = 4_000_000  # bytes of source
+
+# What an SDK shows of another package's options: that it has TypedDicts, or is in compatibility mode.
+_FOREIGN_SIGNS = {
+    "_inputs.py": re.compile(rb"'([a-z]\w+)\.[\w.]+(Dict)'"),
+    "outputs.py": re.compile(rb"'([a-z]\w+)\.[\w.]+(Args)'"),
+}
+
+
+class ScannedFile(Struct):
+    module: Module
+    evidence: list[Evidence] = []
+    has_dicts: bool = False
+    foreign_signs: set[tuple[str, str]] = set()  # an import name, and a suffix of its classes
+
+
+class ResourceFile(NamedTuple):
+    stem: str
+    resource: Resource
+    module: Module
+    registered_token: str
+
+    def object_class(self, name: str) -> ObjectClass | None:
+        return next((found for found in self.module.classes if found.name == name), None)
+
+
+class FunctionFile(NamedTuple):
+    stem: str
+    function: Function
+    module: Module
+
+    @property
+    def result(self) -> ObjectClass | None:
+        return next(
+            (found for found in self.module.classes if found.name == self.function.result_class), None
+        )
+
+
+class Folder(Struct):
+    """One Python package of the SDK."""
+
+    path: str  # "" for the root, else such as "net/v1"
+    inputs: Module = msgspec.field(default_factory=Module)
+    outputs: Module = msgspec.field(default_factory=Module)
+    enums: list[Enum] = []
+    resources: list[ResourceFile] = []
+    functions: list[FunctionFile] = []
+    has_children: bool = False
+
+
+class Inventory(Struct):
+    detected: Detected
+    folders: dict[str, Folder] = {}
+    config: Module = msgspec.field(default_factory=Module)
+    overlays: list[str] = []  # exported, but of no generated shape; by path within the package
+    evidence: list[Evidence] = []
+    has_dicts: bool = True
+    foreign_signs: set[tuple[str, str]] = set()
+
+    def resources(self) -> Iterator[tuple[str, ResourceFile]]:
+        return ((folder.path, file) for folder in self.folders.values() for file in folder.resources)
+
+    def functions(self) -> Iterator[tuple[str, FunctionFile]]:
+        return ((folder.path, file) for folder in self.folders.values() for file in folder.functions)
+
+
+def take_inventory(tree: Tree, detected: Detected, jobs: int | None = None) -> Inventory:
+    files = _scan_files(tree, detected, jobs)
+    inventory = Inventory(detected)
+    registered: dict[str, dict[str, str]] = {}
+    for entry in files["__init__.py"].module.registrations if "__init__.py" in files else ():
+        registered.setdefault("/".join(entry.module.split(".")[1:]), {})[entry.name] = entry.token
+    pending = [""]
+    while pending:
+        path = pending.pop()
+        prefix = path + "/" if path else ""
+        folder = inventory.folders[path] = Folder(path)
+        if prefix + "vars.py" in files and path == CONFIG_FOLDER:
+            inventory.config = files[prefix + "vars.py"].module
+        index = _index_of(prefix, files)
+        _fill(folder, prefix, index, files, registered.get(path, {}), inventory.overlays)
+        children = [prefix + child for child in dict.fromkeys(index.children)]
+        folder.has_children = bool(children)
+        pending += [child for child in reversed(children) if child + "/__init__.py" in files]
+    for file in files.values():
+        inventory.evidence += file.evidence
+        inventory.foreign_signs |= file.foreign_signs
+    inventory.has_dicts = any(file.has_dicts for file in files.values())
+    return inventory
+
+
+def _index_of(prefix: str, files: dict[str, ScannedFile]) -> Module:
+    """What a folder's `__init__.py` exports. That of the configuration exports nothing, so there all counts."""
+    index = files[prefix + "__init__.py"].module if prefix + "__init__.py" in files else None
+    if index and (index.exports or index.children or prefix + "vars.py" not in files):
+        return index
+    below = [path.removeprefix(prefix) for path in files if path.startswith(prefix)]
+    stems = [path.removesuffix(".py") for path in below if "/" not in path]
+    return Module(
+        imports=[INPUTS_IMPORT, OUTPUTS_IMPORT],
+        exports=[stem for stem in stems if _declares_entry(files[f"{prefix}{stem}.py"].module)],
+        children=[path.partition("/")[0] for path in below if path.partition("/")[2] == "__init__.py"],
+    )
+
+
+def _declares_entry(module: Module) -> bool:
+    return bool(module.resources or module.functions or module.enums)
+
+
+def _fill(
+    folder: Folder,
+    prefix: str,
+    index: Module,
+    files: dict[str, ScannedFile],
+    registered: dict[str, str],
+    overlays: list[str],
+) -> None:
+    if INPUTS_IMPORT in index.imports and prefix + "_inputs.py" in files:
+        folder.inputs = files[prefix + "_inputs.py"].module
+    if OUTPUTS_IMPORT in index.imports and prefix + "outputs.py" in files:
+        folder.outputs = files[prefix + "outputs.py"].module
+    unplaced = dict(registered)
+    by_stem = {loosely(name): name for name in registered}
+    for stem in dict.fromkeys(index.exports):
+        path = f"{prefix}{stem}.py"
+        module = files[path].module if path in files else Module()
+        resource = module.resources[0] if module.resources else None
+        name = resource.name if resource and resource.name in unplaced else by_stem.get(loosely(stem), "")
+        if stem == "_enums":
+            folder.enums = module.enums
+        elif stem == "provider" and not prefix and (not resource or resource.kind == "provider"):
+            folder.resources.append(ResourceFile(stem, resource or _stand_in("Provider"), module, ""))
+        elif name in unplaced and not (module.functions and not resource):
+            file = ResourceFile(stem, resource or _stand_in(name), module, unplaced.pop(name))
+            folder.resources.append(file)
+        elif resource and not module.unread and not registered:
+            folder.resources.append(ResourceFile(stem, resource, module, ""))  # an extension registers none
+        elif function := next((f for f in module.functions if loosely(f.name) == loosely(stem)), None):
+            folder.functions.append(FunctionFile(stem, function, module))
+        elif path in files:
+            overlays.append(path)
+
+
+def loosely(name: str) -> str:
+    """The same for a class or function and for its file, however the file is spelled."""
+    return re.sub(r"[\W_]", "", name).lower()
+
+
+def _stand_in(name: str) -> Resource:
+    """For a file that is missing or past reading, so that it alone is reported and not those that name it."""
+    return Resource(name, "provider" if name == "Provider" else "custom", "")
+
+
+def _scan_files(tree: Tree, detected: Detected, jobs: int | None) -> dict[str, ScannedFile]:
+    folder = detected.folder
+    paths = [
+        path
+        for path in tree
+        if path.startswith(folder) and path.endswith(".py") and path != folder + UTILITIES_FILE
+    ]
+    paths.sort(key=tree.size_hint, reverse=True)
+    if sum(map(tree.size_hint, paths)) < WORTH_WORKERS:
+        jobs = 1
+    shared = tree, len(detected.releases) > 1
+    decode = msgspec.msgpack.Decoder(ScannedFile).decode
+    packed = parallel_map(_scan_packed, shared, paths, jobs=jobs, label="Reading")
+    return {path.removeprefix(folder): decode(file) for path, file in sorted(zip(paths, packed, strict=True))}
+
+
+def _scan_packed(shared: tuple[Tree, bool], path: str) -> bytes:
+    """MessagePack crosses between processes several times faster than a pickle."""
+    tree, wants_evidence = shared
+    source = tree[path]
+    scanned = ScannedFile(scan_module(source), list(markers(source)) if wants_evidence else [])
+    scanned.has_dicts = b"import NotRequired, TypedDict" in source[:800]
+    signs = _FOREIGN_SIGNS.get(path.rpartition("/")[2])
+    if signs and any(line.startswith("import ") for line in scanned.module.imports):
+        scanned.foreign_signs = {(name.decode(), suffix.decode()) for name, suffix in signs.findall(source)}
+    return msgspec.msgpack.encode(scanned)

@@ -1,0 +1,152 @@
+"""Gives every class of an SDK its token, and resolves the names in annotations to them."""
+
+from collections import Counter
+from typing import Literal, NamedTuple
+
+from sdkgen.dialects import Dialect
+from sdkgen.recover.externals import Externals
+from sdkgen.recover.inventory import CONFIG_FOLDER, Folder, Inventory, ResourceFile
+from sdkgen.recover.object_types import ObjectType, ObjectTypes
+from sdkgen.recover.tokens import Tokens, Unrecorded
+from sdkgen.recover.type_specs import ANY, Name, Side, Spec, local_reference
+from sdkgen.scan.declarations import Enum
+
+PROVIDER_REFERENCE = "#/provider"
+
+_AFTER_ASCII = "\u2022"  # what old generators append to a wrapped type's token before sorting
+
+
+class Target(NamedTuple):
+    """What a `$ref` leads to."""
+
+    kind: Literal["object", "enum", "resource", "external"]
+    folder: str  # for another package's class, its import name
+    name: str
+
+
+class _UnrecordedEnum:
+    def __init__(self, name: str) -> None:
+        self.name, self.token, self.rank = name, "", 0
+
+
+class Names:
+    def __init__(
+        self,
+        inventory: Inventory,
+        tokens: Tokens,
+        objects: ObjectTypes,
+        externals: Externals,
+        dialect: Dialect,
+    ) -> None:
+        self._tokens, self._objects, self._externals = tokens, objects, externals
+        self.targets: dict[str, Target] = {PROVIDER_REFERENCE: Target("resource", "", "Provider")}
+        self.enums: dict[tuple[str, str], tuple[str, Enum]] = {}  # by folder and name
+        self.resources: dict[tuple[str, str], str] = {}
+        self.missing: dict[str, Spec] = {}  # types that are named and have no class
+        self._type_tokens: set[str] = set()
+        for folder in inventory.folders.values():
+            self._name_types(folder, "" if dialect.token_order else _AFTER_ASCII)
+            for file in folder.resources:
+                if file.resource.kind != "provider":
+                    self._name_resource(folder.path, file)
+
+    def reference(self, dotted: str, folder: str, side: Side, is_object: bool) -> Spec:
+        name = self._objects.locate(dotted, folder)
+        if name.name == "Provider" and name.package == "pulumi_" + self._tokens.package.replace("-", "_"):
+            name = name._replace(package="")
+        if dotted == "pulumi.Resource":  # a hand-written resource, in a mended SDK
+            return {"$ref": self._missing(Name("", "", False, "Resource"), "resources")}
+        if not name.package:
+            return {"$ref": self._local(name, side)}
+        if reference := self._externals.reference(name, side, is_object):
+            self.targets[reference] = Target("external", name.package, name.name)
+            return {"$ref": reference}
+        return ANY
+
+    def unused_type_token(self, folder: str, name: str) -> str:
+        rank = 0
+        while (token := self._tokens.make_up(folder, name, rank)) in self._type_tokens:
+            rank += 1
+        self._type_tokens.add(token)
+        return self._tokens.use(token, folder)
+
+    def _local(self, name: Name, side: Side) -> str:
+        key = name.folder, name.name
+        # One name can be a resource and the bare class of a type. Only a function's inputs mean the class.
+        may_be_class = name.is_output or (side != "output" and (side == "bare" or name.name.endswith("Args")))
+        if may_be_class and (type_ := self._objects.of_class(name)):
+            return local_reference("types", type_.token)
+        if not name.is_output:
+            if key in self.enums:
+                return local_reference("types", self.enums[key][0])
+            if key in self.resources and not (side == "bare" and self._objects.named_like(name)):
+                return local_reference("resources", self.resources[key])
+            if type_ := side != "output" and self._objects.named_like(name):
+                return local_reference("types", type_.token)
+            if ("", name.name) in self.resources:
+                return local_reference("resources", self.resources["", name.name])
+            if name.name == "Provider":
+                return PROVIDER_REFERENCE
+        is_object = name.is_output or name.name.endswith("Args") or side == "bare"
+        return self._missing(name, "types" if is_object else "resources")
+
+    def _missing(self, name: Name, section: str) -> str:
+        """An overlay is named like any other type, and has no generated class."""
+        stem = name.name if name.is_output or section != "types" else name.name.removesuffix("Args")
+        target = Target("object" if section == "types" else "resource", name.folder, stem or name.name)
+        if known := next((ref for ref in self.missing if self.targets[ref] == target), None):
+            return known
+        reference = local_reference(section, self.unused_type_token(name.folder, target.name))
+        self.missing[reference] = {"type": "object", "isOverlay": True}
+        self.targets[reference] = target
+        return reference
+
+    def _name_resource(self, folder: str, file: ResourceFile) -> None:
+        resource = file.resource
+        # An SDK records a token up to three times. If one was edited, the others outvote it.
+        votes = Counter(filter(None, (file.registered_token, resource.declared_token, resource.token)))
+        accepted = (
+            token for token, _ in votes.most_common() if self._tokens.accept(token, folder, resource.name)
+        )
+        token = next(accepted, None) or file.registered_token or self.made_up(folder, resource.name)
+        self.resources[folder, resource.name] = token
+        self.targets[local_reference("resources", token)] = Target("resource", folder, resource.name)
+
+    def made_up(self, folder: str, name: str) -> str:
+        """A token for a resource or function whose own cannot be used."""
+        return self._tokens.use(self._tokens.make_up(folder, name), folder)
+
+    def _name_types(self, folder: Folder, wrapped_suffix: str) -> None:
+        path, tokens = folder.path, self._tokens
+        unrecorded = {}
+        for enum in folder.enums:
+            if enum.token not in self._type_tokens and tokens.accept(enum.token, path, enum.name):
+                self._add_enum(path, enum, enum.token)
+            else:
+                unrecorded[enum.name] = _UnrecordedEnum(enum.name), enum
+        classes = self._objects.sequences[path]
+        types = [type_ for sequence in classes for type_, _ in sequence]
+        for type_ in types:
+            type_.rank = int(tokens.bridged and _starts_in_lower_case(type_))
+        sequences: list[list[tuple[Unrecorded, str]]] = [
+            [(type_, wrapped_suffix * is_wrapped) for type_, is_wrapped in sequence] for sequence in classes
+        ]
+        sequences.append([(stand_in, "") for stand_in, _ in unrecorded.values()])
+        taken = {self.enums[path, enum.name][0] for enum in folder.enums if (path, enum.name) in self.enums}
+        tokens.put_in_order(path, sequences, taken)
+        for stand_in, enum in unrecorded.values():
+            self._add_enum(path, enum, stand_in.token)
+        for type_ in types:
+            self._type_tokens.add(type_.token)
+            self.targets[local_reference("types", type_.token)] = Target("object", path, type_.name)
+
+    def _add_enum(self, folder: str, enum: Enum, token: str) -> None:
+        self._type_tokens.add(token)
+        self.enums[folder, enum.name] = token, enum
+        self.targets[local_reference("types", token)] = Target("enum", folder, enum.name)
+
+
+def _starts_in_lower_case(type_: ObjectType) -> bool:
+    """As the bridge names the types of functions and of the configuration."""
+    is_functions = type_.name.startswith("Get") and bool(type_.bare or type_.has_result_suffix)
+    return is_functions or type_.folder == CONFIG_FOLDER

@@ -1,0 +1,167 @@
+"""Joins input and output classes into the object types that they came from."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Literal, TypeAlias
+
+from sdkgen.codegen.graph import reachable
+from sdkgen.recover.inventory import CONFIG_FOLDER, Folder, Inventory
+from sdkgen.recover.type_specs import Name, locate, names_in
+from sdkgen.scan.declarations import Member, ObjectClass
+
+Compatibility: TypeAlias = Literal["", "tfbridge20", "kubernetes20"]
+_ClassKey: TypeAlias = tuple[str, bool, str]  # a folder, whether it is in `outputs.py`, and a name
+
+
+class ObjectType:
+    """Up to three classes: one that takes Outputs, one that takes plain values, and one that is read."""
+
+    __slots__ = ("bare", "folder", "name", "output", "rank", "token", "wrapped")
+
+    def __init__(self, folder: str, name: str) -> None:
+        self.folder, self.name, self.token, self.rank = folder, name, "", 0
+        self.wrapped: ObjectClass | None = None
+        self.bare: ObjectClass | None = None
+        self.output: ObjectClass | None = None
+
+    @property
+    def warns_of_keys(self) -> bool | None:
+        """Whether a resource's outputs reach it; None if its class would be the same either way."""
+        if self.output and any(member.name != member.wire_name for member in self.output.members):
+            return self.output.warns_of_keys
+        return None
+
+    @property
+    def has_result_suffix(self) -> bool:
+        return self.output is not None and self.output.name == self.name + "Result"
+
+
+class ObjectTypes:
+    def __init__(self, inventory: Inventory, bridged: bool) -> None:
+        """`bridged`: the tokens are those of the Terraform bridge, which decides where no class does."""
+        self._inventory = inventory
+        self._top_folders = frozenset(path.partition("/")[0] for path in inventory.folders if path)
+        self._classes: dict[_ClassKey, ObjectClass] = {}
+        for path, folder in inventory.folders.items():
+            self._classes.update({(path, False, found.name): found for found in folder.inputs.classes})
+            self._classes.update({(path, True, found.name): found for found in folder.outputs.classes})
+        parameters, results = self._function_roots()
+        self.compatibility = self._compatibility(parameters, results, bridged)
+        self._bare = reachable(parameters, self._mentioned_by)
+        self._results = self._with_result_suffix(results) if self.compatibility else set()
+        self._by_class: dict[_ClassKey, ObjectType] = {}
+        self._by_name: dict[tuple[str, str], ObjectType] = {}
+        self.all: list[ObjectType] = []
+        # Each folder's classes in the order of its two files; a wrapped class sorts with a suffix.
+        self.sequences = {path: self._join(folder) for path, folder in inventory.folders.items()}
+
+    def locate(self, dotted: str, folder: str) -> Name:
+        return locate(dotted, folder, self._inventory.detected.package, self._top_folders)
+
+    def of_class(self, name: Name) -> ObjectType | None:
+        return self._by_class.get(name[1:])
+
+    def named_like(self, name: Name) -> ObjectType | None:
+        """For docstrings and method signatures, which name input classes that may not exist."""
+        found = self._by_name.get((name.folder, name.name.removesuffix("Args")))
+        return found or self._by_name.get((name.folder, name.name))
+
+    def _keys(self, members: Iterable[Member], folder: str) -> Iterator[_ClassKey]:
+        for member in members:
+            for dotted in names_in(member.annotation):
+                name = self.locate(dotted, folder)
+                if not name.package and name[1:] in self._classes:
+                    yield name[1:]
+                elif not name.package and not name.is_output:
+                    bare_twin = name.folder, False, name.name.removesuffix("Args")
+                    if bare_twin in self._classes:  # a method's signature names the wrapped class
+                        yield bare_twin
+
+    def _mentioned_by(self, key: _ClassKey) -> Iterator[_ClassKey]:
+        return self._keys(self._classes[key].members, key[0])
+
+    def _function_roots(self) -> tuple[set[_ClassKey], set[_ClassKey]]:
+        parameters: set[_ClassKey] = set()
+        results: set[_ClassKey] = set()
+        for path, file in self._inventory.functions():
+            parameters.update(self._keys(file.function.parameters, path))
+            results.update(self._keys(file.result.members if file.result else (), path))
+        for path, (_, resource, *_) in self._inventory.resources():
+            parameters.update(self._keys((p for method in resource.methods for p in method.parameters), path))
+            results.update(self._keys((m for result in resource.results for m in result.members), path))
+        return parameters, results
+
+    def _compatibility(
+        self, parameters: set[_ClassKey], results: set[_ClassKey], bridged: bool
+    ) -> Compatibility:
+        files = [file for _, file in self._inventory.resources() if file.resource.kind != "provider"]
+        if sum(file.stem != file.stem.lower() for file in files) * 2 > len(files):
+            return "kubernetes20"
+        votes = Counter(name.endswith("Result") for _, _, name in results)
+        votes.update(
+            name.endswith("Args") and (folder, False, name.removesuffix("Args")) not in self._classes
+            for folder, _, name in parameters
+        )
+        compatible = votes[True] > votes[False] if votes else bridged
+        return "tfbridge20" if compatible else ""
+
+    def _with_result_suffix(self, results: set[_ClassKey]) -> set[_ClassKey]:
+        """The output classes that a function reaches, which is why their names end in `Result`."""
+        found = reachable(results, self._mentioned_by)
+        found.update((folder, True, name.removesuffix("Args") + "Result") for folder, _, name in self._bare)
+        # A class that is out of sight is behind a union. Only a function's lacks the warning about keys.
+        others = {key for key in self._classes if key[1] and key[2].endswith("Result")} - found
+        if others:
+            seen = [self._keys(file.resource.outputs, path) for path, file in self._inventory.resources()]
+            others -= reachable((key for keys in seen for key in keys), self._mentioned_by)
+            found.update(k for k in others if not self._classes[k].warns_of_keys and k[0] != CONFIG_FOLDER)
+        return found
+
+    def _join(self, folder: Folder) -> list[list[tuple[ObjectType, bool]]]:
+        inputs, outputs = [], []
+        damaged = {unread.block for unread in folder.inputs.unread + folder.outputs.unread}
+        repeated = Counter(found.name for found in folder.inputs.classes)
+        for found in folder.inputs.classes:
+            repeated[found.name] -= 1
+            is_wrapped = not repeated[found.name] and self._is_wrapped(folder.path, found)
+            name = found.name.removesuffix("Args") if is_wrapped or self.compatibility else found.name
+            type_ = self._type_for(folder.path, name, found, "wrapped" if is_wrapped else "bare", damaged)
+            inputs.append((type_, is_wrapped))
+        for found in folder.outputs.classes:
+            is_result = (folder.path, True, found.name) in self._results
+            name = found.name.removesuffix("Result") if is_result else found.name
+            outputs.append((self._type_for(folder.path, name, found, "output", damaged), False))
+        return [inputs, outputs]
+
+    def _is_wrapped(self, folder: str, found: ObjectClass) -> bool:
+        if any("pulumi.Input[" in member.annotation for member in found.members):
+            return True
+        if not found.name.endswith("Args"):
+            return False
+        has_bare_twin = (folder, False, found.name.removesuffix("Args")) in self._classes
+        if has_bare_twin and not self.compatibility:
+            return True
+        return (folder, False, found.name) not in self._bare or self._follows_its_twin(folder, found)
+
+    def _follows_its_twin(self, folder: str, found: ObjectClass) -> bool:
+        """In compatibility mode a type's bare class is followed by a wrapped one of the same name."""
+        return (folder, False, found.name) in self._by_class
+
+    def _type_for(
+        self, folder: str, name: str, found: ObjectClass, shape: str, damaged: set[str]
+    ) -> ObjectType:
+        name = name or found.name
+        type_ = self._by_name.get((folder, name))
+        twin = type_ and (type_.wrapped or type_.bare)
+        # Two tokens can give one name. Their classes then have other members.
+        fits = twin and (_names(twin) == _names(found) or twin.name in damaged or found.name in damaged)
+        if not type_ or not fits or getattr(type_, shape):
+            type_ = self._by_name[folder, name] = ObjectType(folder, name)
+            self.all.append(type_)
+        setattr(type_, shape, found)
+        self._by_class[folder, shape == "output", found.name] = type_
+        return type_
+
+
+def _names(found: ObjectClass) -> set[str]:
+    return {member.name for member in found.members}

@@ -1,0 +1,150 @@
+"""An SDK as the schema of a package that another refers to. Only the classes that are asked for get read."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
+from itertools import islice
+
+from sdkgen.codegen.naming import token_name
+from sdkgen.dialects import dialect_for
+from sdkgen.recover.definitions import Definitions
+from sdkgen.recover.externals import Externals
+from sdkgen.recover.header import identity, package_name
+from sdkgen.recover.inventory import loosely
+from sdkgen.recover.object_types import ObjectType
+from sdkgen.recover.properties import Properties
+from sdkgen.recover.texts import Texts
+from sdkgen.recover.tokens import Tokens, python_folder
+from sdkgen.recover.type_specs import ANY, Side, Spec, local_reference, locate
+from sdkgen.scan.declarations import ObjectClass
+from sdkgen.scan.detect import Detected
+from sdkgen.scan.modules import Block, scan_blocks, scan_module, split_blocks
+from sdkgen.schema.tokens import schema_module
+from sdkgen.tree import Tree
+
+# Takes the bridge's `ec2/vpc`, and also the `ec2` that `extract` guesses when it has no `--ref`.
+_TOLERANT_BRIDGED_FORMAT = "^(.*?)(?:/[^/]*)?$"
+_SAMPLED_FUNCTIONS = 3
+
+
+def as_reference(tree: Tree, detected: Detected) -> Spec:
+    return _ReferencedSdk(tree, detected).document()
+
+
+class _Section(Mapping[str, Spec]):
+    """Python does not record most tokens, so any token that leads to a class's module and name finds it."""
+
+    def __init__(
+        self,
+        sdk: "_ReferencedSdk",
+        token_of: Callable[[str, str], str | None],
+        spec: Callable[[str, str], Spec],
+    ) -> None:
+        self._sdk, self.token_of, self._spec = sdk, token_of, spec
+
+    def __getitem__(self, token: str) -> Spec:
+        place = (self._sdk.folder_of(token), token_name(token)) if token.count(":") == 2 else None
+        if not place or not self.token_of(*place):
+            raise KeyError(token)
+        return self._spec(*place)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(())  # listing them would read the whole SDK
+
+    def __len__(self) -> int:
+        return 0
+
+
+class _ReferencedSdk:
+    def __init__(self, tree: Tree, detected: Detected) -> None:
+        self._tree, self._detected = tree, detected
+        self._name = package_name(detected)
+        self._blocks = cache(self._read_blocks)
+        root = scan_module(self._source("", "__init__.py"))
+        self._top_folders = frozenset(root.children)
+        self._resources = {
+            ("/".join(entry.module.split(".")[1:]), entry.name): entry.token for entry in root.registrations
+        }
+        recorded = [(folder, token) for (folder, _), token in self._resources.items()]
+        self._tokens = Tokens(
+            self._name, recorded or list(islice(self._function_tokens(), _SAMPLED_FUNCTIONS))
+        )
+        for (folder, name), token in self._resources.items():
+            self._tokens.accept(token, folder, name)
+        self._overrides = self._tokens.overrides
+        self._format = _TOLERANT_BRIDGED_FORMAT if self._tokens.bridged else self._tokens.module_format
+        self._externals = Externals(None, detected.distribution.requirements, set())
+        texts = Texts(dialect_for(detected.dialects[0]), self._tokens.bridged)
+        self._definitions = Definitions(Properties(self._reference, texts), texts, trust_outputs=False)
+
+    def document(self) -> Spec:
+        document, python = identity(self._name, self._detected)
+        python["moduleNameOverrides"] = self._overrides
+        # An SDK does not show whether its schema asked for TypedDicts or got them by default.
+        has_dicts = b"TypedDict" in self._source("", "provider.py")
+        python["inputTypes"] = "classes-and-dicts" if has_dicts else "classes"
+        if self._tokens.bridged:
+            python["compatibility"] = "tfbridge20"
+        elif any(self._path(folder, name + ".py") in self._tree for folder, name in self._resources):
+            python["compatibility"] = "kubernetes20"
+        return document | {
+            "meta": {"moduleFormat": self._format},
+            "language": {"python": python},
+            "types": _Section(self, self._type_token, self._type),
+            "resources": _Section(self, lambda *place: self._resources.get(place), lambda *_: {}),
+            "functions": _Section(self, self._function_token, lambda *_: {}),
+        }
+
+    def folder_of(self, token: str) -> str:
+        module = schema_module(token, self._format)
+        return self._overrides.get(module) or python_folder(module)
+
+    def _path(self, folder: str, file: str) -> str:
+        return self._detected.folder + (f"{folder}/{file}" if folder else file)
+
+    def _source(self, folder: str, file: str) -> bytes:
+        return self._tree.get(self._path(folder, file), b"")
+
+    def _read_blocks(self, folder: str, file: str) -> dict[str, Block]:
+        return {block.name: block for block in split_blocks(self._source(folder, file))}
+
+    def _function_tokens(self) -> Iterator[tuple[str, str]]:
+        for stem in scan_module(self._source("", "__init__.py")).exports:
+            yield from (("", found.token) for found in scan_module(self._source("", stem + ".py")).functions)
+
+    def _function_token(self, folder: str, name: str) -> str | None:
+        exports = scan_module(self._source(folder, "__init__.py")).exports
+        return self._tokens.make_up(folder, name) if loosely(name) in map(loosely, exports) else None
+
+    def _block(self, folder: str, name: str) -> Block | None:
+        """The class that says most about a type. A file is read only if those before it lack the type."""
+        files = {"_enums.py": [""], "_inputs.py": ["Args", ""], "outputs.py": ["", "Result"]}
+        found = (self._blocks(folder, file).get(name + suffix) for file in files for suffix in files[file])
+        return next(filter(None, found), None) if name else None
+
+    def _type_token(self, folder: str, name: str) -> str | None:
+        return self._tokens.make_up(folder, name) if self._block(folder, name) else None
+
+    def _type(self, folder: str, name: str) -> Spec:
+        module = scan_blocks(filter(None, [self._block(folder, name)]))
+        if module.enums:
+            return self._definitions.enum(module.enums[0])
+        found = module.classes[0] if module.classes else ObjectClass(name, "output")
+        type_ = ObjectType(folder, name)
+        if found.role == "output":
+            type_.output = found
+        elif any("pulumi.Input[" in member.annotation for member in found.members):
+            type_.wrapped = found
+        else:
+            type_.bare = found
+        return self._definitions.object_type(type_)
+
+    def _reference(self, dotted: str, folder: str, side: Side, is_object: bool) -> Spec:
+        name = locate(dotted, folder, self._detected.package, self._top_folders)
+        if name.package:
+            reference = self._externals.reference(name, side, is_object)
+            return {"$ref": reference} if reference else ANY
+        stem = name.name.removesuffix("Result" if name.is_output else "Args")
+        if token := self._type_token(name.folder, stem) or self._type_token(name.folder, name.name):
+            return {"$ref": local_reference("types", token)}
+        token = self._resources.get((name.folder, name.name)) or self._resources.get(("", name.name))
+        return {"$ref": local_reference("resources", token)} if token else ANY

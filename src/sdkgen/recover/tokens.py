@@ -1,0 +1,152 @@
+"""Tokens: checks those that an SDK records, and makes up the others so that they lead to the same files."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import Protocol
+
+from sdkgen.codegen.naming import snake, token_name
+from sdkgen.recover.inventory import Inventory, loosely
+from sdkgen.schema.tokens import schema_module
+
+PLAIN_FORMAT = "(.*)"
+BRIDGED_FORMAT = "(.*)(?:/[^/]*)"
+# Upstream prints tokens unescaped, so nothing else may be copied into one.
+TOKEN = re.compile(r"[A-Za-z][\w-]*:(?:[A-Za-z_][\w./-]*)?:[^\W\d][\w./-]*")
+
+_ORDERING_PASSES = 8
+
+
+class Unrecorded(Protocol):
+    """A type whose token Python does not hold."""
+
+    name: str
+    token: str
+    rank: int  # which of the tokens that give its name, in the order that they sort
+
+
+def python_folder(module: str) -> str:
+    """Where a schema's module goes, unless it is overridden."""
+    return "" if module == "index" else "/".join(snake(part) for part in module.lower().split("/") if part)
+
+
+def lower_first(name: str) -> str:
+    return name[:1].lower() + name[1:]
+
+
+def module_format_of(recorded: Iterable[tuple[str, str]]) -> str:
+    """The format under which most tokens lie in their folders without an override."""
+    fits: Counter[str] = Counter()
+    for folder, token in recorded:
+        fits[PLAIN_FORMAT] += python_folder(schema_module(token, PLAIN_FORMAT)) == folder
+        fits[BRIDGED_FORMAT] += python_folder(schema_module(token, BRIDGED_FORMAT)) == folder
+    return BRIDGED_FORMAT if fits[BRIDGED_FORMAT] > fits[PLAIN_FORMAT] else PLAIN_FORMAT
+
+
+class Tokens:
+    def __init__(self, package: str, recorded: Sequence[tuple[str, str]]) -> None:
+        """`recorded` pairs folders with tokens that are known to lie in them."""
+        recorded = [(folder, token) for folder, token in recorded if TOKEN.fullmatch(token)]
+        self.package = package
+        self.module_format = module_format_of(recorded)
+        self.bridged = self.module_format == BRIDGED_FORMAT
+        self.owners: set[str] = set()  # first parts of tokens, other than the package's name
+        self._folders: dict[str, str] = {}  # by schema module
+        self._modules: dict[str, str] = {}  # by folder
+        votes = Counter((schema_module(token, self.module_format), folder) for folder, token in recorded)
+        for (module, folder), _ in votes.most_common():
+            if (module not in ("", "index") or not folder) and self._folders.setdefault(
+                module, folder
+            ) == folder:
+                self._modules.setdefault(folder, module or "index")
+        self._used: set[str] = set()
+
+    @classmethod
+    def of(cls, package: str, inventory: Inventory) -> "Tokens":
+        recorded = [
+            (path, file.registered_token or file.resource.token) for path, file in inventory.resources()
+        ]
+        recorded = [pair for pair in recorded if not pair[1].startswith("pulumi:providers:")]
+        recorded += [(path, file.function.token) for path, file in inventory.functions()]
+        recorded += [
+            (path, enum.token) for path, folder in inventory.folders.items() for enum in folder.enums
+        ]
+        return cls(package, recorded)
+
+    @property
+    def overrides(self) -> dict[str, str]:
+        pairs = ((module, self._folders[module]) for module in sorted(self._used))
+        return {module: folder for module, folder in pairs if python_folder(module) != folder}
+
+    def accept(self, token: str, folder: str, name: str) -> bool:
+        """Whether `token` can be that of the class or function `name` in `folder`. If so, it is taken into use."""
+        if not TOKEN.fullmatch(token) or loosely(token_name(token)) != loosely(name):
+            return False
+        module = schema_module(token, self.module_format)
+        if self._folders.get(module, python_folder(module)) != folder:
+            return False
+        self._use(module, folder)
+        if (owner := token.partition(":")[0]) != self.package:
+            self.owners.add(owner)
+        return True
+
+    def make_up(self, folder: str, name: str, rank: int = 0) -> str:
+        """Even ranks keep the name's capital. From rank 2 on, a number in the middle part moves it back."""
+        level, lowered = divmod(rank, 2)
+        name = lower_first(name) if lowered else name
+        module = self._modules.get(folder) or folder or "index"
+        if self.bridged:
+            middle = f"{module}/zz{level:05}{name}" if level else f"{module}/{name}"
+        else:
+            module = middle = f"{module}_{level:05}" if level else module
+        return f"{self.package}:{middle}:{name}"
+
+    def use(self, token: str, folder: str) -> str:
+        """Takes a made-up token into use."""
+        self._use(schema_module(token, self.module_format), folder)
+        return token
+
+    def _use(self, module: str, folder: str) -> None:
+        self._folders.setdefault(module, folder)
+        self._used.add(module)
+
+    def put_in_order(
+        self, folder: str, sequences: Sequence[Sequence[tuple[Unrecorded, str]]], taken: set[str]
+    ) -> None:
+        """Gives tokens outside `taken` that, with the suffix beside each type, sort as each sequence does."""
+        types = list({id(type_): type_ for sequence in sequences for type_, _ in sequence}.values())
+
+        def move(type_: Unrecorded, rank: int) -> None:
+            type_.rank, type_.token = rank, self.make_up(folder, type_.name, rank)
+
+        def settle() -> bool:
+            moved = False
+            for sequence in sequences:
+                for (first, first_suffix), (second, suffix) in pairwise(sequence):
+                    if first is not second and first.token + first_suffix >= second.token + suffix:
+                        move(second, max(second.rank + 1, first.rank & ~1))
+                        while (
+                            first.token + first_suffix >= second.token + suffix
+                            and second.rank < first.rank + 3
+                        ):
+                            move(second, second.rank + 1)
+                        moved = True
+            seen = set(taken)
+            for type_ in types:
+                while type_.token in seen:
+                    move(type_, type_.rank + 1)
+                    moved = True
+                seen.add(type_.token)
+            return moved
+
+        for type_ in types:
+            move(type_, type_.rank)
+        if settle():  # the likeliest spellings do not fit, so start again from the lowest
+            for type_ in types:
+                move(type_, 0)
+            for _ in range(_ORDERING_PASSES):
+                if not settle():
+                    break
+        for type_ in types:
+            self.use(type_.token, folder)

@@ -1,0 +1,55 @@
+"""`sdkgen.extract`: the schema that an SDK was generated from, as far as Python records it."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from sdkgen.dialects import OWN_TOOL
+from sdkgen.errors import Problem
+from sdkgen.sources import Source
+from sdkgen.tree import Tree
+from sdkgen.workflows.regeneration import MODULE_SUFFIXES, Regeneration, open_sdk
+
+
+class Extracted(NamedTuple):
+    schema: dict[str, Any]  # a JSON document; parts of it are shared, so copy it before changing it
+    version: str  # empty if the SDK records none
+    dialect: str | None  # None for sdkgen's default
+    tool_name: str
+    refs: list[str]  # a source for each package that the schema refers to
+    overlays: list[str]  # hand-written modules that the package exports, by path within it
+    inexact: list[str]  # modules of the SDK that the schema and the overlays do not give back
+    warnings: list[Problem]
+
+    @property
+    def options(self) -> list[str]:
+        """The arguments of `sdkgen generate` that go with the schema, but for `--overlay`."""
+        options = ["--version", self.version] if self.version else []
+        options += ["--dialect", self.dialect] if self.dialect else []
+        options += ["--tool-name", self.tool_name] if self.dialect or self.tool_name != OWN_TOOL else []
+        return options + [word for ref in self.refs for word in ("--ref", ref)]
+
+
+def extract(sdk: Source | Tree, *, refs: Iterable[Source] = (), jobs: int | None = None) -> Extracted:
+    """Recovers a schema from a wheel, sdist, folder or `name==version`, and generates from it to check it.
+
+    `refs` hold the packages that the SDK refers to. Without one, the tokens of that package are guessed.
+    """
+    refs = list(refs)
+    tree, detected = open_sdk(sdk)
+    regeneration = Regeneration(tree, detected, None, refs, jobs)
+    best = regeneration.best()
+    assert best.recovered
+    folder = detected.folder
+    modules = {path for path in tree if path.startswith(folder) and path.endswith(MODULE_SUFFIXES)}
+    unexplained = modules - best.sources.keys() - {folder + path for path in regeneration.overlays}
+    guessed = best.recovered.externals.guessed_requirements
+    return Extracted(
+        schema=best.recovered.document,
+        version=best.package.version,
+        dialect=best.dialect,
+        tool_name=detected.tool_name,
+        refs=[*map(str, refs), *guessed] if best.package.externals else [],
+        overlays=sorted(regeneration.overlays),
+        inexact=sorted({*best.wrong_modules, *unexplained}),
+        warnings=best.warnings,
+    )

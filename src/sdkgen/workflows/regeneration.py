@@ -1,0 +1,182 @@
+"""Generates an SDK again from its own declarations, and finds the files that come out differently."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from hashlib import sha256
+from typing import NamedTuple
+
+from sdkgen.codegen.options import Options
+from sdkgen.codegen.sdk import GeneratedSdk
+from sdkgen.dialects import dialect_for
+from sdkgen.errors import InvalidSchemaError, Problem, SdkgenError
+from sdkgen.parallel import parallel_map
+from sdkgen.recover.document import Recovered, recover
+from sdkgen.recover.evidence import refined
+from sdkgen.recover.header import semantic_version
+from sdkgen.recover.inventory import take_inventory
+from sdkgen.recover.repair import remove_values
+from sdkgen.scan.detect import UTILITIES_FILE, Detected, detect
+from sdkgen.schema.bind import bind
+from sdkgen.schema.model import Package
+from sdkgen.sources import Source, open_source
+from sdkgen.tree import Tree
+from sdkgen.workflows.generation import share_out
+from sdkgen.workflows.packages import load_package
+from sdkgen.workflows.refs import RefSources
+
+MODULE_SUFFIXES = (".py", ".pyi")
+
+_PROBED_FILES = 12
+_REPAIRS = 6
+_ORIGIN = "the extracted schema"
+
+
+class CannotRegenerateError(SdkgenError):
+    """The SDK's declarations make no package that could be generated."""
+
+
+class Regenerated(NamedTuple):
+    dialect: str | None
+    package: Package
+    recovered: Recovered | None  # None if the schema was given
+    generated: GeneratedSdk
+    sources: dict[str, str]  # by path in the SDK, the path in `generated`; overlays are left out
+    differing: list[str]  # paths in the SDK, of files that are absent too
+    digests: dict[str, bytes]  # SHA-256, of the SDK's files that were compared
+    warnings: list[Problem]
+
+    @property
+    def wrong_modules(self) -> list[str]:
+        """What another dialect might mend. Only sdkgen's own `_utilities.py` can be generated."""
+        return [p for p in self.differing if p.endswith(MODULE_SUFFIXES) and not p.endswith(UTILITIES_FILE)]
+
+
+def open_sdk(sdk: Source | Tree) -> tuple[Tree, Detected]:
+    tree = sdk if isinstance(sdk, Tree) else open_source(sdk)
+    if not (detected := detect(tree)):
+        hint = "an SDK's package has a `pulumi-plugin.json` and a `_utilities.py`"
+        raise SdkgenError(Problem("not a generated Pulumi SDK", tree.origin, hint))
+    return tree, detected
+
+
+def has_windows_lines(content: bytes) -> bool:
+    return content.endswith(b"\r", 0, max(content.find(b"\n"), 0))
+
+
+def comparable(actual: bytes, expected: bytes) -> tuple[bytes, bytes]:
+    """A checkout may have changed every line's end, which changes nothing for Python."""
+    if actual != expected and has_windows_lines(actual):
+        return actual.replace(b"\r\n", b"\n"), expected.replace(b"\r\n", b"\n")
+    return actual, expected
+
+
+class Regeneration:
+    def __init__(
+        self, tree: Tree, detected: Detected, schema: Source | None, refs: Iterable[Source], jobs: int | None
+    ) -> None:
+        self._tree, self._jobs = tree, jobs
+        paths = [os.fspath(ref) for ref in refs]
+        self._resolve = RefSources(paths)
+        version = semantic_version(detected) or None
+        self._given = load_package(os.fspath(schema), paths, None, version) if schema else None
+        self._inventory = take_inventory(tree, detected, jobs)
+        self.detected = refined(self._inventory)
+        self.overlays = self._inventory.overlays
+
+    def best(self) -> Regenerated:
+        """Markers cannot tell all releases apart, nor say which of two classes was edited. Trying can."""
+        first, *others = self.detected.dialects
+        best = self._attempt(first)
+        for dialect in others:
+            if self._is_inexact(best) and self._might_mend(best, dialect):
+                best = min(best, self._attempt(dialect), key=lambda attempt: len(attempt.differing))
+        if best.wrong_modules and best.recovered and best.recovered.met_disagreement:
+            other = self._attempt(best.dialect, trust_outputs=True)
+            best = min(best, other, key=lambda attempt: len(attempt.differing))
+        return best
+
+    def _is_inexact(self, attempt: Regenerated) -> bool:
+        return bool(attempt.differing if self.detected.own else attempt.wrong_modules)
+
+    def _might_mend(self, attempt: Regenerated, dialect: str | None) -> bool:
+        """Tries a few files, and spares recovering the schema again."""
+        if (dialect is None) != (attempt.dialect is None):
+            return True  # the same text then stands for other strings
+        try:
+            generated = self._generate(attempt.package, dialect)
+        except SdkgenError:
+            return False
+        sources = dict(self._pairs(generated))
+        probed = attempt.differing[:: len(attempt.differing) // _PROBED_FILES + 1]
+        pair = self._tree, generated
+        return any(path not in sources or _compare(pair, (path, sources[path]))[0] for path in probed)
+
+    def _attempt(self, dialect: str | None, *, trust_outputs: bool = False) -> Regenerated:
+        recovered = None
+        if self._given:
+            package, warnings = self._given
+            generated = self._generate(package, dialect)
+        else:
+            traits = dialect_for(dialect, self.detected.tool_name)
+            recovered = recover(
+                self._tree, self._inventory, traits, self._resolve, trust_outputs=trust_outputs
+            )
+            package, warnings = _bind_what_is_valid(recovered), recovered.externals.warnings
+            try:
+                generated = self._generate(package, dialect)
+            except SdkgenError as error:
+                raise CannotRegenerateError(*error.problems) from None
+        sources = dict(self._pairs(generated))
+        order, jobs = share_out(generated, sources.values(), self._jobs)
+        paths = {source: path for path, source in sources.items()}
+        tasks = [(paths[source], source) for source in order]
+        results = parallel_map(_compare, (self._tree, generated), tasks, jobs=jobs, label="Regenerating")
+        outcomes = list(zip((path for path, _ in tasks), results, strict=True))
+        differing = sorted(path for path, (same, _) in outcomes if not same)
+        digests = {path: digest for path, (_, digest) in outcomes if digest}
+        return Regenerated(
+            dialect, package, recovered, generated, sources, differing, digests, list(warnings)
+        )
+
+    def _generate(self, package: Package, dialect: str | None) -> GeneratedSdk:
+        tool_name = self.detected.tool_name
+        # An overlay's name is exported. Its content is never handed over, so it cannot come back as generated.
+        overlays = dict.fromkeys(self.overlays, b"")
+        options = Options(dialect=dialect_for(dialect, tool_name), tool_name=tool_name, overlays=overlays)
+        return GeneratedSdk(package, options, verify=False)
+
+    def _pairs(self, generated: GeneratedSdk) -> Iterator[tuple[str, str]]:
+        """Each generated file's path in the SDK, and its own. Only a module is missed if it is absent."""
+        folder, own_folder = self.detected.folder, generated.package_dir + "/"
+        project = self.detected.project_folder
+        for source in generated:
+            if source.startswith(own_folder):
+                inside = source.removeprefix(own_folder)
+                if inside not in self.overlays and (
+                    folder + inside in self._tree or inside.endswith(MODULE_SUFFIXES)
+                ):
+                    yield folder + inside, source
+            elif folder and project + source in self._tree:
+                yield project + source, source
+
+
+def _compare(trees: tuple[Tree, Tree], paths: Sequence[str]) -> tuple[bool, bytes]:
+    """Whether the SDK's file is the generated one, and its digest."""
+    if paths[0] not in trees[0]:
+        return False, b""
+    content = trees[0][paths[0]]
+    actual, expected = comparable(content, trees[1][paths[1]])
+    return actual == expected, sha256(content).digest()
+
+
+def _bind_what_is_valid(recovered: Recovered) -> Package:
+    """An edited SDK can hold values that no schema may. Without them, the files that had them stand out."""
+    for _ in range(_REPAIRS):
+        try:
+            return bind(recovered.document, _ORIGIN, recovered.externals.resolver)[0]
+        except InvalidSchemaError as error:
+            errors = [problem for problem in error.problems if not problem.warning]
+            if not all(problem.where.startswith(_ORIGIN) for problem in errors):
+                raise
+            remove_values(recovered.document, [problem.where.partition("#")[2] for problem in errors])
+    raise CannotRegenerateError(*errors)
