@@ -172,7 +172,7 @@ def test_an_edit_among_the_churn_shows(old, path, before, after):
 
 
 def test_an_import_that_is_still_needed_shows():
-    old = "import builtins\nimport copy\n\ndef f(a: builtins.str,\n      b: builtins.int):\n    return copy.copy(a)\n"
+    old = "import builtins\nimport copy\n\ndef f(a: builtins.str,\n b: builtins.int):\n copy.copy(a)\n"
     new = old.replace("import copy\n", "").replace("builtins\n", "builtins as _builtins\n")
     lines = shown(fold({"a.py": old}, {"a.py": new.replace("builtins.str", "_builtins.str")}))
     assert {"-import builtins", "-import copy"} <= set(lines)
@@ -227,7 +227,21 @@ def test_changes_only_in_docstrings_are_marked(after, docstrings_only):
 )
 def test_what_only_looks_like_a_docstring_is_code(template):
     old, new = (code_of(template.format(word).encode()) for word in ("one", "two"))
-    assert old is None or old != new
+    assert old != new
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "docstrings_only"),
+    [
+        ("    return a\n", '    """New."""\n    return a\n', True),
+        ('    """\n    Text.\n    """\n    run()\n', '    """\n    Text.\n    """\n    ruin()\n', False),
+        ('    run()\n    """\n    Text.\n    """\n', '    ruin()\n    """\n    Text.\n    """\n', False),
+        ('    """\n    """\n    run()\n    """\n    """\n', '    """\n    run()\n    """\n', False),
+    ],
+)
+def test_an_edit_next_to_a_docstring(before, after, docstrings_only):
+    [file] = fold({"a.py": "def f(a):\n" + before}, {"a.py": "def f(a):\n" + after}).files
+    assert file.docstrings_only == docstrings_only
 
 
 def test_a_plugin_version_that_is_not_the_releases_shows():

@@ -6,12 +6,13 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from sdkgen.linediff.files import has_too_many_lines
+from sdkgen.linediff.files import has_too_many_lines, is_binary
 from sdkgen.tree import Tree
 
 # git's rename rule: files are cut at each newline and after 64 bytes, and half the larger must be shared.
 _PIECES = re.compile(rb"[^\n]{1,63}+[\s\S]?|\n")
 _LEAST_SIMILARITY = 0.5
+_LARGE_BINARY_BYTES = 1_000_000
 _MOST_CANDIDATES = 10_000
 _VERSIONED_FOLDER = re.compile(r"[^/]+\.(dist-info|data)/")
 
@@ -106,11 +107,16 @@ class _Similarity:
         smaller, larger = sorted((self._old.size_hint(old_path), self._new.size_hint(new_path)))
         if smaller < larger * _LEAST_SIMILARITY:
             return 0.0
+        if smaller == larger and self._old.same_file(old_path, self._new, new_path):
+            return 1.0
         (old, old_size), (new, new_size) = self._old_pieces(old_path), self._new_pieces(new_path)
         shared = sum(len(piece) * min(old[piece], new[piece]) for piece in old.keys() & new.keys())
-        return shared / max(old_size, new_size) if old_size or new_size else 1.0
+        return shared / max(old_size, new_size, 1)
 
 
 def _pieces(content: bytes) -> tuple[Counter[bytes], int]:
+    # Neither kind has lines to show, so pairing it with an unequal file is not worth seconds.
+    if (is_binary(content) and len(content) > _LARGE_BINARY_BYTES) or has_too_many_lines(content):
+        return Counter(), len(content)
     content = content.replace(b"\r\n", b"\n")
-    return Counter([content] if has_too_many_lines(content) else _PIECES.findall(content)), len(content)
+    return Counter(_PIECES.findall(content)), len(content)

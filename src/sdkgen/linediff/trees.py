@@ -126,7 +126,8 @@ def _compare_pair(job: _Job, pair: Pair) -> _Outcome:
         from sdkgen.linediff.engine import binary_patch
 
         plain = plain._replace(binary_patch=binary_patch(old, new))
-    left, folded = None, {}
+    left: FileDiff | None = None
+    folded: dict[str, int] = {}
     if job.wanted.folder and link:
         left = plain or compare_file(pair.path, old, new, pair.old_path)
     elif job.wanted.folder:

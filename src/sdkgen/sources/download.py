@@ -74,8 +74,8 @@ def _run_pip(requirement: str, folder: Path) -> Path:
     wheels = list(folder.glob("*.whl"))
     if pip.returncode == 0 and wheels:
         return wheels[0]
-    # The first warning is where pip says that it could not reach the index.
-    causes = [line for line in lines if line.startswith("WARNING")][:1] + lines[-1:]
+    # Only in a warning does pip say that it could not reach the index.
+    causes = [line for line in lines if "Retrying" in line or "Could not fetch" in line][:1] + lines[-1:]
     cause = "; ".join(dict.fromkeys(line.removeprefix("ERROR: ") for line in causes))
     hint = "check the name and version; for a release with no wheel, download its sdist and give the file"
     raise SdkgenError(Problem(f"pip could not download a wheel: {cause}", requirement, hint))

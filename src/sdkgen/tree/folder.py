@@ -8,7 +8,7 @@ from sdkgen.tree.base import Oddity, Tree
 
 _ALWAYS_SKIPPED = frozenset(
     {"__pycache__", ".git", ".hg", ".svn", ".DS_Store", "Thumbs.db", ".idea", ".vscode", ".eggs"}
-    | {".mypy_cache", ".pytest_cache", ".ruff_cache", ".nox", ".tox"}
+    | {".mypy_cache", ".pytest_cache", ".ruff_cache", ".nox", ".tox", ".sdkgen-staging"}
 )
 _PROJECT_FILES = ("pyproject.toml", "setup.py")
 

@@ -19,9 +19,11 @@ _PROBED_BYTES = 4_000_000
 
 
 def render_like(schema: Source, other: Tree | None, refs: Sequence[Source], warnings: list[Problem]) -> Tree:
-    """What the schema does not hold comes from `other`: the dialect, tool name, README and often the version."""
+    """`other` gives what a schema lacks: the dialect, the tool name, the README and often the version."""
     existing = ExistingSdk(MemoryTree({}) if other is None else other)
-    package, found = load_package(os.fspath(schema), map(os.fspath, refs), default_version=existing.version)
+    package, found = load_package(
+        os.fspath(schema), [os.fspath(ref) for ref in refs], default_version=existing.version
+    )
     warnings += found
     readme = (
         existing.tree.get(existing.project_prefix + "README.md") if not existing.is_bare_package else None

@@ -16,8 +16,10 @@ _HEAD_BYTES = 4000
 
 # Only here does a generator spell a type. A default, a wire name or a description is never touched.
 _ANNOTATION = re.compile(
-    rb"(\n *+(?::param |def \w++\((?:self\) -> |self, value: |\w++: )|class \w++\(|@(?=_)|\w++: ))"
-    rb"((?:[\w.\[\]]++|'[^'\n]*+'|, (?!\w++:))++)(?=[,:)\n]| = | \w++:)"
+    (
+        rb"(\n *+(?::param |@(?=_)|def NAME\((?:self\) -> |self, value: |NAME: )|NAME: |class NAME\())"
+        rb"((?:[A-Za-z0-9_.\[\]]++|'[^'\n]*+'|, (?!NAME:))++)(?=[,:)\n]| = | NAME:)"
+    ).replace(b"NAME", rb"[A-Za-z0-9_\x80-\xff]++")
 )
 _STRING_VALUE = re.compile(rb'"""(?<!  """)(?<!\n""")(?s:.*?)"""')  # a docstring starts its line
 _IMPORT_COPY = b"import copy\n"

@@ -1,10 +1,11 @@
 """Finds docstrings without parsing, which would take ten times as long as the diff."""
 
 import re
+from collections.abc import Iterator
 
 # `[^"]` scans several times faster than `[^"\\]`. Closing quotes after a backslash count as unreadable.
 _LONG = r"{0}{0}{0}[^{0}]*+(?:(?:{0}(?!{0}{0})|(?<=[^\\]\\){0})[^{0}]*+)*+(?<!\\){0}{0}{0}"
-_SHORT = r"{0}(?!{0}{0})(?:[^{0}\\\n]++|\\.)*+{0}"
+_SHORT = r"{0}(?!{0}{0})[^{0}\\\n]*+(?:\\.[^{0}\\\n]*+)*+{0}"
 _DOUBLE, _SINGLE = '"', "'"
 _OTHER_STRING = "|".join(
     (
@@ -16,30 +17,35 @@ _OTHER_STRING = "|".join(
 )
 # Code, with its comments and strings, up to a string in triple quotes that may start its line.
 _CODE_THEN_DOCSTRING = re.compile(
-    rf"""((?:[^"'#]++|#[^\n]*+|{_OTHER_STRING})*+)(?:{_LONG.format(_DOUBLE)}(?=\n|\Z)|(.*))""".encode(),
+    rf"""((?:[^"'#]++|#[^\n]*+|{_OTHER_STRING})*+){_LONG.format(_DOUBLE)}(?=\n|\Z)""".encode(),
     re.DOTALL,
 )
 _NOT_A_STATEMENT_AFTER = tuple(bytes([character]) for character in b"([{,=+%\\")
 
 
-def code_of(text: bytes) -> bytes | None:
-    """The text without its docstrings. None if a string cannot be told from one for certain."""
-    pieces = []
-    for code, rest in _CODE_THEN_DOCSTRING.findall(text):
-        piece = code.rstrip(b" ")
-        if rest or piece[-1:] not in b"\n" or piece.rstrip().endswith(_NOT_A_STATEMENT_AFTER):
-            return None
-        pieces.append(piece[:-1])
-    return b"".join(pieces)
+def code_of(text: bytes) -> bytes:
+    """The text without its docstrings."""
+    pieces, position = [], 0
+    for start, end in _docstrings(text):
+        pieces.append(text[position:start].rstrip(b" ")[:-1])
+        position = end
+    return b"".join([*pieces, text[position:]])
 
 
-def docstring_starts(text: bytes) -> set[int]:
-    """The indexes of the lines on which docstrings open."""
-    if code_of(text) is None:
-        return set()
-    starts, line, position = set(), 0, 0
-    for match in _CODE_THEN_DOCSTRING.finditer(text):
-        line += text.count(b"\n", position, match.end(1))
-        position = match.end(1)
-        starts.add(line)
-    return starts
+def docstring_lines(text: bytes) -> Iterator[tuple[int, int]]:
+    """For each docstring, the indexes of the lines with its opening and its closing quotes."""
+    last, position = 0, 0
+    for start, end in _docstrings(text):
+        first = last + text.count(b"\n", position, start)
+        last, position = first + text.count(b"\n", start, end), end
+        yield first, last
+
+
+def _docstrings(text: bytes) -> Iterator[tuple[int, int]]:
+    """Byte ranges of strings that are statements. Everything after a string that is unclear counts as code."""
+    position = 0
+    while match := _CODE_THEN_DOCSTRING.match(text, position):
+        start, position = match.end(1), match.end()
+        before = match[1].rstrip(b" ")
+        if before[-1:] in b"\n" and not before.rstrip().endswith(_NOT_A_STATEMENT_AFTER):
+            yield start, position

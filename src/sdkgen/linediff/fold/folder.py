@@ -9,9 +9,9 @@ from sdkgen.linediff.engine import Edit
 from sdkgen.linediff.files import compare_file, count_lines, describe_file
 from sdkgen.linediff.fold import rules, stamps, structure
 from sdkgen.linediff.fold.annotations import fold_annotations
-from sdkgen.linediff.fold.docstrings import code_of
+from sdkgen.linediff.fold.docstrings import code_of, docstring_lines
 from sdkgen.linediff.fold.hunks import print_hunks
-from sdkgen.linediff.fold.prose import Normaliser, rule_for_edit
+from sdkgen.linediff.fold.prose import Normaliser, Prose
 from sdkgen.linediff.fold.rules import RULES, Rule
 from sdkgen.linediff.fold.sides import Side
 from sdkgen.linediff.pairing import moved_with_version
@@ -43,8 +43,9 @@ class Folder(NamedTuple):
 
         counts: Counter[Rule] = Counter()
         left = []
+        prose = Prose(before, after, self.normalise) if path.endswith(_PYTHON) else None
         for edit in engine.edits(before.rewritten, after.rewritten):
-            if path.endswith(_PYTHON) and (rule := rule_for_edit(edit, before, after, self.normalise)):
+            if prose and (rule := prose.rule_for(edit)):
                 counts[rule] += max(edit.old_end - edit.old_start, edit.new_end - edit.new_start)
             else:
                 left.append(edit)
@@ -100,19 +101,29 @@ def _fold_line_ends(old: Side, new: Side) -> None:
 
 
 def _with_edits(file: FileDiff, old: Side, new: Side, edits: list[Edit]) -> FileDiff:
-    *indexes, lines = zip(*edits, strict=True)
+    *indexes, _ = zip(*edits, strict=True)
     old_starts, old_ends = map(old.real_indexes, indexes[:2])
     new_starts, new_ends = map(new.real_indexes, indexes[2:])
     return file._replace(
         added=sum(new_ends) - sum(new_starts),
         removed=sum(old_ends) - sum(old_starts),
         body=print_hunks(old, new, list(zip(old_starts, old_ends, new_starts, new_ends, strict=True))),
-        docstrings_only=file.path.endswith(_PYTHON) and _only_docstrings_differ(old, new, b"".join(lines)),
+        docstrings_only=file.path.endswith(_PYTHON) and _only_docstrings_differ(old, new, edits),
     )
 
 
-def _only_docstrings_differ(old: Side, new: Side, changed_lines: bytes) -> bool:
-    if any(sign in changed_lines for sign in _SIGNS_OF_CODE):
-        return False  # the usual case, known without finding every docstring
-    code = code_of(old.rewritten)
-    return code is not None and code == code_of(new.rewritten)
+def _only_docstrings_differ(old: Side, new: Side, edits: list[Edit]) -> bool:
+    changed = b"".join([edit.lines for edit in edits])
+    if any(sign in changed for sign in _SIGNS_OF_CODE):
+        return False  # the usual case, known without finding any docstring
+    if b'"""' in changed:
+        return code_of(old.rewritten) == code_of(new.rewritten)
+    # No edit opens or closes a docstring, so one side tells, and only as far as its last edit.
+    docstrings = docstring_lines(new.rewritten)
+    first = last = -1
+    for edit in edits:
+        if edit.new_end > last:
+            first, last = next((span for span in docstrings if span[1] >= edit.new_end), (-1, -1))
+        if not 0 <= first < edit.new_start:
+            return False
+    return True

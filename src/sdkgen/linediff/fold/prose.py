@@ -3,6 +3,7 @@
 import re
 import string
 from collections.abc import Callable
+from typing import NamedTuple
 
 from sdkgen.linediff.engine import Edit
 from sdkgen.linediff.fold import rules
@@ -12,8 +13,9 @@ from sdkgen.linediff.fold.sides import Side
 Normaliser = Callable[[str], str]
 
 _QUOTES = b'"""'
+_LABEL = b":param "
 _BACKTICK = ord("`")  # looking for an integer in bytes is several times faster
-_LONGEST_DOCSTRING = 5000  # lines; bounds the work for each edit
+_MOST_BLANK_LINES = 8
 _NOT_LETTERS = bytes(set(range(128)).difference(string.ascii_letters.encode()))
 _LETTER = re.compile(rb"[A-Za-z]")
 _FENCE_INFO = re.compile(rb"(``` *+\w*+).*")
@@ -22,33 +24,90 @@ _ENTRY_INDENT = b"\n" + b" " * 7
 _ESCAPE = re.compile(rb'\\([\\"])')
 
 
-def rule_for_edit(edit: Edit, old: Side, new: Side, normalise: Normaliser) -> Rule | None:
-    if (edit.old_start == edit.old_end or edit.new_start == edit.new_end) and _LETTER.search(edit.lines):
-        return None
-    before, _, after = edit.lines.partition(b"\n+")
-    if _letters(before) != _letters(after) or edit.lines.find(_QUOTES) >= 0:
-        return None
-    is_blank = not edit.lines.replace(b"\n+", b"").replace(b"\n-", b"").strip(b"\n")
-    if is_blank and _precedes_entries(new.lines, edit.new_end):
-        return rules.LEAD_TEXT_SPACING
-    old_quotes, old_text = _surroundings(old.lines, edit.old_start, edit.old_end)
-    new_quotes, new_text = _surroundings(new.lines, edit.new_start, edit.new_end)
-    if _letters(old_text) != _letters(new_text):
-        return None
-    olds, news = _entries(old_text), _entries(new_text)
-    if olds[1::2] != news[1::2]:
-        return None
-    for was, now in zip(olds[::2], news[::2], strict=True):
-        if was != now and normalise(was).rstrip("\n") != now and normalise(now).rstrip("\n") != was:
+class _Passage(NamedTuple):
+    """The lead text or `:param` entries that an edit touches, as indexes of lines."""
+
+    quotes: int  # the nearest line above with triple quotes
+    start: int
+    end: int
+
+
+class _Passages:
+    """Finds the passages of edits that come in order, looking at no line twice."""
+
+    def __init__(self, side: Side) -> None:
+        self._side = side
+        self._last = _Passage(-1, 0, 0)
+        self._searched = 0
+
+    def around(self, start: int, end: int) -> _Passage:
+        lines = self._side.lines
+        quotes, first, last = self._last
+        touched = start + (start < end)  # lines that are only inserted belong to the entry above
+        for index in reversed(range(self._searched, min(touched, len(lines)))):
+            text = lines[index].lstrip()
+            if text.startswith(_QUOTES):
+                quotes, first = index, max(first, index + 1)
+                break
+            if index > first and text.startswith(_LABEL):
+                first = index
+        last = max(last, end)
+        while last < len(lines) and not lines[last].lstrip().startswith((_LABEL, _QUOTES)):
+            last += 1
+        self._last, self._searched = _Passage(quotes, first, last), touched
+        return self._last
+
+
+class Prose:
+    """Judges the edits of one file."""
+
+    def __init__(self, old: Side, new: Side, normalise: Normaliser) -> None:
+        self._old, self._new = old, new
+        self._old_passages, self._new_passages = _Passages(old), _Passages(new)
+        self._normalise = normalise
+        self._verdicts: dict[tuple[_Passage, _Passage], bool] = {}
+
+    def rule_for(self, edit: Edit) -> Rule | None:
+        old_start, old_end, new_start, new_end, lines = edit
+        if (old_start == old_end or new_start == new_end) and _LETTER.search(lines):
             return None
-    in_docstrings = old_quotes in old.docstring_starts and new_quotes in new.docstring_starts
-    return rules.NORMALISED_TEXT if in_docstrings else None
+        before, _, after = lines.partition(b"\n+")
+        if _letters(before) != _letters(after) or lines.find(_QUOTES) >= 0:
+            return None
+        is_blank = not lines.replace(b"\n+", b"").replace(b"\n-", b"").strip(b"\n")
+        if is_blank and _precedes_entries(self._new.real_lines, *self._new.real_indexes([new_end])):
+            return rules.LEAD_TEXT_SPACING
+        passages = (
+            self._old_passages.around(old_start, old_end),
+            self._new_passages.around(new_start, new_end),
+        )
+        if passages not in self._verdicts:
+            self._verdicts[passages] = self._is_only_normalised(*passages)
+        return rules.NORMALISED_TEXT if self._verdicts[passages] else None
+
+    def _is_only_normalised(self, old: _Passage, new: _Passage) -> bool:
+        if old.quotes < 0 or new.quotes < 0:
+            return False
+        old_text, new_text = _text(self._old, old), _text(self._new, new)
+        if _letters(old_text) != _letters(new_text):
+            return False
+        olds, news = _entries(old_text), _entries(new_text)
+        return (
+            olds[1::2] == news[1::2]
+            and all(map(self._says_the_same, olds[::2], news[::2]))
+            and old.end <= self._old.docstring_ends.get(old.quotes, -1)
+            and new.end <= self._new.docstring_ends.get(new.quotes, -1)
+        )
+
+    def _says_the_same(self, was: str, now: str) -> bool:
+        return (
+            was == now or self._normalise(was).rstrip("\n") == now or self._normalise(now).rstrip("\n") == was
+        )
 
 
 def _precedes_entries(lines: list[bytes], index: int) -> bool:
-    while index < len(lines) - 1 and not lines[index]:
-        index += 1
-    return index < len(lines) and lines[index].lstrip().startswith(b":param ")
+    following = b"".join(lines[index : index + _MOST_BLANK_LINES + 1])
+    return following.lstrip().startswith(_LABEL)
 
 
 def _letters(text: bytes) -> bytes:
@@ -58,22 +117,9 @@ def _letters(text: bytes) -> bytes:
     return text.translate(None, _NOT_LETTERS)
 
 
-def _surroundings(lines: list[bytes], start: int, end: int) -> tuple[int, bytes]:
-    """The line with the opening quotes (-1 if none), and the lead text or entries that the lines touch."""
-    above = range(start - 1, max(start - _LONGEST_DOCSTRING, -1), -1)
-    first = next((index for index in above if lines[index].find(_QUOTES) >= 0), -1)
-    if first < 0 or lines[first].lstrip() != _QUOTES:
-        return -1, b""
-    indent = lines[first].removesuffix(_QUOTES)
-    label = indent + b":param "
-    if start == end:
-        start = max(start - 1, first + 1)
-    while start > first + 1 and not lines[start].startswith(label):
-        start -= 1
-    last = min(len(lines), first + _LONGEST_DOCSTRING)
-    while end < last and not lines[end].startswith(label) and lines[end].find(_QUOTES) < 0:
-        end += 1
-    return first, b"\n".join([line.removeprefix(indent) for line in lines[start:end]])
+def _text(side: Side, passage: _Passage) -> bytes:
+    indent = side.lines[passage.quotes].partition(_QUOTES)[0]
+    return b"\n".join([line.removeprefix(indent) for line in side.lines[passage.start : passage.end]])
 
 
 def _entries(text: bytes) -> list[str]:

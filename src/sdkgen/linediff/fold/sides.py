@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate, chain
 
-from sdkgen.linediff.fold.docstrings import docstring_starts
+from sdkgen.linediff.fold.docstrings import docstring_lines
 from sdkgen.linediff.fold.rules import RULES, Rule
 
 DROPPED = b"\0"  # stands for a whole line, newline included
@@ -63,8 +63,9 @@ class Side:
         return self.real_lines if self.text is self.content else self.rewritten.split(b"\n")
 
     @cached_property
-    def docstring_starts(self) -> set[int]:
-        return docstring_starts(self.rewritten)
+    def docstring_ends(self) -> dict[int, int]:
+        """The last line of each docstring, by its first."""
+        return dict(docstring_lines(self.rewritten))
 
     @cached_property
     def real_lines(self) -> list[bytes]:

@@ -74,5 +74,5 @@ def fold_utilities(old: Side, new: Side) -> None:
         body, newline, last = body.rpartition(b"\n")
         side.text = header[0] + DROPPED * (body + newline).count(b"\n") + last + separator + tail
         bodies.append(body)
-    changes = compare_file("", *bodies)
+    changes = compare_file("", bodies[0], bodies[1])
     new.counted[rules.UTILITIES] += max(changes.added, changes.removed)
