@@ -6,12 +6,18 @@ from pathlib import Path
 
 import pytest
 from support import corpus
+from support.providers import corpus_refs
+from support.sdks import options
 
+from sdkgen import SdkgenError
+from sdkgen.codegen.sdk import GeneratedSdk
 from sdkgen.codemod import CannotRewrite, rewrite_source
 from sdkgen.codemod.whole import rewrite_module
 from sdkgen.tree import open_tree
+from sdkgen.workflows.packages import load_package
 
 pytestmark = pytest.mark.conformance
+SCHEMAS = sorted([*corpus.CORPUS.glob("schemas/*"), *corpus.CORPUS.glob("features/*")])
 
 
 def modules(tree):
@@ -26,6 +32,24 @@ def test_spotinst_becomes_the_next_published_build():
     assert sorted(old) == sorted(new)
     assert old != new
     assert [path for path in old if rewrite_source(old[path]) != new[path]] == []
+
+
+@pytest.mark.parametrize("schema", SCHEMAS, ids=lambda path: path.stem)
+def test_3_184_becomes_3_185(schema):
+    try:
+        package, _ = load_package(schema, corpus_refs(schema.name))
+        old, new = (
+            modules(GeneratedSdk(package, options(release), verify=False)) for release in ("3.184", "3.185")
+        )
+    except SdkgenError as error:
+        pytest.skip(f"it does not generate: {error}")
+    assert sorted(old) == sorted(new)
+    for path in old:
+        rewritten = rewrite_source(old[path])
+        if b"def property(" in rewritten:  # 3.184 put these accessors last
+            assert sorted(rewritten.splitlines()) == sorted(new[path].splitlines()), path
+        else:
+            assert rewritten == new[path], path
 
 
 def test_fast_path_agrees_with_the_whole_module_codemod_on_harness():

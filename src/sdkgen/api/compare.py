@@ -128,9 +128,12 @@ def _stem(declaration: Declaration, surface: Surface) -> str:
     )
 
 
-def _precedence(judged: _Judged) -> tuple[int, int, int, str]:
-    change = judged.change
-    role = (
-        _ROLE_RANKS[change.role] if isinstance(change, MemberChange) else change.new.kind is Kind.OUTPUT_TYPE
-    )
-    return _RANKS[judged.rule.severity], role, _path(change).count("."), _path(change)
+def _precedence(judged: _Judged) -> tuple[object, ...]:
+    """The worst verdict, an input before an output, a method's own class before heirs, the shortest name."""
+    change, path = judged.change, _path(judged.change)
+    if isinstance(change, MemberChange):
+        declaration, role = change.owner, _ROLE_RANKS[change.role]
+    else:
+        declaration, role = change.new, change.new.kind is Kind.OUTPUT_TYPE
+    is_inherited = not declaration.origin.endswith(f".{declaration.short_name}")
+    return _RANKS[judged.rule.severity], role, is_inherited, path.count("."), path

@@ -4,7 +4,7 @@ from codecs import BOM_UTF8
 from typing import NamedTuple
 
 from sdkgen.api.generated import ModuleReader
-from sdkgen.api.surface import Declaration
+from sdkgen.api.surface import TYPES, Declaration
 from sdkgen.scan.handwritten import Namespace, read_namespace
 from sdkgen.scan.modules import Block, scan_blocks, split_blocks
 from sdkgen.scan.utilities import HEADER
@@ -12,6 +12,7 @@ from sdkgen.scan.utilities import HEADER
 COMPILED = (".so", ".pyd")
 
 _TYPE_FILES = ("/_inputs.py", "/outputs.py")
+_START_OF_FILE = 1 << 16
 
 
 class File(NamedTuple):
@@ -23,7 +24,6 @@ class File(NamedTuple):
 class Reading(NamedTuple):
     declarations: list[Declaration]
     namespace: Namespace | None = None  # of hand-written code
-    doubtful: tuple[str, ...] = ()  # declarations that were left out because they may be incomplete
     reason: str = ""  # why some or all of it was not read
 
 
@@ -51,7 +51,11 @@ def read_versions(file: File, old: bytes | None, new: bytes | None) -> tuple[Rea
 def _blocks(file: File, source: bytes | None) -> list[Block]:
     """None of a file that no generator wrote."""
     source = (source or b"").removeprefix(BOM_UTF8)
-    return split_blocks(source) if file.package and HEADER.match(source) else []
+    if not file.package or not HEADER.match(source):
+        return []
+    if source.find(b"._configure(", 0, _START_OF_FILE) >= 0:  # how SDKs of autumn 2023 set their constants
+        source = source.replace(b' _setter("', b' pulumi.set(__self__, "')
+    return split_blocks(source)
 
 
 def _same_classes(old: list[Block], new: list[Block]) -> set[str]:
@@ -96,10 +100,9 @@ def _without_edits(declarations: list[Declaration], names: Namespace, unread: di
     if not edited:
         return Reading(declarations, Namespace(added))
     # The args, state and result classes of a file are parts of its one resource or function.
-    doubtful = {found.name for found in declarations if found.short_name in edited or found.token}
+    kept = [found for found in declarations if found.kind in TYPES and found.short_name not in edited]
     reason = f"`{edited[0]}` has a line that no generator writes: {unread[edited[0]][:80]}"
-    kept = [found for found in declarations if found.name not in doubtful]
-    return Reading(kept, Namespace(added), tuple(doubtful), reason)
+    return Reading(kept, Namespace(added), reason)
 
 
 def _read_handwritten(file: File, source: bytes) -> Reading:

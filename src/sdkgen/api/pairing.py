@@ -25,6 +25,7 @@ _DECLARATION_FIELDS = (
     "replace_on_changes",
 )
 _MEMBER_FIELDS = tuple(name for name in Member.__struct_fields__ if name not in ("name", "type"))
+_FIELDS_BESIDE_A_RENAME = ("required", "default", "secret")
 
 
 def find_changes(old: Surface, new: Surface) -> Iterator[tuple[Change, str]]:
@@ -121,7 +122,7 @@ class _Pairing:
             after = new.members[role]
             gone = [member for name, member in before.items() if name not in after]
             fresh = [member for name, member in after.items() if name not in before]
-            renamed = renamed_members(gone, fresh, role)
+            renamed = renamed_members(old, new, role, gone, fresh)
             for name, member in before.items():
                 other = after.get(renamed.get(name, name))
                 if other is None:
@@ -134,8 +135,8 @@ class _Pairing:
                 )
                 if other.name != name:
                     yield MemberChange(member, other, "name", role, old, new, role)
-                    if member.secret != other.secret:
-                        yield MemberChange(member, other, "secret", role, old, new, role)
+                    for field in changed_fields(member, other, _FIELDS_BESIDE_A_RENAME):
+                        yield MemberChange(member, other, field, role, old, new, role)
                 elif member != other:
                     if member.type != other.type:
                         yield MemberChange(member, other, "type", role, old, new, role, old_type, self._new)

@@ -47,10 +47,9 @@ def read_surfaces(old: Tree, new: Tree, jobs: int | None) -> tuple[Surface, Surf
                 continue
             path = work.file(installed).path
             surface.declarations.update((found.name, found) for found in reading.declarations)
-            surface.opaque.update(reading.doubtful)
             if reading.namespace:
                 handwritten[module_name(installed)] = Source(path, reading.namespace)
-            if reading.reason and not reading.doubtful:
+            if reading.reason:
                 surface.unread_files.add(path)
             if reading.reason and pair[0] is not pair[1]:
                 not_compared[path] = NotCompared(path, reading.reason)

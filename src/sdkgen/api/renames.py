@@ -28,14 +28,26 @@ def renamed_declarations(gone: Sequence[Declaration], fresh: Sequence[Declaratio
     return _matched(gone, fresh, clues)
 
 
-def renamed_members(gone: Sequence[Member], fresh: Sequence[Member], role: Role) -> dict[str, str]:
-    """The same value or wire name, or a name that differs only in number or underscores."""
+def renamed_members(
+    old: Declaration, new: Declaration, role: Role, gone: list[Member], fresh: list[Member]
+) -> dict[str, str]:
+    """The same value, wire name or position, or a name that differs only in number or underscores."""
     if role is Role.ENUM_MEMBER:
         return _matched(gone, fresh, clues=[lambda member: [member.value]])
     clues: list[Clue[Member]] = [
         lambda member: [member.wire_name] if member.wire_name else [],
         lambda member: _with_plurals(member.name.replace("_", "")),
     ]
+    if role is Role.PARAMETER:
+        places = {name: place for side in (old, new) for place, name in enumerate(side.positional)}
+        # An optional parameter in the place of another is seldom the same one, unless callers cannot name it.
+        clues.append(
+            lambda member: (
+                [places[member.name]]
+                if member.name in places and (member.required or "#" in "".join(places))
+                else []
+            )
+        )
     return _matched(gone, fresh, clues=clues)
 
 

@@ -1,4 +1,4 @@
-"""Resources, functions and types"""
+"""Resources, functions and types."""
 
 from sdkgen.api.changes import ADDED, REMOVED, DeclarationChange
 from sdkgen.api.results import Severity
@@ -170,7 +170,7 @@ def positional_shift(change: DeclarationChange) -> Verdict:
     }
     for index, name in enumerate(old):
         if name in kept and new[index : index + 1] != (name,):
-            now = f"is now `{new[index]}`" if index < len(new) else "is gone"
+            now = f"is now `{new[index]}`" if index < len(new) else "is no longer taken"
             shift = f"number {index + 1} was `{name}` and {now}"
             return f"the positional arguments of `{change.new.short_name}` shift: {shift}"
     return None

@@ -1,26 +1,13 @@
-"""Hand-written code"""
+"""Hand-written code."""
 
 from sdkgen.api.changes import ADDED, REMOVED, DeclarationChange, MemberChange
 from sdkgen.api.results import Severity
 from sdkgen.api.rules.registry import Note, Verdict, rule
-from sdkgen.api.surface import Declaration, Kind, Role
+from sdkgen.api.surface import Kind, Role
 
 
 def _called(change: MemberChange) -> str:
     return f"`{change.owner.short_name}`"
-
-
-def _place(declaration: Declaration, name: str) -> str:
-    """The name of this parameter if callers could not name it."""
-    return f"#{declaration.positional.index(name) + 1}" if name in declaration.positional else ""
-
-
-def _was_there(change: MemberChange) -> bool:
-    """Whether a new parameter is an old one that callers could only pass by position, or now can only."""
-    old, name = change.old_owner, change.new.name
-    return _place(change.owner, name) in old.positional or name in (
-        _place(old, kept) for kept in old.positional
-    )
 
 
 @rule("class-removed", Severity.BREAKING, on=[Kind.CLASS], field=REMOVED)
@@ -46,15 +33,21 @@ def parameter_removed(change: MemberChange) -> Verdict:
     """Callers that pass it raise TypeError. It is not listed where `*args` or `**kwargs` takes it over."""
     name, owner = change.old.name, change.owner
     parameters = owner.members[Role.PARAMETER]
-    if name.startswith("#"):
-        is_accepted = "*" in parameters or int(name[1:]) <= len(owner.positional)
-    else:
-        is_accepted = name.startswith("*") or "**" in parameters
-    if is_accepted or owner.nature != change.old_owner.nature:
+    heir = "*" if name.startswith("#") else "**"
+    if name.startswith("*") or heir in parameters or owner.nature != change.old_owner.nature:
         return None
-    if _place(change.old_owner, name) in parameters:
-        return f"{_called(change)} now takes `{name}` by position only"
     return f"{_called(change)} loses the parameter `{name}`"
+
+
+@rule("parameter-renamed", Severity.BREAKING, on=[Role.PARAMETER], field="name")
+def parameter_renamed(change: MemberChange) -> Verdict:
+    """Callers that pass it by keyword raise TypeError."""
+    old, new = change.old.name, change.new.name
+    if old.startswith("#") or (not change.old.required and "**" in change.owner.members[Role.PARAMETER]):
+        return None
+    if new.startswith("#"):
+        return f"{_called(change)} now takes `{old}` by position only"
+    return f"the parameter `{old}` of {_called(change)} was renamed to `{new}`"
 
 
 @rule("variadic-removed", Severity.WARNING, on=[Role.PARAMETER], field=REMOVED)
@@ -67,7 +60,7 @@ def variadic_removed(change: MemberChange) -> Verdict:
 @rule("required-parameter-added", Severity.BREAKING, on=[Role.PARAMETER], field=ADDED)
 def required_parameter_added(change: MemberChange) -> Verdict:
     """No existing caller passes it."""
-    if change.new.required and not _was_there(change) and change.owner.nature == change.old_owner.nature:
+    if change.new.required and change.owner.nature == change.old_owner.nature:
         return f"{_called(change)} now requires `{change.new.name}`, a new parameter"
     return None
 

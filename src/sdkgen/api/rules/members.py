@@ -1,4 +1,4 @@
-"""Properties, enum members and configuration"""
+"""Properties, enum members and configuration."""
 
 from sdkgen.api.changes import ADDED, REMOVED, MemberChange
 from sdkgen.api.results import Severity
@@ -65,7 +65,7 @@ def output_added(change: MemberChange) -> Verdict:
     return _added(change)
 
 
-@rule("property-renamed", Severity.BREAKING, on=[*_PROPERTIES, Role.SETTING], field="name")
+@rule("property-renamed", Severity.BREAKING, on=[*_PROPERTIES, Role.LOOKUP, Role.SETTING], field="name")
 def property_renamed(change: MemberChange) -> Verdict:
     """The old name is gone. Its successor has the same wire name, or is its plural or singular."""
     message = f"the {change.noun} {change.name} was renamed to `{change.new.name}`"

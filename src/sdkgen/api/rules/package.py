@@ -1,4 +1,4 @@
-"""The package"""
+"""The package."""
 
 from sdkgen.api.changes import PackageChange
 from sdkgen.api.packaging import shuts_out

@@ -1,4 +1,4 @@
-"""The types of properties"""
+"""The types of properties."""
 
 from sdkgen.api.changes import MemberChange
 from sdkgen.api.results import Severity

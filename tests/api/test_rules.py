@@ -1,0 +1,200 @@
+"""For each rule: a start, a change that fires it, and a similar change that does not."""
+
+import pytest
+from support.corpus import ROOT
+from support.sdks import from_parts, object_of, ref
+
+from sdkgen.api.compare import compare
+from sdkgen.api.rules import RULES
+from sdkgen.report.rule_tables import refreshed
+from sdkgen.tree import MemoryTree
+
+STR, INT, FLOAT = {"type": "string"}, {"type": "integer"}, {"type": "number"}
+TANK, VENT, HOP = "acme:index:Tank", "acme:index:Vent", "acme:index:Hop"
+NOTHING = {}
+
+
+def tank(token=TANK, **fields):
+    return {"resources": {token: fields}}
+
+
+def takes(required=(), **properties):
+    return tank(inputProperties=properties, requiredInputs=list(required))
+
+
+def gives(required=(), **properties):
+    return tank(properties=properties, required=list(required))
+
+
+def function(*arguments, token="acme:index:getTank", **fields):
+    inputs = {"properties": dict.fromkeys(arguments, STR)}
+    return {"functions": {token: {"inputs": inputs, "outputs": {"properties": {"id": STR}}, **fields}}}
+
+
+def enum(**members):
+    values = [{"name": name, "value": value} for name, value in members.items()]
+    return {"types": {HOP: {"type": "string", "enum": values}}}
+
+
+def vented(side, token=VENT, **more):
+    return side(vent=ref(token), **more) | {"types": {token: object_of(bore=INT), VENT: object_of(bore=INT)}}
+
+
+def config(**variables):
+    return {"config": {"variables": variables}}
+
+
+def python(**settings):
+    return {"language": {"python": settings}}
+
+
+def requires(**constraints):
+    return python(requires=constraints)
+
+
+def list_of(item):
+    return {"type": "array", "items": item}
+
+
+def either(*members):
+    return {"oneOf": list(members)}
+
+
+def env(*names):
+    return takes(a=STR | {"defaultInfo": {"environment": list(names)}})
+
+
+def module_format(parts):
+    return parts | {"meta": {"moduleFormat": "(.*)(?:/[^/]*)"}}
+
+
+OLD_TANK, NEW_TANK, ALIASES = "acme:index/a:Tank", "acme:index/b:Tank", [{"type": "acme:index/a:Tank"}]
+SECRET, REPLACES, DEPRECATED = (
+    {**STR, key: value}
+    for key, value in (("secret", True), ("replaceOnChanges", True), ("deprecationMessage", "No."))
+)
+CASES = {
+    "resource-removed": (tank(), NOTHING, tank("acme:vessel:Tank")),
+    "resource-renamed": (tank(), tank("acme:index:Vat", aliases=[{"type": TANK}]), tank("acme:index:Vat")),
+    "resource-added": (NOTHING, tank(), function()),
+    "resource-kind-changed": (tank(), tank(isComponent=True), tank(description="A tank.")),
+    "token-changed": tuple(
+        map(module_format, (tank(OLD_TANK), tank(NEW_TANK), tank(NEW_TANK, aliases=ALIASES)))
+    ),
+    "token-aliased": tuple(
+        map(module_format, (tank(OLD_TANK), tank(NEW_TANK, aliases=ALIASES), tank(NEW_TANK)))
+    ),
+    "alias-removed": (tank(aliases=ALIASES), tank(), tank(aliases=[*ALIASES, {"type": NEW_TANK}])),
+    "alias-added": (tank(aliases=ALIASES), tank(aliases=[*ALIASES, {"type": NEW_TANK}]), tank()),
+    "replacement-added": (gives(a=STR), gives(a=REPLACES), gives(a=STR, b=REPLACES)),
+    "replacement-removed": (gives(a=REPLACES), gives(a=STR), gives()),
+    "function-removed": (function(), NOTHING, function(token="acme:vessel:getTank")),
+    "function-renamed": (
+        function(),
+        function(token="acme:vessel:getTank"),
+        function(token="acme:index:getVat"),
+    ),
+    "function-added": (NOTHING, function(), tank()),
+    "function-form-removed": (function(), function(plain=False), function(token="acme:index:gettank")),
+    "function-form-added": (function(plain=False), function(), function("a", plain=False)),
+    "function-token-changed": tuple(
+        module_format(function(token=f"acme:{module}:getTank"))
+        for module in ("index/a", "index/b", "other/a")
+    ),
+    "positional-shift": (function("b"), function("a", "b"), function("b", "c")),
+    "type-removed": (takes() | enum(a="a"), takes(), takes() | enum(b="b")),
+    "type-renamed": (vented(takes), vented(takes, "acme:index:Flue"), takes(vent=STR)),
+    "output-type-renamed": (vented(gives), vented(gives, "acme:index:Flue"), gives(vent=STR)),
+    "type-added": (takes(), takes() | enum(a="a"), vented(takes)),
+    "deprecated": (tank(), tank(deprecationMessage="No."), tank(description="Deprecated.")),
+    "input-removed": (takes(a=STR), takes(), takes(a=STR, b=STR)),
+    "output-removed": (gives(rule=STR), gives(), gives(rules=list_of(STR))),
+    "required-input-added": (takes(), takes("a", a=STR), takes("a", a=STR | {"default": "x"})),
+    "input-added": (takes(), takes(a=STR), takes("a", a=STR)),
+    "output-added": (gives(), gives("a", a=STR), takes(a=STR)),
+    "property-renamed": (takes(policy=STR), takes(policies=list_of(STR)), takes(rules=list_of(STR))),
+    "wire-name-changed": (takes(maxSize=STR), takes(max_size=STR), takes(maxSizes=STR)),
+    "property-deprecated": (takes(a=STR), takes(a=DEPRECATED), takes(a=STR, b=DEPRECATED)),
+    "input-became-required": (takes(a=STR), takes("a", a=STR), takes("a", a=STR | {"default": "x"})),
+    "input-became-optional": (takes("a", a=STR), takes(a=STR), takes("a", a=INT)),
+    "output-became-optional": (gives("a", a=STR), gives(a=STR), gives("a", a=STR, b=STR)),
+    "output-became-required": (gives(a=STR), gives("a", a=STR), gives("b", a=STR, b=STR)),
+    "default-changed": (takes(a=INT | {"default": 0}), takes(a=INT), takes("a", a=INT)),
+    "environment-default-changed": (env("A"), env("B", "A"), env("A", "B")),
+    "environment-default-added": (env("A"), env("A", "B"), env("B")),
+    "constant-changed": (
+        takes(a=STR | {"const": "x"}),
+        takes(a=STR | {"const": "y"}),
+        takes("a", a=STR | {"const": "x"}),
+    ),
+    "secret-dropped": (gives(a=SECRET), gives(a=STR), gives()),
+    "secret-added": (takes(a=STR), takes(a=SECRET), takes(a=STR, b=SECRET)),
+    "enum-member-removed": (enum(a="a", b="b"), enum(a="a"), enum(a="a", c="b")),
+    "enum-member-renamed": (enum(a="a"), enum(b="a"), enum(b="b")),
+    "enum-value-changed": (enum(a="a"), enum(a="b"), enum(b="a")),
+    "enum-member-added": (enum(a="a"), enum(a="a", b="b"), enum(b="a")),
+    "config-removed": (config(a=STR, b=STR), config(a=STR), config(a=STR, b=INT)),
+    "config-added": (config(a=STR), config(a=STR, b=STR), config(a=INT)),
+    "input-class-replaced": (
+        vented(takes, other=ref(VENT)),
+        vented(takes, "acme:index:Flue", other=ref(VENT)),
+        vented(takes, "acme:index:Flue"),
+    ),
+    "single-became-list": (takes(a=STR), takes(a=list_of(STR)), takes(a=list_of(INT))),
+    "list-became-single": (gives(a=list_of(STR)), gives(a=STR), gives(a=INT)),
+    "input-type-widened": (takes(a=either(STR, INT)), takes(a=either(STR, FLOAT)), takes(a=either(INT, STR))),
+    "input-type-narrowed": (takes(a=either(STR, INT)), takes(a=STR), takes(a=either(INT, STR, list_of(STR)))),
+    "output-type-narrowed": (gives(a=STR), gives(a=ref(HOP)) | enum(a="a"), gives(a=INT)),
+    "output-type-widened": (gives(a=list_of(INT)), gives(a=list_of(FLOAT)), gives(a=list_of(STR))),
+    "type-changed": (takes(a=INT), takes(a=STR), takes(a=FLOAT)),
+    "input-became-plain": (takes(a=STR), takes(a=STR | {"plain": True}), takes(a=INT)),
+    "class-removed": ("class A: ...", "class _A: ...", "from elsewhere import A"),
+    "class-added": ("", "class A: ...", "class _A: ..."),
+    "call-style-changed": ("def f(): ...", "async def f(): ...", "@cache\ndef f(): ..."),
+    "parameter-removed": ("def f(a=1): ...", "def f(): ...", "def f(**rest): ..."),
+    "parameter-renamed": ("def f(a, /, b): ...", "def f(a, /, c): ...", "def f(c, b): ..."),
+    "variadic-removed": ("def f(**rest): ...", "def f(): ...", "def f(**others): ..."),
+    "required-parameter-added": ("def f(): ...", "def f(*, a): ...", "def f(a=1): ..."),
+    "parameter-added": ("def f(): ...", "def f(a=1): ...", "def f(a): ..."),
+    "parameter-became-required": ("def f(a=1): ...", "def f(a): ...", "def f(a=2): ..."),
+    "parameter-default-changed": ("def f(a='x'): ...", "def f(a='y'): ...", 'def f(a = "x"): ...'),
+    "package-renamed": (
+        tank(),
+        tank() | python(packageName="acme"),
+        tank() | python(packageName="pulumi_acme"),
+    ),
+    "python-narrowed": tuple(python(pythonRequires=text) for text in (">=3.9", ">=3.10", ">=3.8")),
+    "python-widened": tuple(python(pythonRequires=text) for text in (">=3.9", ">=3.8", ">=3.9.0")),
+    "requirement-added": (requires(a_b=">=1"), requires(a_b=">=1", c=">=1"), requires(**{"A-B": ">=1"})),
+    "requirement-removed": (requires(a=">=1"), requires(), requires(a=">=2")),
+    "requirement-narrowed": (requires(a=">=1.2"), requires(a="~=1.2"), requires(a=">=1")),
+    "requirement-widened": (requires(a=">=1,<2"), requires(a=">=1,<3"), requires(a="==1.*")),
+}
+
+
+def tree(version):
+    return (
+        MemoryTree({"tools_of_mine.py": version.encode()})
+        if isinstance(version, str)
+        else from_parts(**version)
+    )
+
+
+def rules_fired(old, new):
+    report = compare(tree(old), tree(new))
+    assert report.not_compared == ()
+    return [finding.rule for finding in report.findings]
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_rule(rule):
+    start, firing, similar = CASES[rule]
+    assert rules_fired(start, firing).count(rule) == 1
+    assert similar != start
+    assert rule not in rules_fired(start, similar)
+
+
+def test_the_page_of_rules_is_fresh():
+    page = (ROOT / "docs" / "api-rules.md").read_text(encoding="utf-8")
+    assert page == refreshed(page)
+    assert [rule.id for rule in RULES.values() if not rule.reason or f"`{rule.id}`" not in page] == []
