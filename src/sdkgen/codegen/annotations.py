@@ -155,7 +155,7 @@ class Speller(dict[TypeRef, Forms]):
         twin = f"'{prefix}{classes.dicts.get(name) or name + 'Dict'}'"
         if position is Position.DICT:
             return twin
-        if not layout.locator.offers_dicts:
+        if not layout.keywords_take_dicts:
             return f"pulumi.InputType['{prefix}{name}']"
         if self._dialect.outputs_as_inputs and token in classes.outputs:
             return f"Union['{prefix}{name}', {twin}, '{self._prefix(named, True)}{classes.outputs[token]}']"
@@ -168,7 +168,10 @@ class Speller(dict[TypeRef, Forms]):
         )
         if position is Position.KEYWORD:
             return f"pulumi.InputType['{name}']"
-        has_dicts = layout.external[named.package].offers_dicts
+        # Upstream names another package's TypedDicts only if that asks for them. A schema with no version
+        # may stand in for a later release, and the published SDKs that others refer to all do ask.
+        other = layout.package.externals[named.package]
+        has_dicts = other.python.input_types != "classes" and (other.python.input_types or not other.version)
         return f"'{name}Dict'" if position is Position.DICT and has_dicts else f"'{name}'"
 
     def runtime_type(self, type_: TypeRef) -> str:

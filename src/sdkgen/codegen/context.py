@@ -80,7 +80,7 @@ class FileContext:
         )
 
     def deprecation(self, message: str) -> str:
-        return bridge_text(message) if self._bridged else message
+        return bridge_text(message) if self._bridged or "<span pulumi-lang-" in message else message
 
     def default(self, prop: Property, setting: str = "") -> str:
         """The expression for a property that was not given, or for a config `setting` and its default."""

@@ -71,7 +71,7 @@ class Imports:
     def accepted_outputs(self, references: Iterable[NamedRef]) -> set[Home]:
         """The homes of the output classes that keywords of these types accept."""
         layout = self._layout
-        if not layout.dialect.outputs_as_inputs or not layout.locator.offers_dicts:
+        if not layout.dialect.outputs_as_inputs or not layout.keywords_take_dicts:
             return set()
         local = (named for named in references if type(named) is ObjectRef and not named.package)
         return {
@@ -178,17 +178,15 @@ class Imports:
         return reference
 
     def _would_break(self, module: ModuleNames, home: Home, reference: Reference) -> bool:
+        bound = reference.line.rpartition(" ")[2]
         if home.kind is ResourceRef and not reference.prefix:
-            name = reference.line.rpartition(" ")[2]
-            hides = name in scopes.CLASSES or (home.module != module.path and name in module.classes.scope)
-            in_outputs = name in module.classes.outputs.values()
-            return hides or in_outputs or reference.loads in self._tangled_files
+            hides = bound in scopes.CLASSES or bound in module.classes.outputs.values()
+            hides |= home.module != module.path and bound in module.classes.scope
+            return hides or reference.loads in self._tangled_files
         if home.module and home.module != module.path:
-            name = reference.line.rpartition(" ")[2]
+            # While the package loads, its attribute `typing` is still the standard library's.
             return (
-                name in scopes.FILE_GLOBALS
-                or name in module.classes.scope
-                and name not in module.module.children
+                bound in scopes.FILE_GLOBALS or bound in module.function_names or home.module[0] == "typing"
             )
         return False
 

@@ -45,6 +45,7 @@ class Layout:
         self.usage = Usage(package, dialect.mended)
         self.replacements = Replacements(package)
         self.dicts_on = package.python.input_types != "classes"
+        self.keywords_take_dicts = self.dicts_on and (dialect.dicts_by_default or package.python.present)
         modules = sort_into_modules(package, self.locator, self.usage, list(overlay_paths), dialect.mended)
         self.modules = {path: ModuleNames(self, module) for path, module in modules.items()}
 

@@ -25,10 +25,6 @@ class Locator:
         self.default_name = self.name_in_this_namespace(package.name)
         self.import_name = package.python.package_name or self.default_name
         self.compat = package.python.compatibility in ("tfbridge20", "kubernetes20")
-        # Whether annotations outside the package's `_inputs.py` name its TypedDicts.
-        self.offers_dicts = package.python.input_types != "classes" and (
-            dialect.dicts_by_default or package.python.present
-        )
         self.kubernetes = package.python.compatibility == "kubernetes20"
 
     def name_in_this_namespace(self, name: str) -> str:

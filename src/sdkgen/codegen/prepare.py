@@ -19,11 +19,16 @@ from sdkgen.schema.model import (
 )
 
 SELF = "__self__"
+# What `gen-sdk` makes of a result with no properties.
+EMPTY_RESULT = MapOf(Primitive("string"))
 
 
 def prepare(package: Package, dialect: Dialect) -> Package:
-    """Afterwards every object result is an `ObjectType`, and `externals` holds indirect packages too."""
-    package = replace(package, externals=_all_externals(package))
+    """Afterwards every object result is an `ObjectType`."""
+    if not dialect.mended:
+        from sdkgen.codegen.markdown.old_bridge import with_python_text
+
+        package = with_python_text(package)
 
     def with_methods(resource: Resource) -> Resource:
         if not resource.methods:
@@ -53,17 +58,6 @@ def travels_as_string(type_: TypeRef, dialect: Dialect) -> bool:
     return isinstance(type_, Primitive) and type_.name == "string"
 
 
-def _all_externals(package: Package) -> dict[str, Package]:
-    found = dict(package.externals)
-    pending = list(found.values())
-    while pending:
-        for name, external in pending.pop().externals.items():
-            if name not in found:
-                found[name] = external
-                pending.append(external)
-    return found
-
-
 def _function(function: Function, package: Package, dialect: Dialect) -> Function:
     result = function.result
     if isinstance(result, ObjectRef):
@@ -74,7 +68,7 @@ def _function(function: Function, package: Package, dialect: Dialect) -> Functio
         # The token, where one is kept, names the result class.
         result = ObjectType("" if dialect.normalises_schema else target.token, properties, target.description)
     if dialect.normalises_schema and isinstance(result, ObjectType) and not result.properties:
-        result = MapOf(Primitive("string"))
+        result = EMPTY_RESULT
     return function if result is function.result else replace(function, result=result)
 
 

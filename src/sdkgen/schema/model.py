@@ -167,4 +167,4 @@ class Package(Struct, frozen=True, kw_only=True):
     enums: dict[str, EnumType] = {}
     resources: dict[str, Resource] = {}
     functions: dict[str, Function] = {}  # without methods
-    externals: dict[str, "Package"] = {}  # by name; each may hold only what is reached from here
+    externals: dict[str, "Package"] = {}  # by name, indirect ones too; each holds only what is reached

@@ -7,6 +7,7 @@ from sdkgen.codegen.context import loses_falsy_value
 from sdkgen.codegen.faults.fault import Harm
 from sdkgen.codegen.members import field_names, parameter_names, resource_members
 from sdkgen.codegen.naming import is_lone_symbol, snake
+from sdkgen.codegen.prepare import EMPTY_RESULT
 from sdkgen.codegen.views.config import is_annotatable
 from sdkgen.codegen.views.enums import member_labels, member_names
 from sdkgen.codegen.views.results import rejects_valid_values
@@ -95,6 +96,8 @@ def in_function(function: Function, dialect: Dialect) -> Found:
         yield "this release rejects `multiArgumentInputs`", Harm.CANNOT_BE_WRITTEN
     if function.result and not isinstance(function.result, ObjectType) and not dialect.scalar_results:
         yield "this release rejects a result that is not an object", Harm.CANNOT_BE_WRITTEN
+    if function.result is EMPTY_RESULT:
+        yield "a call crashes, as its result holds no value", Harm.MISBEHAVES
     if isinstance(function.result, ResourceRef):
         yield "the resource that it returns is not imported", Harm.FAILS_TO_IMPORT
 

@@ -9,6 +9,7 @@ from sdkgen.codegen.context import FileContext, Prelude
 from sdkgen.codegen.docstrings import IN_CLASS, with_entries
 from sdkgen.codegen.layout import Shape
 from sdkgen.codegen.members import parameter_names
+from sdkgen.codegen.prepare import EMPTY_RESULT
 from sdkgen.codegen.usage import mentioned, result_mentions
 from sdkgen.codegen.views.classes import entries
 from sdkgen.codegen.views.results import ResultClass, holds_objects, result_class, value_annotation
@@ -36,6 +37,7 @@ class FunctionFile(Struct, frozen=True):
     awaitable: str
     has_result: bool
     single: bool  # the runtime unwraps the result
+    as_it_comes: bool  # the result is returned with no class around it
     cast: str  # before `invoke_single`: the type that the one value is passed to
     whole: bool  # and whether the result is that value
     typed_as: str  # the annotation by which objects inside the result become output classes
@@ -101,6 +103,7 @@ def function_file(context: FileContext, function: Function) -> FunctionFile:
         awaitable=not (has_fields and is_inline),
     )
     is_value = bool(function.result) and not result
+    as_it_comes = bool(function.result) and not has_fields and dialect.invoke_single
     return FunctionFile(
         prelude=prelude,
         exports=([result.name, awaitable] if result else []) + [form.name for form in forms],
@@ -111,7 +114,9 @@ def function_file(context: FileContext, function: Function) -> FunctionFile:
         result=result,
         awaitable=awaitable,
         has_result=bool(function.result),
-        single=bool(function.result) and not has_fields and dialect.invoke_single,
+        # `invoke_single` crashes on a result that holds no value.
+        single=as_it_comes and not (context.mended and function.result is EMPTY_RESULT),
+        as_it_comes=as_it_comes,
         cast=plain_returns if is_value else "",
         whole=isinstance(function.result, MapOf) and dialect.whole_map_results,
         typed_as=typed_as,
