@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from sdkgen.cli.options import jobs_option, ref_option
+from sdkgen.cli.output import emit, output_options, wants_colour
 
 if TYPE_CHECKING:
     from sdkgen.workflows.audit_result import Audit
@@ -26,16 +27,7 @@ if TYPE_CHECKING:
     default="text",
     show_default=True,
 )
-@click.option(
-    "--output", "-o", type=click.Path(dir_okay=False), metavar="FILE", help="Write the report here."
-)
-@click.option(
-    "--color",
-    type=click.Choice(("auto", "always", "never")),
-    default="auto",
-    help="Default: only on a terminal.",
-)
-@click.option("--no-pager", is_flag=True, help="Print straight to the terminal.")
+@output_options
 @ref_option
 @jobs_option
 def audit(
@@ -53,11 +45,9 @@ def audit(
     SDK is a wheel, an sdist, a folder or name==version, and is never imported. Exits with 1 if a file is
     modified or hand-written.
     """
-    from sdkgen.cli.output import emit, wants_colour
     from sdkgen.cli.terminal import show_problems
     from sdkgen.workflows.audit import audit
 
-    output = None if output == "-" else output
     result = audit(sdk, schema=schema, refs=refs, jobs=jobs)
     show_problems(result.warnings)
     emit(_report(result, form, wants_colour(color, output)), output, pager=not no_pager)

@@ -11,7 +11,7 @@ from sdkgen.recover.object_types import ObjectType
 from sdkgen.recover.properties import Properties
 from sdkgen.recover.texts import Texts
 from sdkgen.recover.tokens import TOKEN, lower_first
-from sdkgen.recover.type_specs import PRIMITIVES, STRING, Side, Spec, as_union, shown_as
+from sdkgen.recover.type_specs import PRIMITIVES, Side, Spec, as_union, shown_as
 from sdkgen.scan.declarations import Enum, EnumMember, Function, Member, ObjectClass
 
 _METHOD_TOKEN = re.compile(r"[\w.:/-]+")
@@ -87,9 +87,7 @@ class Definitions:
         if file.result:
             spec["outputs"] = self.result(file.result, folder)
         elif function.has_output_form:
-            returned = self._properties.type_of(function.returns, folder, "output")
-            is_map = returned.get("type") == "object"
-            spec["outputs"] = {"type": "object", "additionalProperties": STRING} if is_map else returned
+            spec["outputs"] = self._returned(function, folder)
         if not function.has_plain_form:
             spec["plain"] = False
         order = [parameter.wire_name for parameter in function.parameters]
@@ -110,6 +108,8 @@ class Definitions:
             inputs["required"] = ["__self__", *inputs.get("required", ())]
             if result := results.get(method.result_class):
                 spec["outputs"] = self._method_result(method, result, folder)
+            elif method.returns != "None":
+                spec["outputs"] = self._returned(method, folder)
             name = _method_name(method)
             sound = method.token.startswith(token + "/") and _METHOD_TOKEN.fullmatch(method.token)
             found[name] = (
@@ -121,6 +121,9 @@ class Definitions:
     def result(self, result: ObjectClass, folder: str) -> Spec:
         spec = _described({"type": "object", "properties": {}}, self._texts.of_class(result))
         return spec | self._properties.of(result.members, folder, "output")
+
+    def _returned(self, function: Function, folder: str) -> Spec:
+        return self._properties.type_of(function.returns, folder, "output")
 
     def _method_result(self, method: Function, result: ObjectClass, folder: str) -> Spec:
         spec = self.result(result, folder)

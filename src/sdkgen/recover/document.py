@@ -79,7 +79,9 @@ class _Assembly:
             (self._types if section == "types" else self._resources)[token] = spec
         self._account_for_hidden_uses(variables)
 
-        document, python = header(self._name, tree, inventory.detected, self._dialect, inventory.has_dicts)
+        document, python = header(
+            self._name, tree, inventory.detected, self._dialect, "dicts" in inventory.signs
+        )
         python |= {
             "compatibility": self._objects.compatibility,
             "liftSingleValueMethodReturns": definitions.lifts_results,
@@ -96,6 +98,8 @@ class _Assembly:
             "resources": dict(sorted(self._resources.items())),
             "functions": dict(sorted(self._functions.items())),
         }
+        if {"dicts", "keywords without dicts"} <= inventory.signs and not self._dialect.dicts_by_default:
+            del document["language"]  # only without it did upstream leave TypedDicts out of the keywords
         document = {key: value for key, value in document.items() if value}
         return Recovered(document, self._externals, definitions.met_disagreement)
 
@@ -148,7 +152,10 @@ class _Assembly:
             type_token = self._names.unused_type_token(folder, file.result.name)
             self._types[type_token] = outputs
             spec["outputs"] = {"$ref": local_reference("types", type_token)}
-        groups = [spec.get("inputs", {}).get("properties", {})], [outputs.get("properties", {})]
+        groups = (
+            [spec.get("inputs", {}).get("properties", {})],
+            [outputs.get("properties", {"result": outputs})],
+        )
         self._sites.append(Site("function", folder, file.module.imports, [], [], *groups))
 
     def _config(self) -> Spec:
@@ -165,7 +172,7 @@ class _Assembly:
 
     def _account_for_hidden_uses(self, variables: Spec) -> None:
         types = {local_reference("types", t.token): (t, self._types[t.token]) for t in self._objects.all}
-        graph = Graph(types, self._names.targets, bool(self._objects.compatibility))
+        graph = Graph(types, self._names.targets, bool(self._objects.compatibility), self._dialect)
         given: dict[str, list[Spec]] = {}
         for type_, spec in types.values():
             if type_.output:

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple, TypeAlias
 
 from sdkgen.codegen.graph import reachable
+from sdkgen.dialects import Dialect
 from sdkgen.recover.names import Target
 from sdkgen.recover.object_types import ObjectType
 from sdkgen.recover.type_specs import ANY, PRIMITIVES, Spec, as_union, leaf_of, references_in, with_leaf
@@ -44,12 +45,17 @@ class Reach(NamedTuple):
 
 class Graph:
     def __init__(
-        self, types: dict[str, tuple[ObjectType, Spec]], targets: dict[str, Target], compatible: bool
+        self,
+        types: dict[str, tuple[ObjectType, Spec]],
+        targets: dict[str, Target],
+        compatible: bool,
+        dialect: Dialect,
     ) -> None:
         """`types` are by `$ref`, each with its entry in the schema."""
         self._types = types
         self._targets = targets
         self._compatible = compatible
+        self._keywords_name_outputs = dialect.outputs_as_inputs
         self._edges = {ref: self._references(spec.get("properties", {})) for ref, (_, spec) in types.items()}
         self._by_folder: dict[str, list[str]] = {}
         for reference, target in targets.items():
@@ -89,6 +95,8 @@ class Graph:
         seen = set(roots)
         for reference in roots:
             missing.discard(_need_of(self._targets[reference], folder, as_output))
+            if self._keywords_name_outputs and reference in self._types and self._types[reference][0].output:
+                missing.discard(_need_of(self._targets[reference], folder, True))
             if not missing:
                 return
             fresh = [child for child in self._edges.get(reference, ()) if child not in seen]

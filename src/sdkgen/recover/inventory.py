@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 import msgspec
 from msgspec import Struct
 
+from sdkgen.dialects import dialect_for
 from sdkgen.parallel import parallel_map
 from sdkgen.scan.declarations import Enum, Function, Module, ObjectClass, Resource
 from sdkgen.scan.detect import UTILITIES_FILE, Detected, Evidence, markers
@@ -23,10 +24,16 @@ _FOREIGN_SIGNS = {
 }
 
 
+_DOCUMENTED_ARGS = re.compile(rb"Args'\]* \w+: ")
+_OWN_INPUT_TYPE = re.compile(rb"pulumi\.InputType\['(?:_[\w.]+\.)?\w+'")
+
+Sign: TypeAlias = Literal["dicts", "keywords without dicts", "outputs documented as Args"]
+
+
 class ScannedFile(Struct):
     module: Module
     evidence: list[Evidence] = []
-    has_dicts: bool = False
+    signs: set[Sign] = set()
     foreign_signs: set[tuple[str, str]] = set()  # an import name, and a suffix of its classes
 
 
@@ -70,7 +77,7 @@ class Inventory(Struct):
     config: Module = msgspec.field(default_factory=Module)
     overlays: list[str] = []  # exported, but of no generated shape; by path within the package
     evidence: list[Evidence] = []
-    has_dicts: bool = True
+    signs: set[Sign] = set()  # of the schema's Python options
     foreign_signs: set[tuple[str, str]] = set()
 
     def resources(self) -> Iterator[tuple[str, ResourceFile]]:
@@ -101,14 +108,14 @@ def take_inventory(tree: Tree, detected: Detected, jobs: int | None = None) -> I
     for file in files.values():
         inventory.evidence += file.evidence
         inventory.foreign_signs |= file.foreign_signs
-    inventory.has_dicts = any(file.has_dicts for file in files.values())
+        inventory.signs |= file.signs
     return inventory
 
 
 def _index_of(prefix: str, files: dict[str, ScannedFile]) -> Module:
     """What a folder's `__init__.py` exports. That of the configuration exports nothing, so there all counts."""
     index = files[prefix + "__init__.py"].module if prefix + "__init__.py" in files else None
-    if index and (index.exports or index.children or prefix + "vars.py" not in files):
+    if index and (index.exports or index.children or index.imports or prefix + "vars.py" not in files):
         return index
     below = [path.removeprefix(prefix) for path in files if path.startswith(prefix)]
     stems = [path.removesuffix(".py") for path in below if "/" not in path]
@@ -177,18 +184,23 @@ def _scan_files(tree: Tree, detected: Detected, jobs: int | None) -> dict[str, S
     paths.sort(key=tree.size_hint, reverse=True)
     if sum(map(tree.size_hint, paths)) < WORTH_WORKERS:
         jobs = 1
-    shared = tree, len(detected.releases) > 1
+    shared = tree, len(detected.releases) > 1, not dialect_for(detected.releases[0]).dicts_by_default
     decode = msgspec.msgpack.Decoder(ScannedFile).decode
     packed = parallel_map(_scan_packed, shared, paths, jobs=jobs, label="Reading")
     return {path.removeprefix(folder): decode(file) for path, file in sorted(zip(paths, packed, strict=True))}
 
 
-def _scan_packed(shared: tuple[Tree, bool], path: str) -> bytes:
+def _scan_packed(shared: tuple[Tree, bool, bool], path: str) -> bytes:
     """MessagePack crosses between processes several times faster than a pickle."""
-    tree, wants_evidence = shared
+    tree, wants_evidence, has_old_keywords = shared
     source = tree[path]
     scanned = ScannedFile(scan_module(source), list(markers(source)) if wants_evidence else [])
-    scanned.has_dicts = b"import NotRequired, TypedDict" in source[:800]
+    if b"import NotRequired, TypedDict" in source[:800]:
+        scanned.signs.add("dicts")
+    if has_old_keywords and _OWN_INPUT_TYPE.search(source):
+        scanned.signs.add("keywords without dicts")
+    if path.endswith("outputs.py") and _DOCUMENTED_ARGS.search(source):
+        scanned.signs.add("outputs documented as Args")
     signs = _FOREIGN_SIGNS.get(path.rpartition("/")[2])
     if signs and any(line.startswith("import ") for line in scanned.module.imports):
         scanned.foreign_signs = {(name.decode(), suffix.decode()) for name, suffix in signs.findall(source)}

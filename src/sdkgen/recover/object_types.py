@@ -67,8 +67,11 @@ class ObjectTypes:
         return found or self._by_name.get((name.folder, name.name))
 
     def _keys(self, members: Iterable[Member], folder: str) -> Iterator[_ClassKey]:
-        for member in members:
-            for dotted in names_in(member.annotation):
+        return self._keys_in((member.annotation for member in members), folder)
+
+    def _keys_in(self, annotations: Iterable[str], folder: str) -> Iterator[_ClassKey]:
+        for annotation in annotations:
+            for dotted in names_in(annotation):
                 name = self.locate(dotted, folder)
                 if not name.package and name[1:] in self._classes:
                     yield name[1:]
@@ -86,9 +89,11 @@ class ObjectTypes:
         for path, file in self._inventory.functions():
             parameters.update(self._keys(file.function.parameters, path))
             results.update(self._keys(file.result.members if file.result else (), path))
+            results.update(self._keys_in([file.function.returns], path))
         for path, (_, resource, *_) in self._inventory.resources():
             parameters.update(self._keys((p for method in resource.methods for p in method.parameters), path))
             results.update(self._keys((m for result in resource.results for m in result.members), path))
+            results.update(self._keys_in((method.returns for method in resource.methods), path))
         return parameters, results
 
     def _compatibility(
@@ -102,7 +107,8 @@ class ObjectTypes:
             name.endswith("Args") and (folder, False, name.removesuffix("Args")) not in self._classes
             for folder, _, name in parameters
         )
-        compatible = votes[True] > votes[False] if votes else bridged
+        documented_as_args = "outputs documented as Args" in self._inventory.signs
+        compatible = votes[True] > votes[False] if votes else bridged or documented_as_args
         return "tfbridge20" if compatible else ""
 
     def _with_result_suffix(self, results: set[_ClassKey]) -> set[_ClassKey]:

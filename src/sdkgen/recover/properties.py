@@ -49,7 +49,7 @@ class Properties:
             spec = dict(shown_as(self.type_of(member.documented_as, folder, "bare"), member.type))
         else:
             spec = dict(self.type_of(member.annotation, folder, side))
-        if member.checked_as_dict and member.type.kind in PRIMITIVES:
+        if member.checked_loosely and member.type.kind in PRIMITIVES:
             spec = shown_as(as_union(spec), member.type)
         if member.deprecation:
             spec["deprecationMessage"] = self._texts.message(member.deprecation)

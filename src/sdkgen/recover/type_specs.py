@@ -9,7 +9,6 @@ Spec: TypeAlias = dict[str, Any]
 Side: TypeAlias = Literal["wrapped", "bare", "output"]
 
 ANY: Spec = {"$ref": "pulumi.json#/Any"}
-STRING: Spec = {"type": "string"}
 PRIMITIVES = {"str": "string", "int": "integer", "float": "number", "bool": "boolean"}
 
 _LEAVES: dict[str, Spec] = {

@@ -6,8 +6,7 @@ from textwrap import fill
 from typing import Any
 
 from sdkgen.report.diff_json import FORMAT_VERSION
-from sdkgen.report.diff_text import _Style as Style
-from sdkgen.report.diff_text import hunks_text
+from sdkgen.report.diff_text import Style, hunks_text
 from sdkgen.report.wording import counted
 from sdkgen.workflows.audit_result import NOT_COVERED, NOTICE_TITLES, Audit, AuditedFile
 

@@ -39,8 +39,9 @@ _EDITED_GETTER = re.compile(f"(?:{_DECORATORS})?{_ACCESSORS}")
 _CLASS_HEAD = re.compile(rf'class (\w+)(\(dict\))?:(?:\n    """({IN_DOCSTRING})""")?')
 _DEFAULT = re.compile(r"\n        if (\w+) is None:\n            \w+ = (.*)")
 _CONST = re.compile(rf'pulumi\.set\(__self__, "(\w+)", ({LITERAL})\)\n')
+_ALIAS = re.compile(r"^(\w+) = \1_+$", re.MULTILINE)  # upstream's name for a class that sdkgen had to rename
 _ENTRY = re.compile(r"\n        :param (.*?) (\w+): ")
-_DICT_CHECK = re.compile(r"isinstance\((\w+), dict\)")
+_TYPE_CHECK = re.compile(r"isinstance\((\w+), (?!(?:_builtins\.)?dict\))")
 
 
 def read_getters(text: str, leftovers: list[str]) -> tuple[str, list[Member], str]:
@@ -77,7 +78,7 @@ def read_object_class(text: str, leftovers: list[str]) -> ObjectClass | None:
     role: Literal["input", "output", "result"]
     role = "input" if text.startswith("@pulumi.input", start) else "output" if head[2] else "result"
     constructor, members, rest = read_getters(text[head.end() :], leftovers)
-    leftovers.append(rest)
+    leftovers.append(_ALIAS.sub("", rest) if " = " in rest else rest)
     description, blank_lines = docstring_text(head[3], 4) if head[3] else "", -1
     if role != "result":
         body_start = 0
@@ -91,8 +92,8 @@ def read_object_class(text: str, leftovers: list[str]) -> ObjectClass | None:
                 _add_documented_types(members, docstring)
         _add_values(members, constructor[body_start:], leftovers)
     else:
-        checked_as_dict = set(_DICT_CHECK.findall(constructor))
-        members = [replace(m, checked_as_dict=True) if m.name in checked_as_dict else m for m in members]
+        checked = set(_TYPE_CHECK.findall(constructor))
+        members = [m if m.name in checked else replace(m, checked_loosely=True) for m in members]
     warns_of_keys = role == "output" and constructor.startswith("\n    @staticmethod\n    def __key_warning")
     return ObjectClass(head[1], role, tuple(members), description, blank_lines, warns_of_keys, start > 0)
 
@@ -138,11 +139,12 @@ def _with_default(member: Member, expression: str, leftovers: list[str]) -> Memb
 
 _ENUM_HEAD = re.compile(
     rf'(?:@pulumi\.type_token\("({IN_DOUBLE_QUOTES})"\)\n)?'
-    rf'class (\w+)\((?:_?builtins\.)?(str|int|float), Enum\):(?:\n    """({IN_DOCSTRING})""")?(?:\n    pass$)?',
+    r"class (\w+)(?:\((?:_?builtins\.)?(str|int|float), Enum\))?:"
+    rf'(?:\n    """({IN_DOCSTRING})""")?(?:\n    pass$)?',
     re.MULTILINE,
 )
 _ENUM_MEMBER = re.compile(
-    rf'\n    (\w*) = (?:"({IN_DOUBLE_QUOTES})"|({NUMBER}))(?:\n    """({IN_DOCSTRING})""")?'
+    rf'\n    (\w*) = (?:"({IN_DOUBLE_QUOTES})"|({NUMBER}|True|False))(?:\n    """({IN_DOCSTRING})""")?'
 )
 
 
@@ -163,13 +165,15 @@ def read_enum(text: str, leftovers: list[str]) -> Enum | None:
             parts[1::5], parts[2::5], parts[3::5], parts[4::5], strict=True
         )
     )
-    return Enum(head[2], head[3], head[1] or "", members, docstring_text(head[4], 4) if head[4] else "")
+    description = docstring_text(head[4], 4) if head[4] else ""
+    return Enum(head[2], head[3] or "bool", head[1] or "", members, description)
 
 
 _VARIABLE = re.compile(
     r"\n    @(?:_builtins\.)?property\n    def (\w+)\(self\) -> (.*):\n"
     rf'(?:        """({IN_DOCSTRING})"""\n)?'
-    rf"        return __config__\.get(?:_\w+)?\('({IN_SINGLE_QUOTES})'\)(?: or (.*))?\n"
+    r"        return (?:_utilities\.first_set\()?"
+    rf"__config__\.get(?:_\w+)?\('({IN_SINGLE_QUOTES})'\)(?:(?: or|,) (.*))?\n"
 )
 
 

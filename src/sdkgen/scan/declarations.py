@@ -26,7 +26,7 @@ class Member(Struct, frozen=True, gc=False):
     const: Scalar | None = None
     # An output's annotation hides a union, as `Any` or a primitive. These two give it away.
     documented_as: str = ""  # the type in an output class's `:param` entry
-    checked_as_dict: bool = False  # by a result class's constructor
+    checked_loosely: bool = False  # a result class checks it as a dict, or not at all
 
     @property
     def type(self) -> TypeNode:
@@ -94,7 +94,7 @@ class EnumMember(Struct, frozen=True, gc=False):
 
 class Enum(Struct, frozen=True, gc=False):
     name: str
-    base: str  # `str`, `int` or `float`
+    base: str  # `str`, `int` or `float`; `bool` for the class of constants that sdkgen writes
     token: str = ""  # old dialects do not record it
     members: tuple[EnumMember, ...] = ()
     description: str = ""

@@ -19,7 +19,11 @@ NUMBER = r"-?[0-9]{1,400}(?:\.[0-9]+)?(?:e[+-][0-9]+)?"
 LITERAL = rf"(?:'{IN_SINGLE_QUOTES}'|{NUMBER}|True|False)"
 
 _NAMES = rf"'{IN_SINGLE_QUOTES}'(?:, '{IN_SINGLE_QUOTES}')*+"
-_DEFAULT = re.compile(rf"({LITERAL})|\(?_utilities\.get_env(?:_\w+)?\(({_NAMES})\)(?: or ({LITERAL})\))?")
+_ENVIRONMENT = rf"_utilities\.get_env(?:_\w+)?\(({_NAMES})\)"
+# sdkgen writes `first_set(a, b)` where upstream's `a or b` would lose a false value.
+_DEFAULT = re.compile(
+    rf"(?:_utilities\.first_set)?\(?(?:{_ENVIRONMENT}(?:(?: or|,) ({LITERAL}))?|({LITERAL}))\)?"
+)
 _QUOTED = re.compile(rf"'({IN_SINGLE_QUOTES})'")
 
 
@@ -37,8 +41,8 @@ def parse_default(expression: str) -> tuple[Scalar | None, tuple[str, ...]] | No
     match = _DEFAULT.fullmatch(expression)
     if not match:
         return None
-    value = match[1] or match[3]
-    return (parse_literal(value) if value else None), tuple(_QUOTED.findall(match[2] or ""))
+    value = match[2] or match[3]
+    return (parse_literal(value) if value else None), tuple(_QUOTED.findall(match[1] or ""))
 
 
 def unescape(spelling: str) -> str:
@@ -56,5 +60,5 @@ def docstring_text(body: str, indent: int) -> str:
     """The text of a docstring, given all that stands between its quotes."""
     text = body[: -indent - 1].replace("\n" + " " * indent, "\n")[1:]
     if "\\" in text:
-        return "\\".join(part.replace('\\"', '"') for part in text.split("\\\\"))
+        return "\\".join(part.replace('\\"', '"').replace("\\x00", "\0") for part in text.split("\\\\"))
     return text

@@ -95,7 +95,7 @@ def _class_kind(decorator: bytes | None, name: bytes, base: bytes) -> BlockKind:
         return "class"
     if base.startswith(b"pulumi."):
         return "resource"
-    if base.endswith(b", Enum"):
+    if base.endswith(b", Enum") or (decorator == b"type_token" and not base):
         return "enum"
     if name == b"_ExportableConfig":
         return "config"

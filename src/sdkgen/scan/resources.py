@@ -23,6 +23,7 @@ _HEAD = re.compile(
 )
 _DOCSTRING_OPENING = '__props__=None):\n        """'
 _FIRST_ENTRY = "\n        :param str resource_name: The name of the resource.\n"
+_DEPRECATION = re.compile(rf'__props__=None\):\n        _?warnings\.warn\("""({IN_TRIPLE_QUOTES})"""')
 _KEYWORD = re.compile(r"\n                 (\w+): ")
 _PROPS_CLASS = re.compile(r" __props__ = (\w+)\.__new__")
 _SECRET_INPUT = re.compile(r'__dict__\["(\w+)"\] = .*pulumi\.Output\.secret\(')
@@ -52,6 +53,8 @@ def read_resource(text: str, leftovers: list[str]) -> Resource | None:
     args_class, state_class = _PROPS_CLASS.search(constructor), _PROPS_CLASS.search(lookup)
     if not token or not args_class:
         leftovers.append(constructor)
+    signature_end = constructor.find("__props__=None")
+    deprecation = _DEPRECATION.match(constructor, signature_end)  # sdkgen warns on use, upstream on import
     options = {name: tuple(_STRING.findall(items)) for name, items in _OPTION.findall(constructor)}
     description, blank_lines = count_blank_lines(_lead_text(text, start))
     return Resource(
@@ -61,7 +64,7 @@ def read_resource(text: str, leftovers: list[str]) -> Resource | None:
         declared_token=head[1] or head[5] or "",
         args_class=args_class[1] if args_class else "",
         state_class=state_class[1] if state_class and state_class[1].endswith("State") else "",
-        keywords=tuple(_KEYWORD.findall(constructor, 0, constructor.find("__props__=None"))[2:]),
+        keywords=tuple(_KEYWORD.findall(constructor, 0, signature_end)[2:]),
         outputs=tuple(outputs),
         secret_inputs=tuple(_SECRET_INPUT.findall(constructor)) if ".secret(" in constructor else (),
         json_inputs=tuple(_JSON_INPUT.findall(constructor)) if kind == "provider" else (),
@@ -72,7 +75,7 @@ def read_resource(text: str, leftovers: list[str]) -> Resource | None:
         results=results,
         description=description,
         blank_lines=blank_lines,
-        deprecation=head[4] or "",
+        deprecation=head[4] or (deprecation[1] if deprecation else ""),
     )
 
 
