@@ -146,6 +146,9 @@ def test_a_renamed_wheel_is_checked_with_its_requirements(schema):
     assert drift(wheel) == {}
     write_schema(schema, language={"python": {"pyproject": {"enabled": True}, "requires": {"attrs": ">=20"}}})
     assert [entry.remark for entry in sdkgen.check(schema, wheel).drift] == ["lacks attrs>=20"]
+    write_schema(schema, language={"python": {"pyproject": {"enabled": True}, "requires": {"semver": ">=3"}}})
+    result = sdkgen.check(schema, wheel)
+    assert (result.drift, "semver>=3" in result.warnings[0].message) == ([], True)
 
 
 def test_overlays_are_detected_or_compared(tmp_path):

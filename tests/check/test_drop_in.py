@@ -16,7 +16,7 @@ EXACT = [entry for entry in corpus.manifest() if entry["match"] == "bytes"]
 def test_a_published_wheel_passes(entry):
     refs = [word for ref in corpus_refs(entry["schema"]) for word in ("--ref", ref)]
     result = run("check", corpus.CORPUS / entry["schema"], corpus.wheel(entry["wheel"]), *refs)
-    assert result.exit_code == 0, result.output
+    assert result.exit_code == 0, result.stdout + result.stderr
     assert entry["tool_name"] in result.stdout.splitlines()[0]
 
 

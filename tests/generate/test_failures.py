@@ -86,11 +86,12 @@ def test_a_full_disk(change, tmp_path, jobs):
     assert not (tmp_path / "new").exists()
 
 
-@pytest.mark.skipif(os.name != "posix" or os.geteuid() == 0, reason="permissions do not bind this user")
 @pytest.mark.parametrize("folder", ["", "pulumi_acme"])
 def test_a_read_only_folder(change, folder):
     schema, out, before, _ = change
     (out / folder).chmod(0o555)
+    if os.access(out / folder, os.W_OK):
+        pytest.skip("permissions do not bind this user")
     result = run("generate", schema, "-o", out)
     (out / folder).chmod(0o755)
     assert (result.exit_code, "Permission denied" in result.stderr, snapshot(out)) == (2, True, before)

@@ -1,8 +1,10 @@
 """Turns a schema file into a document of dicts, lists and scalars."""
 
+import os
 import sys
+from io import BytesIO
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import msgspec
 
@@ -24,26 +26,31 @@ def origin_of(source: str | Path) -> str:
 
 def read_document(source: str | Path) -> Spec:
     """The schema in a JSON or YAML file, or on standard input if `source` is `-`."""
-    return parse_document(read_bytes(source), origin_of(source))
+    return parse_document(_read_bytes(source), origin_of(source))
 
 
-def read_bytes(source: str | Path) -> bytes:
+def _read_bytes(source: str | Path) -> bytes:
     try:
         if str(source) == STDIN:
-            data = sys.stdin.buffer.read(MAX_BYTES + 1)
-        else:
-            size = Path(source).stat().st_size
+            return _read_stream(sys.stdin.buffer, source)
+        with open(source, "rb") as file:
+            size = os.fstat(file.fileno()).st_size
             _check_size(size, source)
-            with open(source, "rb") as file:
-                data = file.read(size or MAX_BYTES + 1)  # a pipe has no size
+            return file.read() if size else _read_stream(file, source)  # a pipe has no size
     except OSError as error:
         raise SdkgenError(Problem(f"cannot read the schema: {error.strerror}", origin_of(source))) from None
-    _check_size(len(data), source)
-    return data
+
+
+def _read_stream(stream: BinaryIO, source: str | Path) -> bytes:
+    collected = BytesIO()
+    while chunk := stream.read(2**20):
+        collected.write(chunk)
+        _check_size(collected.tell(), source)
+    return collected.getvalue()
 
 
 def parse_document(data: bytes, origin: str) -> Spec:
-    if is_json(data, origin):
+    if _is_json(data, origin):
         document = _parse_json(data, origin)
     else:
         from sdkgen.schema.yaml_reading import parse_yaml
@@ -55,7 +62,7 @@ def parse_document(data: bytes, origin: str) -> Spec:
     return document
 
 
-def is_json(data: bytes, origin: str) -> bool:
+def _is_json(data: bytes, origin: str) -> bool:
     name = origin.lower()
     if name.endswith(SCHEMA_SUFFIXES):
         return not name.endswith(YAML_SUFFIXES)

@@ -106,7 +106,7 @@ def check(
         hand_written=best.comparison.hand_written(best.drift),
         crlf_files=list(best.verdicts.values()).count("line ends"),
         mend=_mend(used, configured, config, existing, best.drift) if best.drift else [],
-        warnings=warnings + schema_warnings,
+        warnings=warnings + schema_warnings + best.comparison.compare_requirements()[1],
     )
 
 

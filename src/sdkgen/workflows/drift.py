@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from sdkgen.codegen.options import Options
 from sdkgen.codegen.sdk import GeneratedSdk
+from sdkgen.errors import Problem
 from sdkgen.parallel import parallel_map
 from sdkgen.scan import utilities
 from sdkgen.scan.detect import UTILITIES_FILE
@@ -58,7 +59,7 @@ class Comparison:
         found += [self._edited(path) for path, verdict in verdicts.items() if verdict == "edited"]
         stale = self._ownership.stale(self.sdk)
         found += [Drift(path, "stale") for path in stale if self._may_hold(path) or "/" in path]
-        return sorted(found + self._metadata_drift())
+        return sorted(found + self.compare_requirements()[0])
 
     def hand_written(self, drift: list[Drift]) -> list[str]:
         """The modules in the package that the schema has nothing to do with."""
@@ -119,31 +120,37 @@ class Comparison:
             remark = "upstream's, but for other options" if known else "not a known revision of upstream's"
         return Drift(path, "edited", remark, not self._ownership.owns(path, present))
 
-    def _metadata_drift(self) -> list[Drift]:
-        """A wheel has no project file to compare, but its metadata says what that required."""
+    def compare_requirements(self) -> tuple[list[Drift], list[Problem]]:
+        """A wheel has no project file to compare, but its metadata says what that required.
+
+        Release builds adjust version ranges, so only a requirement that one side lacks is drift.
+        """
         if self.files.kind != "wheel" or not (built := read_distribution(self.files)).path:
-            return []
-        declared = read_distribution(
-            {path: self.sdk[path] for path in (PYPROJECT, SETUP) if path in self.sdk}
-        )
-        has, wants = _requirements(built), _requirements(declared)
-        remarks = [f"lacks {line}" for line in sorted(wants - has)] + [
-            f"adds {line}" for line in sorted(has - wants)
+            return [], []
+        project = {path: self.sdk[path] for path in (PYPROJECT, SETUP) if path in self.sdk}
+        has, wants = _requirements(built), _requirements(read_distribution(project))
+        remarks = [f"lacks {wants[name]}" for name in wants if name not in has]
+        remarks += [f"adds {has[name]}" for name in has if name not in wants]
+        warnings = [
+            Problem(f"the wheel requires {has[name]}, and the schema {line}", built.path, warning=True)
+            for name, line in wants.items()
+            if has.get(name, line) != line
         ]
-        return [Drift(built.path, "edited", "; ".join(remarks))] if remarks else []
+        return [Drift(built.path, "edited", "; ".join(remarks))] if remarks else [], warnings
 
 
-def _requirements(distribution: Distribution) -> set[str]:
+def _requirements(distribution: Distribution) -> dict[str, str]:
+    """By name, in one spelling. The Python version is among them."""
     from packaging.requirements import InvalidRequirement, Requirement
     from packaging.utils import canonicalize_name
 
-    lines = set()
+    lines = {}
     for line in (*distribution.requirements, f"python {distribution.python_requires}"):
         try:
             requirement = Requirement(line)
         except InvalidRequirement:
-            lines.add(line)
+            lines[line] = line
         else:
             requirement.name = canonicalize_name(requirement.name)
-            lines.add(str(requirement))
+            lines[requirement.name] = str(requirement)
     return lines
