@@ -29,7 +29,7 @@ from sdkgen.dialects import Dialect
 MAX_DEPTH = 100  # markers that would nest deeper are text, which bounds time and recursion
 _MARKER_STARTS = frozenset("-*+_=#`~><{0123456789")
 _NO_CONTENT = ("\n", " ", " \n", "\t", "\t\n")
-_PLAIN_LINES = pattern(r"(?:[^-*+_=#`~><{0-9 \t\r\n].*+\n?)++")
+_PLAIN_LINES = pattern(r"(?>[^-*+_=#`~><{0-9 \t\r\n].*+\n?)++")
 _CONTAINERS = (QUOTE, LIST, ITEM, SHORTCODE)
 
 

@@ -15,11 +15,11 @@ VERBATIM = "<!-- sdkgen: verbatim -->\n"
 # line of prose, a heading, the one marked line of a quote or bullet, or a fence that stays.
 _PROSE = rf"(?=[^\s\-*+_=#`~><{{\[0-9]|`[^`]|\*\*[A-Za-z]|\[(?!.*\]:)){STABLE_PIECE}++(?<![ \t])"
 _STABLE_TEXT = pattern(
-    r"(?:(?:(?:#{1,6} (?!.*#)"
-    r"|> (?=.*+(?:\n[A-Za-z].*+)*+(?:\n\n|\n?\Z))"
+    r"(?>(?:(?:#{1,6} (?!.*#)"
+    r"|> (?=.*+(?>\n[A-Za-z].*+)*+(?:\n\n|\n?\Z))"
     r"|[-*] (?=.*+(?:\n\n|\n[-*] |\n?\Z))"
     rf")?{_PROSE}"
-    r"|```(?:python|sh)\n(?:[^`]++|`(?!``))*+(?<=\n)```)"
+    r"|```(?:python|sh)\n(?>[^`]++|`(?!``))*+(?<=\n)```)"
     r"(?:\n\n(?!\Z)|\n|\Z))++"
 )
 

@@ -11,19 +11,19 @@ Resolver = Callable[[str], str]
 
 # Part of a line that is printed as written, whatever stands around it.
 STABLE_PIECE = (
-    r"(?:[^\n\r`\]\\<{]++|`(?![ `])[^`\n\r]++(?<! )`(?!`)|\](?!\(|\[\s*\])|\]\([^\x00- ()<`\\\x7f]*+\)"
+    r"(?>[^\n\r`\]\\<{]++|`(?![ `])[^`\n\r]++(?<! )`(?!`)|\](?!\(|\[\s*\])|\]\([^\x00- ()<`\\\x7f]*+\)"
     r"|\\[^\n\r]|\{(?!\{%)|<(?![A-Za-z/!?0-9])|<[-\w/ ]*+>)"
 )
-_STABLE = pattern(rf"(?:{STABLE_PIECE}|(?<![ \t])\n)*+")
+_STABLE = pattern(rf"(?>{STABLE_PIECE}|(?<![ \t])\n)*+")
 _TOKEN = pattern(r"\\[!-~]|`+|!?\[|\]|<|\{\{%|\n")
 _BACKTICKS = pattern(r"`+")
 _TAG_OR_AUTOLINK = pattern(
     rf"{TAG}|<[A-Za-z][-+.A-Za-z0-9]{{1,32}}:[^\x00- <>]*+>|<[-\w.!#$%&'*+/=?^`{{|}}~]++@[-.A-Za-z0-9]++>"
-    r"|<!---->|<!--(?!-?>)(?:-?[^-])++-->"
+    r"|<!---->|<!--(?!-?>)(?>-?[^-])++-->"
     r"|<\?.{0,200}?\?>|<![A-Z]++[ \t][^>\n]{0,200}+>|<!\[CDATA\[[\s\S]{0,200}?\]\]>"
 )
-_REFERENCE = pattern(r"\{\{%[ \t]*+ref[ \t]++((?:[^\s%{]|%(?!\}\})|\{(?!\{))++)[ \t]*+%\}\}")
-_LABEL = pattern(r"(?s)\[((?:[^\[\]\\]|\\.){0,999}+)\]")
+_REFERENCE = pattern(r"\{\{%[ \t]*+ref[ \t]++((?>[^\s%{]|%(?!\}\})|\{(?!\{))++)[ \t]*+%\}\}")
+_LABEL = pattern(r"(?s)\[((?>[^\[\]\\]|\\.){0,999}+)\]")
 
 
 def print_inlines(text: str, labels: frozenset[str], resolve: Resolver | None) -> str:

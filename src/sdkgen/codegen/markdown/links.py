@@ -4,13 +4,13 @@ from sdkgen.codegen.markdown.patterns import pattern
 
 _MAX_PARENTHESES = 32
 _SPACES = pattern(r"[ \t\r\n]*+")
-_ANGLED = pattern(r"<((?:[^>\n\\]|\\.){0,4096}+)>")
-_BARE_RUN = pattern(r"(?:[^ \t\r\n()\\]++|\\[!-/:-@\[-`{-~]?)*+")
-_TITLE = pattern(r"""(?s)"((?:[^"\\]|\\.)*+)"|'((?:[^'\\]|\\.)*+)'|\(((?:[^()\\]|\\.)*+)\)""")
+_ANGLED = pattern(r"<((?>[^>\n\\]|\\.){0,4096}+)>")
+_BARE_RUN = pattern(r"(?>[^ \t\r\n()\\]++|\\[!-/:-@\[-`{-~]?)*+")
+_TITLE = pattern(r"""(?s)"((?>[^"\\]|\\.)*+)"|'((?>[^'\\]|\\.)*+)'|\(((?>[^()\\]|\\.)*+)\)""")
 _NEEDS_ANGLES = pattern(r"[\x00- ()\x7f]")
 _BARE_ANGLE = pattern(r"(?<!\\)[<>]")
 _BARE_QUOTE = pattern(r'(?<!\\)"')
-_DEFINED_LABEL = pattern(r"(?s) {0,3}\[((?:[^\[\]\\]|\\.)++)\]:")
+_DEFINED_LABEL = pattern(r"(?s) {0,3}\[((?>[^\[\]\\]|\\.)++)\]:")
 _LINE_END = pattern(r"[ \t\r]*+(?:\n|\Z)")
 
 

@@ -1,4 +1,7 @@
-"""Regular expressions that cost nothing until they are used."""
+"""Regular expressions that cost nothing until they are used.
+
+A group that repeats possessively is written `(?>...)*+`: Python before 3.11.5 mismatches `(?:...)*+`.
+"""
 
 import re
 from typing import cast

@@ -4,18 +4,18 @@ from sdkgen.codegen.markdown.patterns import pattern
 
 SPACE = " \t\r\n"
 _ATTRIBUTE = r"""\s++[A-Za-z_:][-\w:.]*+(?:\s*+=\s*+(?:[^"'=<>`\x00- ]++|'[^']*+'|"[^"]*+"))?"""
-TAG = rf"(?a:<[A-Za-z][-A-Za-z0-9]*+(?:{_ATTRIBUTE})*+\s*+/?>|</[A-Za-z][-A-Za-z0-9]*+\s*+>)"
+TAG = rf"(?a:<[A-Za-z][-A-Za-z0-9]*+(?>{_ATTRIBUTE})*+\s*+/?>|</[A-Za-z][-A-Za-z0-9]*+\s*+>)"
 
 LIST_MARKER = pattern(r"( {0,3})([0-9]{1,9}[.)]|[-*+])(?=[ \t\n]|\Z)")
-RULE_LINE = pattern(r"[ \t\r]*+([-*_])(?:[ \t\r]*+\1){2,}+[ \t\r\n]*+\Z")
+RULE_LINE = pattern(r"[ \t\r]*+([-*_])(?>[ \t\r]*+\1){2,}+[ \t\r\n]*+\Z")
 UNDERLINE = pattern(r" {0,3}(=++|-++)[ \t\r\n]*+\Z")
 FENCE_OPENER = pattern(r"(`{3,}+(?![^`]*+`)|~{3,}+)[ \t\r]*+")
-SHORTCODE_TAG = pattern(r"\{\{%\s*+(/?+)((?:[^\s%]|%(?!\}\}))*+).*?%\}\}")
+SHORTCODE_TAG = pattern(r"\{\{%\s*+(/?+)((?>[^\s%]|%(?!\}\}))*+).*?%\}\}")
 
 _RAW_ELEMENT = pattern(r"(?i) {0,3}<(?:script|pre|style)(?:[\s>]|/>|\Z)")
 _RAW_ELEMENT_END = pattern(r"(?i)</(?:script|pre|style)>")
 _DECLARATION = pattern(r" {0,3}<![A-Z]")
-_LONE_TAG = pattern(rf"(?a) {{0,3}}<(/)?([-A-Za-z0-9]++)((?:{_ATTRIBUTE})*+)/?>\s*+\Z")
+_LONE_TAG = pattern(rf"(?a) {{0,3}}<(/)?([-A-Za-z0-9]++)((?>{_ATTRIBUTE})*+)/?>\s*+\Z")
 _TAG_START = pattern(r"(?a) {0,3}</?([A-Za-z0-9]++)(?:[\s>]|/>|\Z)")
 _BLOCK_ELEMENTS = frozenset(
     """address article aside base basefont blockquote body caption center col colgroup dd details dialog dir
