@@ -94,6 +94,7 @@ def test_a_version_in_the_schema_or_an_option_outranks_the_sdks(schema):
     assert drift(sdk, version="2.0.0") == stamped
     write_schema(schema, version="2.0.0")
     assert drift(sdk) == stamped
+    assert sdkgen.check(schema, generated()).detected == {}
 
 
 def test_a_bare_check_fails_where_a_bare_generate_would_change_files(tmp_path):

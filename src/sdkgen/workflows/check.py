@@ -9,12 +9,14 @@ from msgspec.structs import replace
 from sdkgen.dialects import OWN_TOOL, dialect_for
 from sdkgen.errors import Problem, SdkgenError
 from sdkgen.linediff import FileDiff, compare_file
+from sdkgen.schema.model import Package
+from sdkgen.schema.reading import read_document
 from sdkgen.sources import open_source
 from sdkgen.workflows.detect import ExistingSdk, Generator
 from sdkgen.workflows.drift import Comparison, Drift, Verdict
 from sdkgen.workflows.generation import generation_options
 from sdkgen.workflows.output.ownership import with_unix_lines
-from sdkgen.workflows.packages import load_package
+from sdkgen.workflows.packages import bind_document, version_to_set
 from sdkgen.workflows.settings import (
     FilePath,
     GenerationOptions,
@@ -74,7 +76,7 @@ def check(
     warnings: list[Problem] = []
     options = generation_options(settings, warnings)
     existing = ExistingSdk(open_source(target))
-    package, schema_warnings = load_package(source, settings.refs, settings.version, existing.version)
+    package, schema_warnings, version = _load(source, settings, existing)
 
     def comparison(generator: Generator) -> Comparison:
         dialect = dialect_for(*generator)
@@ -92,8 +94,7 @@ def check(
     others = [other for other in existing.generators(asked._replace(dialect=None)) if other not in candidates]
     other = _best_attempt(others, comparison, jobs, best)
 
-    version = package.version if package.version == existing.version else None
-    used = replace(settings, version=settings.version or version, **best.generator._asdict())
+    used = replace(settings, version=version, **best.generator._asdict())
     return Checked(
         sdk=target,
         schema=package.origin,
@@ -108,6 +109,15 @@ def check(
         mend=_mend(used, configured, config, existing, best.drift) if best.drift else [],
         warnings=warnings + schema_warnings + best.comparison.compare_requirements()[1],
     )
+
+
+def _load(
+    source: str, settings: Settings, existing: ExistingSdk
+) -> tuple[Package, list[Problem], str | None]:
+    """The package, warnings, and the value of `--version`."""
+    document = read_document(source)
+    version = version_to_set(document, settings.version, existing.version)
+    return *bind_document(document, source, settings.refs, version), version
 
 
 def _best_attempt(

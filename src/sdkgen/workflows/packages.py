@@ -5,6 +5,7 @@ from pathlib import Path
 
 from sdkgen.errors import Problem
 from sdkgen.schema.bind import bind
+from sdkgen.schema.findings import Spec
 from sdkgen.schema.model import Package
 from sdkgen.schema.reading import origin_of, read_document
 from sdkgen.versions import to_semver
@@ -23,6 +24,16 @@ def load_package(
     `default_version` counts only if the schema has none.
     """
     document = read_document(source)
-    if not version and not document.get("version"):
-        version = default_version
+    return bind_document(document, source, refs, version_to_set(document, version, default_version))
+
+
+def version_to_set(document: Spec, version: str | None, default_version: str | None) -> str | None:
+    """None if the schema's own version stands."""
+    return version or (None if document.get("version") else default_version)
+
+
+def bind_document(
+    document: Spec, source: str | Path, refs: Iterable[str | Path], version: str | None
+) -> tuple[Package, list[Problem]]:
+    """As `load_package`, for a document that has been read from `source`."""
     return bind(document, origin_of(source), RefSources(refs), to_semver(version) if version else None)
