@@ -255,3 +255,39 @@ def test_a_plugin_version_that_is_not_the_releases_shows():
 def test_the_manual_lists_every_rule():
     manual = (examples.ROOT / "docs/diffs.md").read_text("utf-8")
     assert {rule.id for rule in RULES} <= set(re.findall(r"`([a-z-]+)`", manual))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_scrambled_modules_give_sound_hunks(seed):
+    generator = random.Random(seed)
+    scraps = [
+        b'"""',
+        b"'''",
+        b"",
+        b"\\",
+        b"\r",
+        b"        :param x y: z",
+        b"import copy",
+        b"elif False:",
+        b"\x05",
+    ]
+
+    def scrambled(content):
+        lines = content.split(b"\n")
+        for _ in range(generator.randrange(5)):
+            start = generator.randrange(len(lines))
+            inserted = generator.choices(generator.choice([scraps, lines]), k=generator.randrange(3))
+            lines[start : start + generator.choice([0, 1, 2, 1000])] = inserted or [b""]
+        return b"\n".join(lines)
+
+    for _ in range(10):
+        sides = [sdk(generator.choice(["3.150", "3.164", "3.200", "3.240", "latest"])) for _ in "ab"]
+        for file in fold(*({path: scrambled(side[path]) for path in side} for side in sides)).files:
+            signs = [[line[0] for line in hunk.lines] for hunk in file.hunks()]
+            assert [sum(hunk.count(sign) for hunk in signs) for sign in "+-"] == [file.added, file.removed]
+            for hunk, found in zip(file.hunks(), signs, strict=True):
+                counts = [
+                    int(count or 1)
+                    for count in re.match(r"@@ -\d+,?(\d*) \+\d+,?(\d*)", hunk.header).groups()
+                ]
+                assert counts == [found.count(" ") + found.count(sign) for sign in "-+"]

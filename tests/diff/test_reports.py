@@ -1,7 +1,6 @@
 """What `diff` takes from the API comparison, the audit and the other formats."""
 
 import json
-import shutil
 
 import pytest
 from click.testing import CliRunner
@@ -68,7 +67,7 @@ def test_the_audit_shows_only_what_is_new_and_unexplained(tmp_path):
     assert sdkgen.diff(tmp_path / "old", tmp_path / "new", audit=True).unexplained == []
 
     insert(tmp_path / "new/pulumi_orchard/provider.py", b"        print('only in new')\n")
-    shutil.copy(__file__, tmp_path / "new/pulumi_orchard/extra.py")
+    (tmp_path / "new/pulumi_orchard/extra.py").write_text("import socket\n")
     result = sdkgen.diff(tmp_path / "old", tmp_path / "new", audit=True)
     assert [file.path for file in result.unexplained] == [
         "pulumi_orchard/extra.py",

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from sdkgen.cli.options import jobs_option, ref_option
+from sdkgen.cli.output import emit, is_terminal, output_options, wants_colour
 
 if TYPE_CHECKING:
     from sdkgen.workflows.diff_result import Diff
@@ -41,20 +42,11 @@ if TYPE_CHECKING:
     help="`patch` is for `git apply`, `markdown` for a pull request, `html` for a browser.",
 )
 @click.option(
-    "--output", "-o", type=click.Path(dir_okay=False), metavar="FILE", help="Write the report here."
-)
-@click.option(
     "--fail-on",
     type=click.Choice(("any", "breaking")),
     help="Exit 1 if anything is reported, or if a change can break a program.",
 )
-@click.option(
-    "--color",
-    type=click.Choice(("auto", "always", "never")),
-    default="auto",
-    help="Default: only on a terminal.",
-)
-@click.option("--no-pager", is_flag=True, help="Print straight to the terminal.")
+@output_options
 @ref_option
 @jobs_option
 def diff(
@@ -80,12 +72,10 @@ def diff(
 
     OLD and NEW are each a wheel, an sdist, a folder, a schema or name==version. Neither is ever imported.
     """
-    from sdkgen.cli.output import emit, is_terminal, wants_colour
     from sdkgen.cli.terminal import show_problems
     from sdkgen.errors import Problem
     from sdkgen.workflows.diff import diff
 
-    output = None if output == "-" else output
     is_patch, is_html = form == "patch", form == "html"
     judged = (api and not is_patch) or is_html or fail_on == "breaking"
     result = diff(

@@ -2,37 +2,57 @@
 
 import os
 import sys
-from collections.abc import Iterable
-from pathlib import Path
-from typing import IO
+from collections.abc import Callable, Iterable
+from typing import IO, Any, TypeVar
+
+import click
+
+Command = TypeVar("Command", bound=Callable[..., Any])
 
 _BUFFER_BYTES = 1 << 16
 
 
-def wants_colour(choice: str = "auto", output: str | Path | None = None) -> bool:
+def output_options(command: Command) -> Command:
+    """Gives a command `output`, `color` and `no_pager`."""
+    output = click.option(
+        "--output",
+        "-o",
+        type=click.Path(dir_okay=False, readable=False),
+        callback=lambda context, option, name: None if name == "-" else name,
+        metavar="FILE",
+        help="Write the report here.",
+    )
+    choices = click.Choice(("auto", "always", "never"))
+    colour = click.option("--color", type=choices, default="auto", help="Default: only on a terminal.")
+    no_pager = click.option("--no-pager", is_flag=True, help="Print straight to the terminal.")
+    return output(colour(no_pager(command)))
+
+
+def wants_colour(choice: str = "auto", output: str | None = None) -> bool:
     if choice != "auto":
         return choice == "always"
     return is_terminal(output) and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
-def is_terminal(output: str | Path | None = None) -> bool:
+def is_terminal(output: str | None = None) -> bool:
     return output is None and sys.stdout.isatty()
 
 
-def emit(
-    chunks: Iterable[bytes | memoryview], output: str | Path | None = None, *, pager: bool = True
-) -> None:
+def emit(chunks: Iterable[bytes | memoryview], output: str | None = None, *, pager: bool = True) -> None:
     """Writes UTF-8 whatever the locale. A reader that leaves early, as `head` does, is no error."""
     if output is not None:
-        _write_file(chunks, Path(output))
+        _write_file(chunks, output)
     elif pager and is_terminal() and (command := _pager_command()):
         _page(chunks, command)
     else:
         _write_while_read(chunks, sys.stdout.buffer)
 
 
-def _write_file(chunks: Iterable[bytes | memoryview], path: Path) -> None:
+def _write_file(chunks: Iterable[bytes | memoryview], name: str) -> None:
     """An existing file is replaced only by a whole report."""
+    from pathlib import Path
+
+    path = Path(name)
     if path.exists() and not path.is_file():  # a pipe or a device
         with path.open("wb") as stream:
             stream.writelines(chunks)
@@ -44,7 +64,7 @@ def _write_file(chunks: Iterable[bytes | memoryview], path: Path) -> None:
             file.writelines(chunks)
         partial.replace(target)
     except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None
+        raise OSError(error.errno, error.strerror, name) from None
     finally:
         partial.unlink(missing_ok=True)
 

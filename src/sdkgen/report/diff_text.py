@@ -20,7 +20,7 @@ _MOST_LEFT_OUT = 8
 
 def diff_text(diff: Diff, colour: bool = False, stat: bool = False) -> Iterator[bytes | memoryview]:
     """UTF-8 that is safe on a terminal, in pieces, since a whole report can run to 100 MB."""
-    style = _Style(colour)
+    style = Style(colour)
     yield "\n\n".join("\n".join(section) for section in _sections(diff, style)).encode() + b"\n"
     if stat:
         return
@@ -57,7 +57,7 @@ def _is_harmless(unusual: bytes) -> bool:
     return printable(characters) == characters
 
 
-class _Style:
+class Style:
     """Makes one line of text safe, and colours it if asked."""
 
     def __init__(self, colour: bool) -> None:
@@ -70,7 +70,7 @@ class _Style:
         return click.style(text, fg=fg, bold=bold, dim=dim) if self.colour and (fg or bold or dim) else text
 
 
-def _sections(diff: Diff, style: _Style) -> Iterator[Sequence[str]]:
+def _sections(diff: Diff, style: Style) -> Iterator[Sequence[str]]:
     yield [style(diff.title, bold=True)]
     if diff.reasons:
         heading = style("Potentially problematic release.", fg="red", bold=True)
@@ -94,7 +94,7 @@ def _sections(diff: Diff, style: _Style) -> Iterator[Sequence[str]]:
             yield [style(f"Not compared, as only one kind of source has them: {', '.join(names)}", dim=True)]
 
 
-def _folded_list(folded: Sequence[Folded], style: _Style) -> Iterator[Sequence[str]]:
+def _folded_list(folded: Sequence[Folded], style: Style) -> Iterator[Sequence[str]]:
     yield [style("Folded" if folded else "Nothing was folded.", bold=True)]
     if folded:
         yield [
@@ -103,19 +103,19 @@ def _folded_list(folded: Sequence[Folded], style: _Style) -> Iterator[Sequence[s
         ]
 
 
-def _file_list(heading: str, files: Sequence[FileDiff], style: _Style) -> Iterator[Sequence[str]]:
+def _file_list(heading: str, files: Sequence[FileDiff], style: Style) -> Iterator[Sequence[str]]:
     yield [style(f"{heading} ({len(files)})", bold=True)]
     if files:
         yield [_row(file, style) for file in files]
 
 
-def _row(file: FileDiff, style: _Style) -> str:
+def _row(file: FileDiff, style: Style) -> str:
     row = f"{style(file.title)} {style(f'+{file.added}', fg='green')} {style(f'-{file.removed}', fg='red')}"
     remarks = file.remarks
     return f"{row} {style('(' + ', '.join(remarks) + ')', dim=True)}" if remarks else row
 
 
-def _files_text(files: Iterable[FileDiff], style: _Style) -> Iterator[bytes | memoryview]:
+def _files_text(files: Iterable[FileDiff], style: Style) -> Iterator[bytes | memoryview]:
     for file in files:
         if file.body:
             yield f"\n{style(file.title, bold=True)}\n\n".encode()

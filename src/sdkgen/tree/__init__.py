@@ -8,7 +8,7 @@ from sdkgen.tree.base import MemoryTree, Oddity, Tree
 __all__ = ["MemoryTree", "Oddity", "Tree", "is_archive", "open_tree"]
 
 _ARCHIVE_SUFFIXES = (".whl", ".zip", ".egg", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
-_ZIP_START = b"PK"
+_ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
 _TAR_STARTS = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ")
 
 
@@ -22,7 +22,7 @@ def open_tree(path: str | os.PathLike[str]) -> Tree:
     if not os.path.exists(name):
         raise SdkgenError(Problem("no such file or folder", name))
     start = _first_bytes(name)
-    if start.startswith(_ZIP_START):
+    if start.startswith(_ZIP_STARTS):
         from sdkgen.tree.zip import ZipTree
 
         return ZipTree(name)
@@ -39,7 +39,7 @@ def is_archive(path: str | os.PathLike[str]) -> bool:
     name = os.fspath(path)
     start = _first_bytes(name)
     named = name.lower().endswith(_ARCHIVE_SUFFIXES) and not os.path.isdir(name)
-    return named or start.startswith(_ZIP_START) or _is_tar(start)
+    return named or start.startswith(_ZIP_STARTS) or _is_tar(start)
 
 
 def _is_tar(start: bytes) -> bool:

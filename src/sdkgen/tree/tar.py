@@ -3,7 +3,7 @@
 import lzma
 import tarfile
 import zlib
-from typing import Self
+from typing import Any
 
 from sdkgen.tree import limits
 from sdkgen.tree.base import MemoryTree
@@ -20,7 +20,7 @@ class TarTree(MemoryTree):
                 members, self.oddities, self.kind = list_members(path, map(_entry, archive))
                 in_order = sorted(members, key=lambda name: members[name].offset)
                 files = {name: _content(archive, members[name]) for name in in_order}
-                # tarfile stops quietly at a header that it cannot read. The checksum at the end does not.
+                # tarfile stops quietly at a header that it cannot read. Only padding may follow.
                 archive.fileobj.seek(archive.offset)
                 if archive.fileobj.read(limits.MEGABYTE).strip(b"\0"):
                     raise tarfile.ReadError("a member's header cannot be read")
@@ -30,13 +30,11 @@ class TarTree(MemoryTree):
 
 
 class _Member(tarfile.TarInfo):
-    @classmethod
-    def frombuf(cls, buf: bytes | bytearray, encoding: str, errors: str) -> Self:
-        member = super().frombuf(buf, encoding, errors)
-        # tarfile reads an extended header whole, before it yields the member.
-        if not member.isreg() and member.size > limits.MEGABYTE:
+    def _proc_member(self, archive: tarfile.TarFile) -> Any:
+        """tarfile's hook for subclasses. It reads an extended header whole, before anyone sees the member."""
+        if not self.isreg() and self.size > limits.MEGABYTE:
             raise tarfile.TarError("a header is larger than the limit of 1 MB")
-        return member
+        return super()._proc_member(archive)  # type: ignore[misc]
 
 
 def _entry(member: tarfile.TarInfo) -> Entry[tarfile.TarInfo]:

@@ -42,7 +42,7 @@ def docstring_lines(text: bytes) -> Iterator[tuple[int, int]]:
 
 
 def _docstrings(text: bytes) -> Iterator[tuple[int, int]]:
-    """Byte ranges of strings that are statements. Everything after a string that is unclear counts as code."""
+    """Byte ranges of strings that are statements. What follows an unclear string counts as code."""
     position = 0
     while match := _CODE_THEN_DOCSTRING.match(text, position):
         start, position = match.end(1), match.end()
