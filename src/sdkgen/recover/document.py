@@ -6,13 +6,14 @@ from typing import NamedTuple
 from sdkgen.codegen.naming import title, token_name
 from sdkgen.dialects import Dialect
 from sdkgen.recover.definitions import Definitions
-from sdkgen.recover.externals import Externals
+from sdkgen.recover.externals import GUESSED_KEY, Externals
 from sdkgen.recover.header import header, package_name
 from sdkgen.recover.hidden import Graph, Reach, Site
 from sdkgen.recover.inventory import CONFIG_FOLDER, FunctionFile, Inventory, ResourceFile, loosely
 from sdkgen.recover.names import PROVIDER_REFERENCE, Names
 from sdkgen.recover.object_types import ObjectTypes
 from sdkgen.recover.properties import Properties
+from sdkgen.recover.self_references import restore_self_references
 from sdkgen.recover.texts import Texts
 from sdkgen.recover.tokens import PLAIN_FORMAT, Tokens, lower_first
 from sdkgen.recover.type_specs import Spec, as_union, leaf_of, local_reference
@@ -90,6 +91,7 @@ class _Assembly:
         if self._tokens.module_format != PLAIN_FORMAT:
             document["meta"]["moduleFormat"] = self._tokens.module_format
         document |= {
+            GUESSED_KEY: sorted(self._externals.stand_ins),
             "allowedPackageNames": sorted(self._tokens.owners),
             "language": {"python": {key: value for key, value in sorted(python.items()) if value}},
             "config": {"variables": variables} if variables else {},
@@ -111,6 +113,10 @@ class _Assembly:
             token = self._names.resources[folder, file.resource.name]
             itself = local_reference("resources", token)
             spec = self._resources[token] = self._definitions.resource(folder, file, token_name(token))
+        if file.self_references:
+            members = [*file.resource.outputs, *(m for found in file.module.classes for m in found.members)]
+            wire_names = {member.name: member.wire_name for member in members}
+            restore_self_references(spec, token, file.resource, file.self_references, wire_names)
         for path in file.resource.replace_on_changes:
             self._mark_replacing(spec.get("properties", {}), path)
         inputs = [spec.get("inputProperties", {}), spec.get("stateInputs", {}).get("properties", {})]

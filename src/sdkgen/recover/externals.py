@@ -8,9 +8,12 @@ from sdkgen.codegen.naming import token_name, unreserved
 from sdkgen.errors import Problem
 from sdkgen.recover.tokens import PLAIN_FORMAT, python_folder
 from sdkgen.recover.type_specs import Name, Side, Spec
+from sdkgen.schema.references import Reference, parse_reference
 from sdkgen.schema.scopes import ReferencedSchema, Resolver
 from sdkgen.schema.tokens import schema_module
 from sdkgen.versions import is_semver
+
+GUESSED_KEY = "guessedTokens"  # of an extracted schema: the names of the packages that had no `--ref`
 
 _UNKNOWN = "0.0.0"  # as a version
 _PACKAGE_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]*_[A-Za-z][A-Za-z0-9_]*")
@@ -55,10 +58,19 @@ class Externals:
             fragment = self._add_to_stand_in(document, name, side, is_object)
         else:
             fragment = self._find(document, name, is_object)
-        if not fragment:
+        return fragment and _reference_to(document, self._required_version(name.package), fragment)
+
+    def looked_up(self, guess: Reference) -> str | None:
+        """The `$ref` for the class that a stand-in's token stood for."""
+        schema = self._resolve(guess.package, guess.version) if self._resolve else None
+        if not schema:
             return None
-        version = str(document.get("version") or "").removeprefix("v") or self._required_version(name.package)
-        return f"/{document['name']}/v{version}/schema.json#/{fragment}"
+        fragment: str | None = guess.section
+        if guess.token.count(":") == 2:
+            folder = python_folder(schema_module(guess.token, PLAIN_FORMAT))
+            name = Name(guess.package, folder, guess.section == "types", token_name(guess.token))
+            fragment = self._find(schema.document, name, is_object=False)
+        return fragment and _reference_to(schema.document, guess.version, fragment)
 
     def _document(self, import_name: str) -> Spec:
         if import_name not in self._documents:
@@ -88,8 +100,6 @@ class Externals:
         self.stand_ins[name] = document
         requirement = f"{import_name.replace('_', '-')}=={version if version != _UNKNOWN else 'VERSION'}"
         self.guessed_requirements.append(requirement)
-        hint = f"they fit its SDK, and may not fit its schema; to look them up, give --ref {requirement}"
-        self.warnings.append(Problem(f"the tokens of {import_name} are guessed", hint=hint, warning=True))
         return document
 
     def _add_to_stand_in(self, document: Spec, name: Name, side: Side, is_object: bool) -> str:
@@ -153,5 +163,24 @@ def _at(document: Any, *keys: str) -> Any:
     return document
 
 
+def _reference_to(document: Spec, default_version: str, fragment: str) -> str:
+    version = str(document.get("version") or default_version).removeprefix("v")
+    return f"/{document['name']}/v{version}/schema.json#/{fragment}"
+
+
 def _in_reference(token: str) -> str:
     return token.replace("/", "%2F")
+
+
+def look_up_guesses(document: Spec, resolve: Resolver) -> None:
+    """Replaces each token that `extract` had to guess with the one that gives that class, if it is found."""
+    guessed = document.get(GUESSED_KEY)
+    externals = Externals(resolve, (), set())
+    pending: list[Any] = [document] if isinstance(guessed, list) else []
+    for node in pending:
+        values = node.values() if isinstance(node, dict) else node
+        pending += [value for value in values if isinstance(value, dict | list)]
+        text = node.get("$ref") if isinstance(node, dict) else None
+        reference = parse_reference(text) if isinstance(text, str) and text.startswith("/") else None
+        if reference and reference.package in (guessed or ()):
+            node["$ref"] = externals.looked_up(reference) or text

@@ -81,6 +81,10 @@ class Graph:
             (site.inputs + site.parameters, False),
         ):
             self._strike_off(missing, self._references(*groups) if missing else [], site.folder, as_output)
+        if missing and self._keywords_name_outputs:
+            accepted = self._types.keys() & self._references(*site.inputs, *site.parameters)
+            with_outputs = (self._targets[ref] for ref in accepted if self._types[ref][0].output)
+            missing -= {_need_of(target, site.folder, True) for target in with_outputs}
         for need in sorted(missing):
             member = need in missing and self._provider(need, site, observed)
             slot = member and next(self._slots(site), None)
@@ -95,8 +99,6 @@ class Graph:
         seen = set(roots)
         for reference in roots:
             missing.discard(_need_of(self._targets[reference], folder, as_output))
-            if self._keywords_name_outputs and reference in self._types and self._types[reference][0].output:
-                missing.discard(_need_of(self._targets[reference], folder, True))
             if not missing:
                 return
             fresh = [child for child in self._edges.get(reference, ()) if child not in seen]

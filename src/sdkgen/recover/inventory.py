@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from sdkgen.dialects import dialect_for
 from sdkgen.parallel import parallel_map
+from sdkgen.recover.self_references import find_self_references
 from sdkgen.scan.declarations import Enum, Function, Module, ObjectClass, Resource
 from sdkgen.scan.detect import UTILITIES_FILE, Detected, Evidence, markers
 from sdkgen.scan.modules import INPUTS_IMPORT, OUTPUTS_IMPORT, scan_module
@@ -24,7 +25,7 @@ _FOREIGN_SIGNS = {
 }
 
 
-_DOCUMENTED_ARGS = re.compile(rb"Args'\]* \w+: ")
+_DOCUMENTED_ARGS = re.compile(rb"'(?:_[\w.]+\.)?\w+Args'\]* \w+: ")
 _OWN_INPUT_TYPE = re.compile(rb"pulumi\.InputType\['(?:_[\w.]+\.)?\w+'")
 
 Sign: TypeAlias = Literal["dicts", "keywords without dicts", "outputs documented as Args"]
@@ -34,6 +35,7 @@ class ScannedFile(Struct):
     module: Module
     evidence: list[Evidence] = []
     signs: set[Sign] = set()
+    self_references: set[str] = set()
     foreign_signs: set[tuple[str, str]] = set()  # an import name, and a suffix of its classes
 
 
@@ -42,6 +44,7 @@ class ResourceFile(NamedTuple):
     resource: Resource
     module: Module
     registered_token: str
+    self_references: set[str]
 
     def object_class(self, name: str) -> ObjectClass | None:
         return next((found for found in self.module.classes if found.name == name), None)
@@ -146,18 +149,21 @@ def _fill(
     by_stem = {loosely(name): name for name in registered}
     for stem in dict.fromkeys(index.exports):
         path = f"{prefix}{stem}.py"
-        module = files[path].module if path in files else Module()
+        scanned = files.get(path) or ScannedFile(Module())
+        module = scanned.module
         resource = module.resources[0] if module.resources else None
         name = resource.name if resource and resource.name in unplaced else by_stem.get(loosely(stem), "")
+        if stem == "provider" and not prefix and (not resource or resource.kind == "provider"):
+            resource = resource or _stand_in("Provider")
+        elif name in unplaced and (resource or not module.functions):
+            resource = resource or _stand_in(name)
+        elif module.unread or registered:  # only an extension has resources that it does not register
+            resource = None
         if stem == "_enums":
             folder.enums = module.enums
-        elif stem == "provider" and not prefix and (not resource or resource.kind == "provider"):
-            folder.resources.append(ResourceFile(stem, resource or _stand_in("Provider"), module, ""))
-        elif name in unplaced and not (module.functions and not resource):
-            file = ResourceFile(stem, resource or _stand_in(name), module, unplaced.pop(name))
-            folder.resources.append(file)
-        elif resource and not module.unread and not registered:
-            folder.resources.append(ResourceFile(stem, resource, module, ""))  # an extension registers none
+        elif resource:
+            token = unplaced.pop(name, "")
+            folder.resources.append(ResourceFile(stem, resource, module, token, scanned.self_references))
         elif function := next((f for f in module.functions if loosely(f.name) == loosely(stem)), None):
             folder.functions.append(FunctionFile(stem, function, module))
         elif path in files:
@@ -201,6 +207,7 @@ def _scan_packed(shared: tuple[Tree, bool, bool], path: str) -> bytes:
         scanned.signs.add("keywords without dicts")
     if path.endswith("outputs.py") and _DOCUMENTED_ARGS.search(source):
         scanned.signs.add("outputs documented as Args")
+    scanned.self_references = find_self_references(scanned.module, source)
     signs = _FOREIGN_SIGNS.get(path.rpartition("/")[2])
     if signs and any(line.startswith("import ") for line in scanned.module.imports):
         scanned.foreign_signs = {(name.decode(), suffix.decode()) for name, suffix in signs.findall(source)}

@@ -34,8 +34,7 @@ def audit(
     best: Regenerated | None = None
     try:
         best = Regeneration(tree, detected, schema, refs, jobs).best()
-        # A guessed token gives the same Python as the real one, so that is no matter here.
-        warnings = best.warnings if schema or refs else []
+        warnings = best.warnings
     except CannotRegenerateError as error:
         cause = error.problems[0].message
         warnings = [Problem(f"nothing could be regenerated: {cause}", tree.origin, warning=True)]

@@ -36,4 +36,9 @@ def bind_document(
     document: Spec, source: str | Path, refs: Iterable[str | Path], version: str | None
 ) -> tuple[Package, list[Problem]]:
     """As `load_package`, for a document that has been read from `source`."""
-    return bind(document, origin_of(source), RefSources(refs), to_semver(version) if version else None)
+    resolve = RefSources(refs)
+    if "guessedTokens" in document:  # `extract` wrote it without these packages
+        from sdkgen.recover.externals import look_up_guesses
+
+        look_up_guesses(document, resolve)
+    return bind(document, origin_of(source), resolve, to_semver(version) if version else None)
