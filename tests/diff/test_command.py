@@ -179,6 +179,16 @@ def test_the_result_does_not_depend_on_jobs(tmp_path, method):
     assert not list((tmp_path / "temp").iterdir())
 
 
+def test_the_users_git_settings_change_nothing(tmp_path):
+    sides = folders(tmp_path, {"a.py": MODULE * 50 + "1\n"}, {"a.py": MODULE * 50 + "2\n"})
+    settings = {"git/attributes": "* diff=own\n", "git/config": '[diff "own"]\nxfuncname = "field.*"\n'}
+    environment = os.environ | {"XDG_CONFIG_HOME": str(write_folder(tmp_path / "settings", settings))}
+    done = subprocess.run(
+        [sys.executable, "-m", "sdkgen", "diff", *sides], capture_output=True, env=environment
+    )
+    assert b" @@ class Bucket:\n" in done.stdout
+
+
 def test_a_reader_that_leaves_early_is_no_error_and_keeps_the_verdict(tmp_path):
     sides = folders(tmp_path, {}, {"a.py": MODULE * 3000})
     command = [sys.executable, "-m", "sdkgen", "diff", *sides, "--fail-on", "any"]

@@ -86,7 +86,10 @@ _TEXTS = _Texts()
 
 def _patch(old: bytes, new: bytes, context_lines: int) -> pygit2.Patch:
     sides = _TEXTS.blobs(old, new) if len(old) + len(new) > _WORTH_SPARING_BYTES else (old, new)
-    return pygit2.Patch.create_from(sides[0], sides[1], flag=_AS_GIT, context_lines=context_lines)
+    # Empty paths keep the user's git attributes from choosing another diff driver.
+    return pygit2.Patch.create_from(
+        sides[0], sides[1], old_as_path="", new_as_path="", flag=_AS_GIT, context_lines=context_lines
+    )
 
 
 def _from(marker: bytes, patch: bytes) -> bytes:
