@@ -128,8 +128,7 @@ def test_another_package_is_imported_by_its_own_name(run, tmp_path):
     path = [str(write_tree(from_parts(**other), tmp_path / "other"))]
     program = "result = sdk.Kit('k', size='m4').size.apply(lambda size: size.name)"
     assert run(GeneratedSdk(package, options()), program, path=path).result == "M4"
-    with pytest.raises(SdkgenError, match="packageName"):
-        GeneratedSdk(package, options("latest"))
+    assert "packageName" in str(GeneratedSdk(package, options("latest")).warnings)
 
 
 def test_replace_on_changes_follows_objects_arrays_and_maps_but_not_cycles(run):

@@ -83,7 +83,9 @@ def foreign_references(layout: Layout, imports: Imports) -> Iterator[Fault]:
             for home in imports.homes(inputs + outputs):
                 line = imports.reference(module, home, False).line
                 if line.startswith("import ") and line != f"import {_import_name(layout, home)}":
-                    yield Fault(key, f"`{line}` misses that package's `packageName`", Harm.FAILS_TO_IMPORT)
+                    # What another package is installed as is not ours to know; our own name is.
+                    harm = Harm.MISBEHAVES if home.package else Harm.FAILS_TO_IMPORT
+                    yield Fault(key, f"`{line}` misses that package's `packageName`", harm)
             for named in {named for named in inputs + outputs if named.package}:
                 prefix, right = (
                     each.reference(module, each.home(named), False).prefix for each in (imports, mended)
