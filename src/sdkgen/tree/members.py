@@ -12,7 +12,7 @@ Handle = TypeVar("Handle")
 
 # Backslashes and drive letters count too: the archive may be unpacked on Windows.
 _ESCAPES = re.compile(r"^[/\\]|^[A-Za-z]:|(?:^|[/\\])\.\.(?:[/\\]|$)")
-_PLAIN = re.compile(r"(?:\w[\w.-]*+/)*+\w[\w.-]*+", re.ASCII)
+_PLAIN = re.compile(r"(?:\w[\w.-]*+/)*\w[\w.-]*+", re.ASCII)
 
 
 class Entry(NamedTuple, Generic[Handle]):

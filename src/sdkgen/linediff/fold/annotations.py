@@ -18,7 +18,7 @@ _HEAD_BYTES = 4000
 _ANNOTATION = re.compile(
     (
         rb"(\n *+(?::param |@(?=_)|def NAME\((?:self\) -> |self, value: |NAME: )|NAME: |class NAME\())"
-        rb"((?:[A-Za-z0-9_.\[\]]++|'[^'\n]*+'|, (?!NAME:))++)(?=[,:)\n]| = | NAME:)"
+        rb"((?>[A-Za-z0-9_.\[\]]++|'[^'\n]*+'|, (?!NAME:))++)(?=[,:)\n]| = | NAME:)"
     ).replace(b"NAME", rb"[A-Za-z0-9_\x80-\xff]++")
 )
 _STRING_VALUE = re.compile(rb'"""(?<!  """)(?<!\n""")(?s:.*?)"""')  # a docstring starts its line

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
+# Repeated groups are atomic, since `(?:...)*+` mismatches before Python 3.11.5.
 # `[^"]` scans several times faster than `[^"\\]`. Closing quotes after a backslash count as unreadable.
-_LONG = r"{0}{0}{0}[^{0}]*+(?:(?:{0}(?!{0}{0})|(?<=[^\\]\\){0})[^{0}]*+)*+(?<!\\){0}{0}{0}"
-_SHORT = r"{0}(?!{0}{0})[^{0}\\\n]*+(?:\\.[^{0}\\\n]*+)*+{0}"
+_LONG = r"{0}{0}{0}[^{0}]*+(?>(?:{0}(?!{0}{0})|(?<=[^\\]\\){0})[^{0}]*+)*+(?<!\\){0}{0}{0}"
+_SHORT = r"{0}(?!{0}{0})[^{0}\\\n]*+(?>\\.[^{0}\\\n]*+)*+{0}"
 _DOUBLE, _SINGLE = '"', "'"
 _OTHER_STRING = "|".join(
     (
@@ -17,7 +18,7 @@ _OTHER_STRING = "|".join(
 )
 # Code, with its comments and strings, up to a string in triple quotes that may start its line.
 _CODE_THEN_DOCSTRING = re.compile(
-    rf"""((?:[^"'#]++|#[^\n]*+|{_OTHER_STRING})*+){_LONG.format(_DOUBLE)}(?=\n|\Z)""".encode(),
+    rf"""((?>[^"'#]++|#[^\n]*+|{_OTHER_STRING})*+){_LONG.format(_DOUBLE)}(?=\n|\Z)""".encode(),
     re.DOTALL,
 )
 _NOT_A_STATEMENT_AFTER = tuple(bytes([character]) for character in b"([{,=+%\\")

@@ -13,7 +13,7 @@ from sdkgen.scan.utilities import HEADER
 
 _MYPY = b"\nMYPY = False\n\n"
 _GUARDED_DICT = re.compile(
-    rb"\nif not MYPY:(\n    class (\w++)\(TypedDict\):(?:\n    .*+|\n(?=\n))*+)"
+    rb"\nif not MYPY:(\n    class (\w++)\(TypedDict\):(?>\n    .*+|\n(?=\n))*+)"
     rb"\nelif False:\n    \2: TypeAlias = Mapping\[str, Any\]\n"
 )
 _TOKEN = rb'"([\w:/.%-]++)"'
@@ -23,7 +23,7 @@ _ATTRIBUTE = re.compile(rb"\n\n    pulumi_type = " + _TOKEN + rb"\n\n(?=    @ove
 _EXPORT = re.compile(rb"\n    '(\w++)',$", re.MULTILINE)
 _INPUT_CLASS = re.compile(rb"\n(?:if not MYPY:\n    |@pulumi\.input_type\n|(?<=\n\n))class (\w++)")
 _CLASS_OR_GETTER = re.compile(
-    rb"\n(?:class (\w++)|    @(?:_builtins\.)?property\n(?:    @.*\n)++    def (\w++)\(self\))"
+    rb"\n(?:class (\w++)|    @(?:_builtins\.)?property\n(?>    @.*\n)++    def (\w++)\(self\))"
 )
 _ACCESSOR_END = re.compile(
     rb"\n        (?:return pulumi\.get|pulumi\.set)\(self, .*\n(?=\n(?!    @\w++\.setter))\n"
