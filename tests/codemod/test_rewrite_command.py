@@ -1,10 +1,12 @@
 import errno
+import gc
 import os
 import subprocess
 import sys
 
 import pytest
 from click.testing import CliRunner
+from libcst.metadata import GlobalScope
 
 import sdkgen
 from sdkgen.cli import main
@@ -115,6 +117,19 @@ def test_bad_path(project, path, cause):
     result = run(path)
     assert result.exit_code == 2
     assert cause in result.stderr
+
+
+def test_no_analysis_outlives_its_file(project):
+    project({f"{number}.py": OLD + b"getattr(builtins, 'x')\n" for number in range(12)})
+    gc.collect()
+    before = sum(isinstance(found, GlobalScope) for found in gc.get_objects())
+    gc.disable()  # as the command line does
+    try:
+        sdkgen.rewrite(".", jobs=1)
+        after = sum(isinstance(found, GlobalScope) for found in gc.get_objects())
+    finally:
+        gc.enable()
+    assert after - before < 6
 
 
 def test_workers_give_the_same_result(project, tmp_path):

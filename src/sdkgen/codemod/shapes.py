@@ -16,13 +16,14 @@ from sdkgen.codemod.refusal import CannotRewrite
 from sdkgen.codemod.whole import rewrite_module
 
 _MASK = "\0"  # cannot occur in a module that parses
+# Repeated groups are atomic because `(?:...)*+` can match wrongly before Python 3.11.5.
 _ESCAPE = r"\\(?:\r\n|.)"
-_STRING = rf'"""[^"\\]*+(?:(?:{_ESCAPE}|"(?!""))[^"\\]*+)*+"""|"[^"\\\n]*+(?:{_ESCAPE}[^"\\\n]*+)*+"'
+_STRING = rf'"""[^"\\]*+(?>(?:{_ESCAPE}|"(?!""))[^"\\]*+)*+"""|"[^"\\\n]*+(?>{_ESCAPE}[^"\\\n]*+)*+"'
 _LITERAL = re.compile("(" + "|".join([_STRING, _STRING.replace('"', "'"), r"#[^\r\n]*+"]) + ")", re.DOTALL)
 _FORMAT_PREFIX = re.compile(r"\0(?:(?<=[fFtT]\0)|(?<=[fFtT][rR]\0))")
-_BARE_FIELDS_ONLY = re.compile(r"(?:[^{}]++|\{(?!_?builtins|copy)\w*\})*+")
+_BARE_FIELDS_ONLY = re.compile(r"(?>[^{}]++|\{(?!_?builtins|copy)\w*\})*+")
 _LONE_RETURN = re.compile(r"\r(?!\n)")
-_BLOCK_START = re.compile(r"\n(?:@.*\n)*+(?:class|def) ")
+_BLOCK_START = re.compile(r"\n(?>@.*\n)*+(?:class|def) ")
 _HEADER_IMPORT = re.compile(r"^(?<!\\\n)(?<!\\\r\n)(import (?:builtins|copy)\r?\n)", re.MULTILINE)
 _MENTION = re.compile(r"\b(?:_?builtins|property|copy)\b")
 _OBVIOUS = re.compile(r"builtins(?<=[ \[(]builtins)(?=\.\w)")

@@ -1,5 +1,6 @@
 """`sdkgen rewrite`: runs the codemod over files and folders."""
 
+import gc
 import os
 import shutil
 import tempfile
@@ -103,6 +104,7 @@ def _modules_at(path: str) -> Iterator[tuple[str, int]]:
 
 
 def _rewrite_file(mode: _Mode, path: str) -> tuple[RewrittenFile, "FileDiff | None"]:
+    gc.collect(0)  # libcst's scopes are cycles, and the command line turns automatic collection off
     try:
         source = Path(path).read_bytes()
         rewritten = rewrite_source(source)
