@@ -88,6 +88,18 @@ def test_types_that_go_with_their_user_are_not_listed():
     assert summary(old, from_parts()) == [("resource-removed", "Tank")]
 
 
+def test_a_type_that_is_gone_and_still_named_is_listed():
+    sdk = from_parts(resources={TANK: in_and_out(vent=ref(VENT))}, types={VENT: object_of(a=STRING)})
+    broken = MemoryTree({path: sdk[path] for path in sdk if not path.endswith("_inputs.py")})
+    assert summary(sdk, broken) == [("type-removed", "VentArgs")]
+
+
+def test_the_first_setting_is_listed():
+    assert summary(from_parts(), from_parts(config={"variables": {"a": STRING}})) == [
+        ("config-added", "config.a")
+    ]
+
+
 def test_members_are_compared_through_a_rename():
     def sdk(token, **fields):
         types = {token: object_of(a=STRING, b=STRING, **fields)}

@@ -133,7 +133,7 @@ CASES = {
     "enum-member-renamed": (enum(a="a"), enum(b="a"), enum(b="b")),
     "enum-value-changed": (enum(a="a"), enum(a="b"), enum(b="a")),
     "enum-member-added": (enum(a="a"), enum(a="a", b="b"), enum(b="a")),
-    "config-removed": (config(a=STR, b=STR), config(a=STR), config(a=STR, b=INT)),
+    "config-removed": (config(a=STR), NOTHING, config(a=INT)),
     "config-added": (config(a=STR), config(a=STR, b=STR), config(a=INT)),
     "input-class-replaced": (
         vented(takes, other=ref(VENT)),

@@ -77,10 +77,17 @@ class _Pairing:
             group = next(iter(groups)) if len(groups) == 1 else shared
             yield from ((change, group) for change in changes)
         heirs = {alias: found.name for found in self._new.values() for alias in found.aliases}
-        for found in _unexplained(self._gone, {old for old, _ in self._children}, self._old):
+        removed = list(_unexplained(self._gone, {old for old, _ in self._children}, self._old))
+        for found in [*removed, *self._dangling({found.name for found in removed})]:
             yield DeclarationChange(found, found, REMOVED, heirs.get(found.token, "")), found.group
         for found in _unexplained(self._fresh, {new for _, new in self._children}, self._new):
             yield DeclarationChange(found, found, ADDED), found.name.rpartition(".")[0]
+
+    def _dangling(self, reported: set[str]) -> list[Declaration]:
+        """Types that are gone though the new version still names them, as when a build lost a file."""
+        gone = {found.name for found in self._gone if found.kind in TYPES} - reported
+        named = (gone.intersection(found.references) for found in self._new.values() if gone)
+        return [self._old[name] for name in set[str]().union(*named)]
 
     def _is_pair(self, pair: Pair) -> bool:
         old, new = self._old.get(pair[0]), self._new.get(pair[1])

@@ -2,10 +2,12 @@
 
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from sdkgen.api.exports import Source, add_exports
 from sdkgen.api.modules import COMPILED, File, Reading, module_name, read_versions
 from sdkgen.api.results import NotCompared
-from sdkgen.api.surface import Surface
+from sdkgen.api.surface import Kind, Role, Surface, pack
 from sdkgen.parallel import parallel_map
 from sdkgen.scan.detect import UTILITIES_FILE, detect
 from sdkgen.scan.distribution import read_distribution
@@ -54,7 +56,16 @@ def read_surfaces(old: Tree, new: Tree, jobs: int | None) -> tuple[Surface, Surf
             if reading.reason and pair[0] is not pair[1]:
                 not_compared[path] = NotCompared(path, reading.reason)
         add_exports(surface, handwritten)
+    _add_empty_config(before, after, package)
+    _add_empty_config(after, before, package)
     return before, after, [not_compared[path] for path in sorted(not_compared)]
+
+
+def _add_empty_config(surface: Surface, other: Surface, package: str) -> None:
+    """An SDK without settings has no `config` module, and each setting must still be seen to come or go."""
+    config = other.declarations.get(f"{package}.config")
+    if config and config.kind is Kind.CONFIG and not surface.may_have(config):
+        surface.declarations.setdefault(config.name, replace(config, packed_members=pack({Role.SETTING: {}})))
 
 
 def _outline(tree: Tree) -> tuple[Surface, str | None]:
