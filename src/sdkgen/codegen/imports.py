@@ -107,8 +107,8 @@ class Imports:
     ) -> set[Reference]:
         found = {self.reference(module, home, False) for home in inputs}
         found |= {self.reference(module, home, True) for home in outputs}
-        if own:
-            itself = self.reference(module, self.home(ResourceRef(own.token)), False)
+        if own and (home := self.home(ResourceRef(own.token))) in inputs | outputs:
+            itself = self.reference(module, home, False)
             if not self._mended or not itself.prefix:
                 found.discard(itself)
         return found
