@@ -72,12 +72,15 @@ def as_yaml(schema: Path) -> Path:
 
 @cache
 def for_both_generators(schema: Path) -> Path:
-    """The schema without provider methods, which the peer's release rejects."""
+    """The schema without what the peer's release rejects: provider methods, and some newer functions."""
     document = _read(schema)
     document.get("provider", {}).pop("methods", None)
-    functions = document.get("functions", {})
     document["functions"] = {
-        token: function for token, function in functions.items() if not token.startswith("pulumi:providers:")
+        token: function
+        for token, function in document.get("functions", {}).items()
+        if not token.startswith("pulumi:providers:")
+        and "multiArgumentInputs" not in function
+        and ("outputs" not in function or "properties" in function["outputs"])
     }
     return saved(f"{schema.stem}-both", document)
 

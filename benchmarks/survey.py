@@ -6,7 +6,7 @@ from benchmarks import inputs
 from benchmarks.rows import Row, sdkgen
 
 RELEASES = {
-    "gandi": ("pulumiverse-gandi", "2.3.1", "2.3.2"),
+    "command": ("pulumi-command", "1.1.0", "1.2.1"),
     "cloudflare": ("pulumi-cloudflare", "6.14.0", "6.23.1"),
     "gcp": ("pulumi-gcp", "9.37.1", "10.2.0"),
     "django": ("django", "5.1", "5.2"),
