@@ -1,4 +1,4 @@
-"""Prints the seconds from opening an HTML file in Chromium until the page is drawn and takes a key."""
+"""Prints the seconds until Chromium has drawn a report and taken a key. Arguments: `PAGE [FILE TO SHOW]`."""
 
 import shutil
 import sys
@@ -14,7 +14,9 @@ if __name__ == "__main__":
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page()
         start = time.perf_counter()
-        page.goto(Path(sys.argv[1]).as_uri())
+        page.goto(Path(sys.argv[1]).as_uri() + "".join(f"#file={path}" for path in sys.argv[2:]))
+        if sys.argv[2:]:
+            page.wait_for_selector(".card.current .lines > div > *")
         page.keyboard.press("Tab")
         page.evaluate(NEXT_FRAME)
         print(time.perf_counter() - start)

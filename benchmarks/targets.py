@@ -73,12 +73,16 @@ def api_harness():
     return Row(f"diff --api, {title}", job, Job("griffe", [griffe]), at_least=30, memory_share=0.25)
 
 
-def html(pair):
+def html(pair, *shown):
     title, old, new = _pair(pair)
     page = inputs.SCRATCH / f"{pair}.html"
     inputs.prepare("diff", old, new, "--format", "html", "-o", page)
-    job = Job("Chromium", [script("opening.py", page)], reports_seconds=True)
-    return Row(f"open the HTML report, {title}", job, most_seconds=2)
+    job = Job("Chromium", [script("opening.py", page, *shown)], reports_seconds=True)
+    return Row(
+        ", at ".join([f"open the HTML report, {title}", *(f"`{path}`" for path in shown)]),
+        job,
+        most_seconds=2,
+    )
 
 
 def rewrite(name, version):
@@ -122,6 +126,7 @@ ROWS = {
     **{f"api/{pair}": partial(beside_plain_diff, pair, "--api", 4) for pair in ("aws", "aws-major")},
     **{f"fold/{pair}": partial(beside_plain_diff, pair, "--fold", 2) for pair in PAIRS},
     **{f"html/{pair}": partial(html, pair) for pair in ("harness", "aws")},
+    "html/largest-change": partial(html, "harness", "pulumi_harness/platform/_inputs.py"),
     "rewrite/spotinst": partial(rewrite, "pulumi-spotinst", "3.124.0a1753339288"),
     "rewrite/harness": partial(rewrite, "pulumi-harness", "0.7.7"),
     "audit/aws": audit_aws,
