@@ -33,7 +33,6 @@ class _Commands(click.Group):
         except BrokenPipeError:
             # The reader left, as `head` does. Python flushes stdout again at exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            ctx.exit(0)
         except OSError as error:
             show_problems([Problem(error.strerror or str(error), str(error.filename or ""))])
         except KeyboardInterrupt:

@@ -9,8 +9,6 @@ import click
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-_BUFFER_BYTES = 1 << 16
-
 
 def output_options(command: Command) -> Command:
     """Gives a command `output`, `color` and `no_pager`."""
@@ -52,21 +50,14 @@ def _write_file(chunks: Iterable[bytes | memoryview], name: str) -> None:
     """An existing file is replaced only by a whole report."""
     from pathlib import Path
 
+    from sdkgen.atomic import replace_file
+
     path = Path(name)
     if path.exists() and not path.is_file():  # a pipe or a device
         with path.open("wb") as stream:
             stream.writelines(chunks)
-        return
-    target = path.resolve()
-    partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
-    try:
-        with partial.open("wb", _BUFFER_BYTES) as file:
-            file.writelines(chunks)
-        partial.replace(target)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, name) from None
-    finally:
-        partial.unlink(missing_ok=True)
+    else:
+        replace_file(path.resolve(), chunks)
 
 
 def _write_while_read(chunks: Iterable[bytes | memoryview], stream: IO[bytes]) -> None:

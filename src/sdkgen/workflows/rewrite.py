@@ -2,13 +2,11 @@
 
 import gc
 import os
-import shutil
-import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from sdkgen.atomic import replace_file
 from sdkgen.codemod import CannotRewrite, predates_builtins, rewrite_source
 from sdkgen.errors import Problem, SdkgenError
 from sdkgen.parallel import parallel_map
@@ -111,7 +109,7 @@ def _rewrite_file(mode: _Mode, path: str) -> tuple[RewrittenFile, "FileDiff | No
         if rewritten == source:
             return RewrittenFile(path, "predates" if predates_builtins(source) else "unchanged"), None
         if mode.write:
-            _replace(Path(path).resolve(), rewritten)
+            replace_file(Path(path).resolve(), [rewritten])
     except CannotRewrite as error:
         return RewrittenFile(path, "broken" if error.broken else "skipped", error.reason, error.line), None
     except OSError as error:
@@ -123,20 +121,6 @@ def _compare(path: str, old: bytes, new: bytes) -> "FileDiff":
     from sdkgen.linediff import compare_file
 
     return compare_file(Path(path).as_posix().lstrip("/"), old, new)
-
-
-def _replace(path: Path, content: bytes) -> None:
-    handle, temporary = tempfile.mkstemp(dir=path.parent, prefix=".sdkgen-")
-    try:
-        with open(handle, "wb") as file:
-            file.write(content)
-        if hasattr(os, "chown"):
-            with suppress(PermissionError):  # only root may keep another user's ownership
-                os.chown(temporary, path.stat().st_uid, path.stat().st_gid)
-        shutil.copymode(path, temporary)
-        os.replace(temporary, path)
-    finally:
-        Path(temporary).unlink(missing_ok=True)
 
 
 def _without_false_age(files: list[RewrittenFile]) -> list[RewrittenFile]:

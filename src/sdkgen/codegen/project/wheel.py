@@ -15,6 +15,7 @@ from typing import NamedTuple
 import deflate
 from msgspec.structs import replace
 
+from sdkgen.atomic import replace_file
 from sdkgen.codegen.options import Options
 from sdkgen.codegen.project.distribution import UNSTAMPED_VERSION, distribution
 from sdkgen.codegen.project.metadata import core_metadata
@@ -114,13 +115,8 @@ def _timestamp() -> time.struct_time:
 
 
 def _write(target: Path, content: bytes) -> None:
-    unfinished = target.with_name(f".{target.name}.{os.getpid()}.tmp")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            unfinished.write_bytes(content)
-            unfinished.replace(target)
-        finally:
-            unfinished.unlink(missing_ok=True)
+        replace_file(target, [content])
     except OSError as error:
         raise SdkgenError(Problem(f"cannot write the wheel: {error.strerror}", str(target))) from None
