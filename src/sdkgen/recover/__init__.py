@@ -1,5 +1,5 @@
 """Recovers a package schema from an SDK's declarations.
 
-Only data is copied: names, types, literals and text. Whether the schema explains the SDK is decided elsewhere,
-by generating from it, so a wrong guess here can only make a file look modified.
+Only data is copied: names, types, literals and text. Whether the schema explains the SDK is decided by
+generating from it, so a wrong guess here can only make a file look modified.
 """

@@ -67,10 +67,11 @@ class Definitions:
         if args := file.object_class(resource.args_class):
             inputs = self._properties.of(args.members, folder, "wrapped", "requiredInputs")
             properties = inputs.pop("properties", {})
-            for member in args.members if resource.secret_inputs or resource.json_inputs else ():
-                if member.name in resource.secret_inputs:
+            secret, json = set(resource.secret_inputs), set(resource.json_inputs)
+            for member in args.members if secret or json else ():
+                if member.name in secret:
                     properties[member.wire_name]["secret"] = True
-                if member.name in resource.json_inputs and member.type.kind == "str":
+                if member.name in json and member.type.kind == "str":
                     properties[member.wire_name] = as_union(properties[member.wire_name])  # no string is JSON
             spec |= {"inputProperties": properties, **inputs} if properties else {}
         if state := file.object_class(resource.state_class):

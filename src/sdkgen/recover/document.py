@@ -1,5 +1,6 @@
 """Assembles the schema document."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -132,14 +133,9 @@ class _Assembly:
     def _mark_replacing(self, properties: Spec, path: str) -> None:
         """Follows a path such as `rules[*].ports`. A property's own name may hold a dot."""
         while True:
-            steps = (
-                (name, rest)
-                for name in sorted(properties, key=len, reverse=True)
-                if path.startswith(name)
-                for rest in [path[len(name) :].removeprefix("[*]").removeprefix(".*")]
-                if not rest or rest.startswith(".")
-            )
-            name, rest = next(steps, ("", ""))
+            ends = [step.start() for step in re.finditer(r"\[\*\]|\.|$", path)]
+            name = next((path[:end] for end in reversed(ends) if path[:end] in properties), "")
+            rest = path[len(name) :].removeprefix("[*]").removeprefix(".*") if name else ""
             if not rest:
                 properties.get(name, {})["replaceOnChanges"] = True
                 return
@@ -165,7 +161,7 @@ class _Assembly:
         self._sites.append(Site("function", folder, file.module.imports, [], [], *groups))
 
     def _config(self) -> Spec:
-        """Every variable that is not a number or a boolean is read as a string. Its name may give away more."""
+        """A variable that is no number or boolean is read as a string. Its name may give away more."""
         config = self._inventory.config
         variables: Spec = self._properties.of(config.config, CONFIG_FOLDER, "output").get("properties", {})
         classes = {t.name: t.token for t in self._objects.all if t.folder == CONFIG_FOLDER and t.output}

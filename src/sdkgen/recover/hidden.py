@@ -7,6 +7,7 @@ imports ask for one, and otherwise a property of an overlay, which has no file.
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Literal, NamedTuple, TypeAlias
 
 from sdkgen.codegen.graph import reachable
@@ -64,7 +65,7 @@ class Graph:
         self._chosen: dict[tuple[Need, str, Reader, frozenset[Need]], str | None] = {}
 
     def _references(self, *groups: Spec) -> list[str]:
-        found = references_in(spec for properties in groups for spec in properties.values())
+        found = references_in([spec for properties in groups for spec in properties.values()])
         return [reference for reference in found if reference in self._targets]
 
     def closure(self, references: Iterable[str]) -> set[str]:
@@ -86,11 +87,10 @@ class Graph:
             with_outputs = (self._targets[ref] for ref in accepted if self._types[ref][0].output)
             missing -= {_need_of(target, site.folder, True) for target in with_outputs}
         for need in sorted(missing):
-            member = need in missing and self._provider(need, site, observed)
-            slot = member and next(self._slots(site), None)
-            if member and slot:
+            member = self._provider(need, site, observed) if need in missing else None
+            if member and (slot := next(self._slots(site), None)):
                 owner, properties, name = slot
-                properties[name] = with_leaf(properties[name], lambda leaf: _hiding(leaf, member))  # noqa: B023
+                properties[name] = with_leaf(properties[name], partial(_hiding, member=member))
                 if owner:
                     self._edges[owner].append(member)
                 self._strike_off(missing, [member], site.folder, True)
@@ -176,9 +176,10 @@ class Graph:
         more = Reach(set(), set(), set(), set(), set())
 
         def add(kind: str, reference: str) -> None:
-            if reference not in getattr(reach, kind):
+            reached: set[str] = getattr(reach, kind)
+            if reference not in reached:
                 getattr(more, kind).add(reference)
-                getattr(reach, kind).update(self.closure([reference]))
+                reached |= reachable([reference], lambda ref: set(self._edges.get(ref, ())) - reached)
 
         for reference, (type_, _) in self._types.items():
             if type_.wrapped:

@@ -2,17 +2,20 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import Literal, NamedTuple, TypeAlias
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from sdkgen.dialects import dialect_for
 from sdkgen.parallel import parallel_map
 from sdkgen.recover.self_references import find_self_references
-from sdkgen.scan.declarations import Enum, Function, Module, ObjectClass, Resource
-from sdkgen.scan.detect import UTILITIES_FILE, Detected, Evidence, markers
-from sdkgen.scan.modules import INPUTS_IMPORT, OUTPUTS_IMPORT, scan_module
+from sdkgen.scan.config import read_config_stub
+from sdkgen.scan.declarations import Enum, Function, Member, Module, ObjectClass, Resource
+from sdkgen.scan.detect import UTILITIES_FILE, Detected, Evidence, rare_markers
+from sdkgen.scan.modules import INPUTS_IMPORT, OUTPUTS_IMPORT, scan_index, scan_module
 from sdkgen.tree import Tree
 
 CONFIG_FOLDER = "config"
@@ -25,6 +28,7 @@ _FOREIGN_SIGNS = {
 }
 
 
+_SOME_DEFAULT: dict[str, int] = {"bool": False, "int": 0, "float": 0}
 _DOCUMENTED_ARGS = re.compile(rb"'(?:_[\w.]+\.)?\w+Args'\]* \w+: ")
 _OWN_INPUT_TYPE = re.compile(rb"pulumi\.InputType\['(?:_[\w.]+\.)?\w+'")
 
@@ -103,9 +107,12 @@ def take_inventory(tree: Tree, detected: Detected, jobs: int | None = None) -> I
         folder = inventory.folders[path] = Folder(path)
         if prefix + "vars.py" in files and path == CONFIG_FOLDER:
             inventory.config = files[prefix + "vars.py"].module
+            if inventory.config.unread:
+                stub = tree.get(f"{detected.folder}{prefix}__init__.pyi", b"")
+                inventory.config.config = _completed(inventory.config.config, read_config_stub(stub))
         index = _index_of(prefix, files)
         _fill(folder, prefix, index, files, registered.get(path, {}), inventory.overlays)
-        children = [prefix + child for child in dict.fromkeys(index.children)]
+        children = [prefix + child for child in index.children]
         folder.has_children = bool(children)
         pending += [child for child in reversed(children) if child + "/__init__.py" in files]
     for file in files.values():
@@ -115,8 +122,20 @@ def take_inventory(tree: Tree, detected: Detected, jobs: int | None = None) -> I
     return inventory
 
 
+def _completed(variables: list[Member], stub: list[Member]) -> list[Member]:
+    """What an edit has cost `vars.py` is taken from the stub, which would otherwise be reported with it."""
+    known = {name: variable for variable in variables for name in (variable.name, variable.wire_name)}
+    completed = []
+    for declared in stub:
+        variable = replace(known.get(declared.name, declared), description=declared.description)
+        if variable.default is None and not declared.type.optional:
+            variable = replace(variable, default=_SOME_DEFAULT.get(declared.type.kind, ""))
+        completed.append(variable)
+    return completed or variables
+
+
 def _index_of(prefix: str, files: dict[str, ScannedFile]) -> Module:
-    """What a folder's `__init__.py` exports. That of the configuration exports nothing, so there all counts."""
+    """What a folder's `__init__.py` exports. Upstream's in `config` exports nothing, so there all counts."""
     index = files[prefix + "__init__.py"].module if prefix + "__init__.py" in files else None
     if index and (index.exports or index.children or index.imports or prefix + "vars.py" not in files):
         return index
@@ -170,9 +189,10 @@ def _fill(
             overlays.append(path)
 
 
+@cache
 def loosely(name: str) -> str:
     """The same for a class or function and for its file, however the file is spelled."""
-    return re.sub(r"[\W_]", "", name).lower()
+    return (name if name.isalnum() else "".join(filter(str.isalnum, name))).lower()
 
 
 def _stand_in(name: str) -> Resource:
@@ -200,12 +220,13 @@ def _scan_packed(shared: tuple[Tree, bool, bool], path: str) -> bytes:
     """MessagePack crosses between processes several times faster than a pickle."""
     tree, wants_evidence, has_old_keywords = shared
     source = tree[path]
-    scanned = ScannedFile(scan_module(source), list(markers(source)) if wants_evidence else [])
+    module = scan_index(source) if path.rpartition("/")[2] == "__init__.py" else scan_module(source)
+    scanned = ScannedFile(module, list(rare_markers(source)) if wants_evidence else [])
     if b"import NotRequired, TypedDict" in source[:800]:
         scanned.signs.add("dicts")
     if has_old_keywords and _OWN_INPUT_TYPE.search(source):
         scanned.signs.add("keywords without dicts")
-    if path.endswith("outputs.py") and _DOCUMENTED_ARGS.search(source):
+    if path.endswith("outputs.py") and b"Args'" in source and _DOCUMENTED_ARGS.search(source):
         scanned.signs.add("outputs documented as Args")
     scanned.self_references = find_self_references(scanned.module, source)
     signs = _FOREIGN_SIGNS.get(path.rpartition("/")[2])

@@ -7,7 +7,7 @@ from sdkgen.dialects import Dialect
 from sdkgen.recover.externals import Externals
 from sdkgen.recover.inventory import CONFIG_FOLDER, Folder, Inventory, ResourceFile
 from sdkgen.recover.object_types import ObjectType, ObjectTypes
-from sdkgen.recover.tokens import Tokens, Unrecorded
+from sdkgen.recover.tokens import TOKEN, Tokens, Unrecorded
 from sdkgen.recover.type_specs import ANY, Name, Side, Spec, local_reference
 from sdkgen.scan.declarations import Enum
 
@@ -43,6 +43,7 @@ class Names:
         self.enums: dict[tuple[str, str], tuple[str, Enum]] = {}  # by folder and name
         self.resources: dict[tuple[str, str], str] = {}
         self.missing: dict[str, Spec] = {}  # types that are named and have no class
+        self._missing_references: dict[Target, str] = {}
         self._type_tokens: set[str] = set()
         for folder in inventory.folders.values():
             self._name_types(folder, "" if dialect.token_order else _AFTER_ASCII)
@@ -81,7 +82,7 @@ class Names:
                 return local_reference("types", self.enums[key][0])
             if key in self.resources and not (side == "bare" and self._objects.named_like(name)):
                 return local_reference("resources", self.resources[key])
-            if type_ := side != "output" and self._objects.named_like(name):
+            if side != "output" and (type_ := self._objects.named_like(name)):
                 return local_reference("types", type_.token)
             if ("", name.name) in self.resources:
                 return local_reference("resources", self.resources["", name.name])
@@ -94,12 +95,12 @@ class Names:
         """An overlay is named like any other type, and has no generated class."""
         stem = name.name if name.is_output or section != "types" else name.name.removesuffix("Args")
         target = Target("object" if section == "types" else "resource", name.folder, stem or name.name)
-        if known := next((ref for ref in self.missing if self.targets[ref] == target), None):
-            return known
-        reference = local_reference(section, self.unused_type_token(name.folder, target.name))
-        self.missing[reference] = {"type": "object", "isOverlay": True}
-        self.targets[reference] = target
-        return reference
+        if target not in self._missing_references:
+            reference = local_reference(section, self.unused_type_token(name.folder, target.name))
+            self.missing[reference] = {"type": "object", "isOverlay": True}
+            self.targets[reference] = target
+            self._missing_references[target] = reference
+        return self._missing_references[target]
 
     def _name_resource(self, folder: str, file: ResourceFile) -> None:
         resource = file.resource
@@ -108,7 +109,8 @@ class Names:
         accepted = (
             token for token, _ in votes.most_common() if self._tokens.accept(token, folder, resource.name)
         )
-        token = next(accepted, None) or file.registered_token or self.made_up(folder, resource.name)
+        registered = file.registered_token if TOKEN.fullmatch(file.registered_token) else None
+        token = next(accepted, registered) or self.made_up(folder, resource.name)
         self.resources[folder, resource.name] = token
         self.targets[local_reference("resources", token)] = Target("resource", folder, resource.name)
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import Literal, TypeAlias
 
 from sdkgen.codegen.graph import reachable
@@ -113,15 +114,25 @@ class ObjectTypes:
 
     def _with_result_suffix(self, results: set[_ClassKey]) -> set[_ClassKey]:
         """The output classes that a function reaches, which is why their names end in `Result`."""
-        found = reachable(results, self._mentioned_by)
-        found.update((folder, True, name.removesuffix("Args") + "Result") for folder, _, name in self._bare)
-        # A class that is out of sight is behind a union. Only a function's lacks the warning about keys.
+        found = results | {(folder, True, _as_result(name)) for folder, _, name in self._bare}
+        # A union may hide the use. Then `FooArgs`, as a class or in a docstring, shows the type to be `Foo`.
+        stems = [key for key in self._classes if not key[1]]
+        for (folder, _, _), class_ in self._classes.items():
+            unions = (member.documented_as for member in class_.members if member.documented_as)
+            stems += (self.locate(name, folder)[1:] for union in unions for name in names_in(union))
+        found.update(
+            (folder, True, _as_result(name))
+            for folder, _, name in stems
+            if (folder, True, name.removesuffix("Args")) not in self._classes
+            and (folder, False, _as_result(name) + "Args") not in self._classes
+        )
+        # Failing that, a class that no resource shows, and that does not warn of keys, is a function's.
         others = {key for key in self._classes if key[1] and key[2].endswith("Result")} - found
         if others:
             seen = [self._keys(file.resource.outputs, path) for path, file in self._inventory.resources()]
             others -= reachable((key for keys in seen for key in keys), self._mentioned_by)
             found.update(k for k in others if not self._classes[k].warns_of_keys and k[0] != CONFIG_FOLDER)
-        return found
+        return reachable(found & self._classes.keys(), self._mentioned_by)
 
     def _join(self, folder: Folder) -> list[list[tuple[ObjectType, bool]]]:
         inputs, outputs = [], []
@@ -147,11 +158,18 @@ class ObjectTypes:
         has_bare_twin = (folder, False, found.name.removesuffix("Args")) in self._classes
         if has_bare_twin and not self.compatibility:
             return True
-        return (folder, False, found.name) not in self._bare or self._follows_its_twin(folder, found)
+        key = folder, False, found.name
+        # In compatibility mode upstream writes a bare class and then a wrapped one of the same name.
+        # sdkgen writes only the wrapped one.
+        return key not in self._bare or key in self._by_class or key in self._wrapped
 
-    def _follows_its_twin(self, folder: str, found: ObjectClass) -> bool:
-        """In compatibility mode a type's bare class is followed by a wrapped one of the same name."""
-        return (folder, False, found.name) in self._by_class
+    @cached_property
+    def _wrapped(self) -> set[_ClassKey]:
+        if not self._inventory.detected.own:
+            return set()
+        files = self._inventory.resources()
+        roots = (self._keys(found.members, path) for path, file in files for found in file.module.classes)
+        return reachable((key for keys in roots for key in keys), self._mentioned_by)
 
     def _type_for(
         self, folder: str, name: str, found: ObjectClass, shape: str, damaged: set[str]
@@ -167,6 +185,10 @@ class ObjectTypes:
         setattr(type_, shape, found)
         self._by_class[folder, shape == "output", found.name] = type_
         return type_
+
+
+def _as_result(input_class: str) -> str:
+    return input_class.removesuffix("Args") + "Result"
 
 
 def _names(found: ObjectClass) -> set[str]:

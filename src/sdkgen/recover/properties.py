@@ -2,12 +2,17 @@
 
 from collections.abc import Callable, Iterable
 
+from msgspec.structs import astuple
+
 from sdkgen.recover.texts import Texts
 from sdkgen.recover.type_specs import PRIMITIVES, Side, Spec, as_union, shown_as, type_spec
 from sdkgen.scan.annotations import parse_annotation
 from sdkgen.scan.declarations import Member
 
 Reference = Callable[[str, str, Side, bool], Spec]  # of a dotted name, a folder, a side, and "is an object"
+
+_FIRST_RARE_FIELD = Member.__struct_fields__.index("deprecation")
+_NOTHING_RARE = astuple(Member("", "", "", False))[_FIRST_RARE_FIELD:]
 
 
 class Properties:
@@ -33,23 +38,28 @@ class Properties:
     def of(self, members: Iterable[Member], folder: str, side: Side, required_key: str = "required") -> Spec:
         """The keys `properties` and `required`, where they have anything to hold."""
         properties, required = {}, []
+        known, describe = self._specs, self._texts.of_member
         for member in members:
-            spec = properties[member.wire_name] = self._property(member, folder, side)
+            type_ = known.get((member.annotation, folder, side)) or self.type_of(
+                member.annotation, folder, side
+            )
+            spec = properties[member.wire_name] = {**type_}
             if member.description:
-                spec["description"] = self._texts.of_member(member.description)
+                spec["description"] = describe(member.description)
             if member.required:
                 required.append(member.wire_name)
+            if astuple(member)[_FIRST_RARE_FIELD:] != _NOTHING_RARE:
+                properties[member.wire_name] = self._with_details(spec, member, folder)
         found: Spec = {"properties": properties} if properties else {}
         if required:
             found[required_key] = required
         return found
 
-    def _property(self, member: Member, folder: str, side: Side) -> Spec:
+    def _with_details(self, spec: Spec, member: Member, folder: str) -> Spec:
         if member.documented_as:
-            spec = dict(shown_as(self.type_of(member.documented_as, folder, "bare"), member.type))
-        else:
-            spec = dict(self.type_of(member.annotation, folder, side))
-        if member.checked_loosely and member.type.kind in PRIMITIVES:
+            union = shown_as(self.type_of(member.documented_as, folder, "bare"), member.type)
+            spec = {**union, **{key: spec[key] for key in ("description",) if key in spec}}
+        if member.checked_as_union and member.type.kind in PRIMITIVES:
             spec = shown_as(as_union(spec), member.type)
         if member.deprecation:
             spec["deprecationMessage"] = self._texts.message(member.deprecation)

@@ -17,7 +17,7 @@ from sdkgen.recover.tokens import Tokens, python_folder
 from sdkgen.recover.type_specs import ANY, Side, Spec, local_reference, locate
 from sdkgen.scan.declarations import ObjectClass
 from sdkgen.scan.detect import Detected
-from sdkgen.scan.modules import Block, scan_blocks, scan_module, split_blocks
+from sdkgen.scan.modules import Block, scan_blocks, scan_index, scan_module, split_blocks
 from sdkgen.schema.tokens import schema_module
 from sdkgen.tree import Tree
 
@@ -59,7 +59,7 @@ class _ReferencedSdk:
         self._tree, self._detected = tree, detected
         self._name = package_name(detected)
         self._blocks = cache(self._read_blocks)
-        root = scan_module(self._source("", "__init__.py"))
+        root = scan_index(self._source("", "__init__.py"))
         self._top_folders = frozenset(root.children)
         self._resources = {
             ("/".join(entry.module.split(".")[1:]), entry.name): entry.token for entry in root.registrations
@@ -108,11 +108,11 @@ class _ReferencedSdk:
         return {block.name: block for block in split_blocks(self._source(folder, file))}
 
     def _function_tokens(self) -> Iterator[tuple[str, str]]:
-        for stem in scan_module(self._source("", "__init__.py")).exports:
+        for stem in scan_index(self._source("", "__init__.py")).exports:
             yield from (("", found.token) for found in scan_module(self._source("", stem + ".py")).functions)
 
     def _function_token(self, folder: str, name: str) -> str | None:
-        exports = scan_module(self._source(folder, "__init__.py")).exports
+        exports = scan_index(self._source(folder, "__init__.py")).exports
         return self._tokens.make_up(folder, name) if loosely(name) in map(loosely, exports) else None
 
     def _block(self, folder: str, name: str) -> Block | None:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import pairwise
 from typing import Protocol
 
@@ -26,6 +27,7 @@ class Unrecorded(Protocol):
     rank: int  # which of the tokens that give its name, in the order that they sort
 
 
+@cache
 def python_folder(module: str) -> str:
     """Where a schema's module goes, unless it is overridden."""
     return "" if module == "index" else "/".join(snake(part) for part in module.lower().split("/") if part)
@@ -38,9 +40,11 @@ def lower_first(name: str) -> str:
 def module_format_of(recorded: Iterable[tuple[str, str]]) -> str:
     """The format under which most tokens lie in their folders without an override."""
     fits: Counter[str] = Counter()
-    for folder, token in recorded:
-        fits[PLAIN_FORMAT] += python_folder(schema_module(token, PLAIN_FORMAT)) == folder
-        fits[BRIDGED_FORMAT] += python_folder(schema_module(token, BRIDGED_FORMAT)) == folder
+    for (folder, middle), count in Counter(
+        (folder, token.split(":")[1]) for folder, token in recorded
+    ).items():
+        for pattern in (PLAIN_FORMAT, BRIDGED_FORMAT):
+            fits[pattern] += count * (python_folder(schema_module(f":{middle}:", pattern)) == folder)
     return BRIDGED_FORMAT if fits[BRIDGED_FORMAT] > fits[PLAIN_FORMAT] else PLAIN_FORMAT
 
 
@@ -80,7 +84,7 @@ class Tokens:
         return {module: folder for module, folder in pairs if python_folder(module) != folder}
 
     def accept(self, token: str, folder: str, name: str) -> bool:
-        """Whether `token` can be that of the class or function `name` in `folder`. If so, it is taken into use."""
+        """Takes `token` into use, if it can be that of the class or function `name` in `folder`."""
         if not TOKEN.fullmatch(token) or loosely(token_name(token)) != loosely(name):
             return False
         module = schema_module(token, self.module_format)

@@ -58,23 +58,29 @@ def names_in(annotation: str) -> Iterator[str]:
 
 def type_spec(node: TypeNode, wrapped: bool, reference: Callable[[str], Spec], depth: int = 0) -> Spec:
     """Specs are shared, so none may be changed in place."""
-    spec = _unwrapped_spec(node, wrapped, reference, depth)
-    return {**spec, "plain": True} if wrapped and not node.takes_output and spec is not ANY else spec
+    return _spec(node, wrapped and not node.takes_output, wrapped, reference, depth)
 
 
-def _unwrapped_spec(node: TypeNode, wrapped: bool, reference: Callable[[str], Spec], depth: int) -> Spec:
+def _spec(node: TypeNode, plain: bool, wrapped: bool, reference: Callable[[str], Spec], depth: int) -> Spec:
     if node.kind == "named":
-        return reference(node.name)
-    if not node.items or depth > _DEEPEST:
-        return _LEAVES.get(node.kind, ANY)
-    if node.kind == "union":
-        # The members of a union that takes an Output are not wrapped again.
-        convert = _unwrapped_spec if node.takes_output else type_spec
-        return {"oneOf": [convert(member, wrapped, reference, depth + 1) for member in node.items]}
-    element = type_spec(node.items[0], wrapped, reference, depth + 1)
-    if node.kind == "list":
-        return {"type": "array", "items": element}
-    return {"type": "object", "additionalProperties": element}
+        spec = reference(node.name)
+    elif not node.items or depth > _DEEPEST:
+        spec = _LEAVES.get(node.kind, ANY)
+    elif node.kind == "union" and wrapped and not plain:
+        # Its members are not wrapped again. One that is itself a union shows `plain` by its own members.
+        members = (
+            (m, m.kind == "union" and any(inner.takes_output for inner in m.items)) for m in node.items
+        )
+        spec = {"oneOf": [_spec(*member, wrapped, reference, depth + 1) for member in members]}
+    else:
+        items = [type_spec(item, wrapped, reference, depth + 1) for item in node.items]
+        if node.kind == "union":
+            spec = {"oneOf": items}
+        elif node.kind == "list":
+            spec = {"type": "array", "items": items[0]}
+        else:
+            spec = {"type": "object", "additionalProperties": items[0]}
+    return {**spec, "plain": True} if plain and spec is not ANY else spec
 
 
 def with_leaf(spec: Spec, change: Callable[[Spec], Spec]) -> Spec:
@@ -101,7 +107,7 @@ def as_union(spec: Spec, *more: Spec) -> Spec:
 
 
 def shown_as(spec: Spec, output: TypeNode) -> Spec:
-    """`spec`, known from an input, changed so that as an output it gives `output`: unions print differently."""
+    """An input's `spec`, changed so that as an output it gives `output`: unions print differently."""
     for key in ("items", "additionalProperties"):
         if key in spec and output.items:
             return {**spec, key: shown_as(spec[key], output.items[0])}
@@ -112,16 +118,18 @@ def shown_as(spec: Spec, output: TypeNode) -> Spec:
     return spec
 
 
-def references_in(specs: Any) -> list[str]:
-    """The `$ref`s in any number of type expressions, built-ins included."""
-    found, pending = [], list(specs)
-    for spec in pending:
+def references_in(specs: list[Spec]) -> list[str]:
+    """The `$ref`s in type expressions, built-ins included. Uses up the list."""
+    found = []
+    for spec in specs:
         if "$ref" in spec:
             found.append(spec["$ref"])
         elif "oneOf" in spec:
-            pending += spec["oneOf"]
-        elif inner := spec.get("items") or spec.get("additionalProperties"):
-            pending.append(inner)
+            specs += spec["oneOf"]
+        elif "items" in spec:
+            specs.append(spec["items"])
+        elif "additionalProperties" in spec:
+            specs.append(spec["additionalProperties"])
     return found
 
 

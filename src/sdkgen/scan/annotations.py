@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from sdkgen.scan.literals import LITERAL, Scalar, parse_literal
 
 Kind: TypeAlias = Literal[
-    "str", "int", "float", "bool", "any", "asset", "archive", "none", "list", "map", "union", "named", "unknown"
+    "str", "int", "float", "bool", "any", "asset", "archive", "none",
+    "list", "map", "union", "named", "unknown",
 ]  # fmt: skip
 
 

@@ -1,4 +1,4 @@
-"""Reads input, output and result classes, enums and the configuration class.
+"""Reads input, output and result classes.
 
 Every reader takes what it knows, and appends to `leftovers` the text that it could not place.
 """
@@ -8,18 +8,15 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from sdkgen.scan.declarations import Enum, EnumMember, Member, ObjectClass
+from sdkgen.scan.declarations import Member, ObjectClass
 from sdkgen.scan.literals import (
     IN_DOCSTRING,
     IN_DOUBLE_QUOTES,
-    IN_SINGLE_QUOTES,
     IN_TRIPLE_QUOTES,
     LITERAL,
-    NUMBER,
     docstring_text,
     parse_default,
     parse_literal,
-    unescape,
 )
 
 _OPTIONAL = ("Optional[", "pulumi.Input[Optional[", "pulumi.Output[Optional[")
@@ -41,7 +38,7 @@ _DEFAULT = re.compile(r"\n        if (\w+) is None:\n            \w+ = (.*)")
 _CONST = re.compile(rf'pulumi\.set\(__self__, "(\w+)", ({LITERAL})\)\n')
 _ALIAS = re.compile(r"^(\w+) = \1_+$", re.MULTILINE)  # upstream's name for a class that sdkgen had to rename
 _ENTRY = re.compile(r"\n        :param (.*?) (\w+): ")
-_TYPE_CHECK = re.compile(r"isinstance\((\w+), (?!(?:_builtins\.)?dict\))")
+_TYPE_CHECK = re.compile(r"isinstance\((\w+), (?:_builtins\.)?(\w*)")
 
 
 def read_getters(text: str, leftovers: list[str]) -> tuple[str, list[Member], str]:
@@ -85,17 +82,31 @@ def read_object_class(text: str, leftovers: list[str]) -> ObjectClass | None:
         if (opening := constructor.find('):\n        """\n')) >= 0:
             body_start = constructor.find('\n        """\n', opening + 14)
             docstring = constructor[opening + 14 : body_start + 9]
-            if not docstring.startswith("\n        :param ") or description:
+            if description or not _starts_with_entry(docstring, members):
                 lead, blank_lines = _lead_text(docstring_text(docstring, 8), members)
                 description = description or lead
             if role == "output" and ("Union[" in docstring or "Any" in constructor[:opening]):
                 _add_documented_types(members, docstring)
         _add_values(members, constructor[body_start:], leftovers)
     else:
-        checked = set(_TYPE_CHECK.findall(constructor))
-        members = [m if m.name in checked else replace(m, checked_loosely=True) for m in members]
+        checks = dict(_TYPE_CHECK.findall(constructor))
+        members = [replace(m, checked_as_union=True) if _is_union(m, checks) else m for m in members]
     warns_of_keys = role == "output" and constructor.startswith("\n    @staticmethod\n    def __key_warning")
     return ObjectClass(head[1], role, tuple(members), description, blank_lines, warns_of_keys, start > 0)
+
+
+def _is_union(member: Member, checks: dict[str, str]) -> bool:
+    """Upstream checks a union as a dict. sdkgen does not check it, nor a constant integer."""
+    if member.name not in checks:
+        return member.type.kind != "any" and member.type.literal is None
+    return (
+        checks[member.name] == "dict" and "Mapping[" not in member.annotation and "'" not in member.annotation
+    )
+
+
+def _starts_with_entry(docstring: str, members: list[Member]) -> bool:
+    entry = _ENTRY.match(docstring)
+    return bool(entry and entry[2] == next((member.name for member in members if member.description), None))
 
 
 def _lead_text(docstring: str, members: list[Member]) -> tuple[str, int]:
@@ -126,64 +137,12 @@ def _add_values(members: list[Member], body: str, leftovers: list[str]) -> None:
         if member.name in consts:
             member = replace(member, const=parse_literal(consts[member.name]))
         if member.name in defaults:
-            member = _with_default(member, defaults[member.name], leftovers)
+            member = with_default(member, defaults[member.name], leftovers)
         members[index] = member
 
 
-def _with_default(member: Member, expression: str, leftovers: list[str]) -> Member:
+def with_default(member: Member, expression: str, leftovers: list[str]) -> Member:
     if default := parse_default(expression):
         return replace(member, default=default[0], environment=default[1])
     leftovers.append(expression)
     return member
-
-
-_ENUM_HEAD = re.compile(
-    rf'(?:@pulumi\.type_token\("({IN_DOUBLE_QUOTES})"\)\n)?'
-    r"class (\w+)(?:\((?:_?builtins\.)?(str|int|float), Enum\))?:"
-    rf'(?:\n    """({IN_DOCSTRING})""")?(?:\n    pass$)?',
-    re.MULTILINE,
-)
-_ENUM_MEMBER = re.compile(
-    rf'\n    (\w*) = (?:"({IN_DOUBLE_QUOTES})"|({NUMBER}|True|False))(?:\n    """({IN_DOCSTRING})""")?'
-)
-
-
-def read_enum(text: str, leftovers: list[str]) -> Enum | None:
-    head = _ENUM_HEAD.match(text)
-    if not head:
-        leftovers.append(text)
-        return None
-    parts = _ENUM_MEMBER.split(text[head.end() :])
-    leftovers += filter(None, parts[::5])
-    members = tuple(
-        EnumMember(
-            name,
-            parse_literal(number) if number else unescape(string.replace("'", "\\'")),
-            docstring_text(docstring, 4) if docstring else "",
-        )
-        for name, string, number, docstring in zip(
-            parts[1::5], parts[2::5], parts[3::5], parts[4::5], strict=True
-        )
-    )
-    description = docstring_text(head[4], 4) if head[4] else ""
-    return Enum(head[2], head[3] or "bool", head[1] or "", members, description)
-
-
-_VARIABLE = re.compile(
-    r"\n    @(?:_builtins\.)?property\n    def (\w+)\(self\) -> (.*):\n"
-    rf'(?:        """({IN_DOCSTRING})"""\n)?'
-    r"        return (?:_utilities\.first_set\()?"
-    rf"__config__\.get(?:_\w+)?\('({IN_SINGLE_QUOTES})'\)(?:(?: or|,) (.*))?\n"
-)
-
-
-def read_config(text: str, leftovers: list[str]) -> list[Member]:
-    parts = _VARIABLE.split(text[text.find("\n") :])
-    leftovers += filter(None, parts[::6])
-    variables = []
-    for name, annotation, docstring, wire_name, default in zip(
-        parts[1::6], parts[2::6], parts[3::6], parts[4::6], parts[5::6], strict=True
-    ):
-        variable = Member(name, wire_name, annotation, False, docstring_text(docstring or "", 8))
-        variables.append(_with_default(variable, default, leftovers) if default else variable)
-    return variables

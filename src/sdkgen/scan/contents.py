@@ -45,7 +45,7 @@ def read_record(source: bytes) -> dict[str, set[str]]:
 def record_mismatch(
     path: str, record: Mapping[str, set[str]], tree: Mapping[str, bytes], sha256: bytes | None = None
 ) -> str:
-    """What is wrong between a file and RECORD, if anything. Given its `sha256`, it is mostly not read again."""
+    """What is wrong between a file and RECORD, if anything. Its `sha256` spares reading it again."""
     if re.fullmatch(r"[^/]+\.dist-info/RECORD(?:\.jws|\.p7s)?", path):
         return ""
     if path not in record:

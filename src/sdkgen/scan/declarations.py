@@ -26,7 +26,7 @@ class Member(Struct, frozen=True, gc=False):
     const: Scalar | None = None
     # An output's annotation hides a union, as `Any` or a primitive. These two give it away.
     documented_as: str = ""  # the type in an output class's `:param` entry
-    checked_loosely: bool = False  # a result class checks it as a dict, or not at all
+    checked_as_union: bool = False  # by a result class's constructor
 
     @property
     def type(self) -> TypeNode:

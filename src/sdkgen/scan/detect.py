@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 from sdkgen.dialects import OWN_TOOL, TRAITS, dialect_for, distinct_releases
 from sdkgen.scan import utilities
 from sdkgen.scan.distribution import PLUGIN_FILE, Distribution, Plugin, read_distribution, read_plugin
+from sdkgen.scan.line_ends import with_unix_lines
 from sdkgen.tree import Tree
 
 UTILITIES_FILE = "_utilities.py"
@@ -46,7 +47,7 @@ def detect(tree: Tree) -> Detected | None:
     folder = package_folder(tree)
     if folder is None:
         return None
-    samples = {path: tree[path].replace(b"\r\n", b"\n") for path in _sample_paths(tree, folder)}
+    samples = {path: with_unix_lines(tree[path]) for path in _sample_paths(tree, folder)}
     headers = filter(None, map(utilities.HEADER.match, samples.values()))
     tool_names = Counter(header[1].decode(errors="replace") for header in headers)
     plugin = read_plugin(tree.get(folder + PLUGIN_FILE, b""))
@@ -118,14 +119,11 @@ def markers(source: bytes) -> Iterator[Evidence]:
         return
     yield "qualified_builtins", b"\nimport builtins" in head
     yield "private_builtins", b"\nimport builtins as _builtins\n" in head
-    if b", Literal" in source[:600]:
-        yield "literal_consts", True
+    yield from rare_markers(source)
     if b"Dict(TypedDict):\n" in source:
         yield "unguarded_dicts", b"\nMYPY = False\n" not in source
         if item := _OPTIONAL_ITEM.search(source):
             yield "dict_items_name_classes", not item[1]
-    elif b"Dict', 'outputs." in source:
-        yield "outputs_as_inputs", True
     if (constructor := source.rfind(b"\n    def _internal_init(")) >= 0:
         yield "type_tokens", b'\n@pulumi.type_token("' in source
         yield "pulumi_type_attribute", b'):\n\n    pulumi_type = "' in source
@@ -133,6 +131,14 @@ def markers(source: bytes) -> Iterator[Evidence]:
             yield "spaced_lead_text", bool(lead[1])
         if keyword := _KEYWORD.search(source, constructor):
             yield "optional_inside_input", keyword[1].startswith(b"pulumi")
+
+
+def rare_markers(source: bytes) -> Iterator[Evidence]:
+    """Those that few modules show, so that a sample can miss them."""
+    if b", Literal" in source[:600]:
+        yield "literal_consts", True
+    if b"Dict', 'outputs." in source:
+        yield "outputs_as_inputs", True
 
 
 def _sample_paths(tree: Tree, folder: str) -> list[str]:

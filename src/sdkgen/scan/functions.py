@@ -9,12 +9,15 @@ from sdkgen.scan.classes import count_blank_lines
 from sdkgen.scan.declarations import Function, Member
 from sdkgen.scan.literals import IN_DOCSTRING, IN_SINGLE_QUOTES, IN_TRIPLE_QUOTES, docstring_text
 
-_HEAD = re.compile(rf'def (\w+)\(((?:.*,\n)*+.*)\) -> (.*):(?:\n    """({IN_DOCSTRING})""")?')
+_HEAD = re.compile(rf'def (\w+)\((?>((?:.*,\n)*+.*)\) -> )(.*):(?:\n    """({IN_DOCSTRING})""")?')
 _PARAMETER = re.compile(r"^ *(\w+): (.*?)( = None)?,?$", re.MULTILINE)
 _DEPRECATION = re.compile(rf'\n    pulumi\.log\.warn\("""\w+ is deprecated: ({IN_TRIPLE_QUOTES})"""\)')
 _ARGUMENT = re.compile(rf"\n    __args__\['({IN_SINGLE_QUOTES})'\] = (\w+)")
-_CALL = re.compile(rf"\.((?:invoke|call)\w*)\('({IN_SINGLE_QUOTES})', __args__(?:.*?, typ=([\w.]+))?(.*)")
-_ENTRY = re.compile(r".*? (\w+): ")
+_CALL = re.compile(
+    r"\n    (?:\w+ = |return )?(?:pulumi\.runtime|_utilities)\.((?:invoke|call)\w*)"
+    rf"\('({IN_SINGLE_QUOTES})', __args__(?:.*?, typ=([\w.]+))?(.*)"
+)
+_ENTRY = re.compile(r"(?P<type>.*?) (?P<name>\w+): ")
 _ENTRY_INDENT = "\n       "
 
 
@@ -53,18 +56,18 @@ def _read_def(
     if not method:
         del signature[-1:]  # opts
     docstring = docstring_text(head[4], 4) if head[4] and documented else ""
-    lead, descriptions = _split_entries(docstring, [name for name, _, _ in signature])
+    lead, entries = _split_entries(docstring, [name for name, _, _ in signature])
     description, blank_lines = count_blank_lines(lead)
     output_form = call[1].startswith("invoke_output")
     parameters = []
     for name, annotation, default in signature:
         if name not in wire_names:
             leftovers.append(f"{name}: {annotation}")
-        # Every parameter of a function is optional; the `_output` form says so twice of those that really are.
+        # A function's parameters are all optional; the `_output` form says so twice where the schema does.
         required = not default if method else output_form and parse_annotation(annotation).optional < 2
-        parameters.append(
-            Member(name, wire_names.get(name, name), annotation, required, descriptions.get(name, ""))
-        )
+        documented_as, text = entries.get(name, ("", ""))
+        const = parse_annotation(documented_as).literal if "Literal[" in documented_as else None
+        parameters.append(Member(name, wire_names.get(name, name), annotation, required, text, const=const))
     deprecation = _DEPRECATION.search(preamble)
     return Function(
         name=head[1].removesuffix("_output") if output_form else head[1],
@@ -73,24 +76,24 @@ def _read_def(
         returns=head[3],
         result_class=(call[3] or "").rpartition(".")[2],
         description=description,
-        blank_lines=blank_lines if descriptions else -1,
+        blank_lines=blank_lines if entries else -1,
         deprecation=deprecation[1] if deprecation else "",
         has_plain_form=not output_form,
         has_output_form=output_form,
         call=call[1].replace("_output", ""),
-        lifted=method and ("__result__ = " in preamble or not call[4].endswith(")")),
+        lifted=method and (call[0].startswith("\n    __result__") or not call[4].endswith(")")),
     )
 
 
-def _split_entries(docstring: str, names: list[str]) -> tuple[str, dict[str, str]]:
-    """The lead text, and the description of each parameter. The lead text may have entries of its own."""
+def _split_entries(docstring: str, names: list[str]) -> tuple[str, dict[str, tuple[str, str]]]:
+    """The lead text, which may have entries of its own, and each parameter's type and description."""
     pieces = ("\n" + docstring).split("\n:param ")
     positions = {name: position for position, name in enumerate(names)}
-    descriptions, last = {}, len(names)
-    while len(pieces) > 1 and (entry := _ENTRY.match(pieces[-1])) and positions.get(entry[1], last) < last:
-        text = pieces[-1][entry.end() :]
-        if text.count("\n") != text.count(_ENTRY_INDENT):
+    entries, last = {}, len(names)
+    while len(pieces) > 1 and (entry := _ENTRY.match(pieces[-1])):
+        name, text = entry["name"], pieces[-1][entry.end() :]
+        if positions.get(name, last) >= last or text.count("\n") != text.count(_ENTRY_INDENT):
             break
-        descriptions[entry[1]], last = text.replace(_ENTRY_INDENT, "\n"), positions[entry[1]]
+        entries[name], last = (entry["type"], text.replace(_ENTRY_INDENT, "\n")), positions[name]
         pieces.pop()
-    return "\n:param ".join(pieces)[1:], descriptions
+    return "\n:param ".join(pieces)[1:], entries

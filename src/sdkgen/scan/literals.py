@@ -49,9 +49,10 @@ def unescape(spelling: str) -> str:
     """The value that Python gives a string spelled like this; the spelling itself if it gives none."""
     if "\\" not in spelling:
         return spelling
+    quotes = '"""' if "'''" in spelling else "'''"
     with warnings.catch_warnings(action="ignore"):  # of unknown escapes, which stay as they are
         try:
-            return str(ast.literal_eval(f"'''{spelling} '''"))[:-1]
+            return str(ast.literal_eval(f"{quotes}{spelling} {quotes}"))[:-1]
         except (SyntaxError, ValueError):
             return spelling
 

@@ -10,9 +10,12 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import msgspec
 
-from sdkgen.scan.classes import read_config, read_enum, read_object_class
+from sdkgen.scan.classes import read_object_class
+from sdkgen.scan.config import read_config
 from sdkgen.scan.declarations import Module, Registration, Unread
+from sdkgen.scan.enums import read_enum
 from sdkgen.scan.functions import read_function
+from sdkgen.scan.line_ends import with_unix_lines
 from sdkgen.scan.literals import IN_TRIPLE_QUOTES
 from sdkgen.scan.resources import read_resource
 
@@ -35,20 +38,21 @@ class Block(NamedTuple):
 
 _START = re.compile(
     rb"\n(?=[@cdiw])(?:"
-    rb"(?:@pulumi\.(input_type|output_type|type_token).*\n|if not MYPY:\n    )?class ([^\s(:]+)(?:\((.*)\))?:$"
+    rb"(?:@pulumi\.(input_type|output_type|type_token).*\n|if not MYPY:\n    )?"
+    rb"class ([^\s(:]+)(?:\((.*)\))?:$"
     rb'|def ([^\s(]+)\(|warnings\.warn\(""")',
     re.MULTILINE,
 )
-_OWN_HEAD_LINE = re.compile(
-    r"\n*+(?:#.*|(?:    )?(?:import [\w.]+(?: as \w+)?|from [\w.]+ import [\w, *]+)"
+_HEAD_LINES = re.compile(
+    r"(?:\n*+(?:#.*|(?:    )?(?:import [\w.]+(?: as \w+)?|from [\w.]+ import [\w, *]+)"
     r"|if sys\.version_info >= \(3, 11\):|else:|if typing\.TYPE_CHECKING:|MYPY = False"
     r"|__all__ = \[[\w\s',]*+\]|__config__ = pulumi\.Config\('[\w-]+'\)"
     r"|    \w+ = (?:__\w+|_utilities\.lazy_import\('[\w.]+'\))"
-    r"|sys\.modules\[__name__\]\.__class__ = _ExportableConfig)(?:\n|\Z)"
+    r"|sys\.modules\[__name__\]\.__class__ = _ExportableConfig)(?:\n|\Z))*+"
 )
 _TYPE_IMPORTS = re.compile(r" import _utilities\n((?:(?:from|import) .*\n)*)")
 _EXPORT = re.compile(r"^from \.(\w+) import \*$", re.MULTILINE)
-_CHILD = re.compile(r"^    (\w+) = _utilities\.lazy_import\(", re.MULTILINE)
+_CHILD = re.compile(r"^    (\w+) = (?:__\1$|_utilities\.lazy_import\()", re.MULTILINE)
 _REGISTER = re.compile(
     rf'\n_utilities\.register\(\n    resource_modules="""({IN_TRIPLE_QUOTES})""",\n'
     rf'    resource_packages="""{IN_TRIPLE_QUOTES}"""\n\)\n'
@@ -65,10 +69,14 @@ def scan_module(source: bytes) -> Module:
     return scan_blocks(split_blocks(source))
 
 
+def scan_index(source: bytes) -> Module:
+    """For an `__init__.py`. It is read as one block, so that code put into it hides none of its exports."""
+    return scan_blocks([Block("head", "", with_unix_lines(source))])
+
+
 def split_blocks(source: bytes) -> list[Block]:
     """The blocks of a module, in order, head first. Two blocks can have one name."""
-    if source.find(b"\r\n", 0, 200) >= 0:  # a checkout with Windows line ends
-        source = source.replace(b"\r\n", b"\n")
+    source = with_unix_lines(source)
     blocks = []
     kind: BlockKind = "head"
     name, start, awaits_class = b"", 0, False
@@ -132,19 +140,16 @@ def scan_blocks(blocks: Iterable[Block]) -> Module:
 
 
 def _read_head(text: str, module: Module, leftovers: list[str]) -> None:
-    if " import _utilities\nimport typing\n" in text:
+    if "\nimport typing\n" in text:
         module.exports = [name for name in _EXPORT.findall(text) if name != "_inputs"]
         module.imports = [line for line in (INPUTS_IMPORT, OUTPUTS_IMPORT) if f"\n{line}\n" in text]
-        module.children = _CHILD.findall(text)
+        module.children = list(dict.fromkeys(_CHILD.findall(text)))
         if register := _REGISTER.search(text):
             text = text[: register.start()] + text[register.end() :]
             module.registrations = _registrations(register[1], leftovers)
     elif imports := _TYPE_IMPORTS.search(text):
         module.imports = imports[1].splitlines()
-    position = 0
-    while line := _OWN_HEAD_LINE.match(text, position):
-        position = line.end()
-    leftovers.append(text[position:])
+    leftovers.append(_HEAD_LINES.sub("", text, count=1))
 
 
 def _registrations(table: str, leftovers: list[str]) -> list[Registration]:

@@ -84,5 +84,6 @@ def _from_urls(tree: Tree) -> set[str]:
             if path.endswith((".toml", ".py")):
                 found.update(_QUOTED_FROM_URL.findall(tree[path]))
             else:
-                found.update(_DECLARED_FROM_URL.findall(re.split(rb"\n\r?\n", tree[path], maxsplit=1)[0]))
+                headers = re.split(rb"\n\r?\n", tree[path], maxsplit=1)[0]
+                found.update(_DECLARED_FROM_URL.findall(re.sub(rb"\r?\n(?=[ \t])", b"", headers)))
     return {re.sub(r"\s*@\s*", " @ ", line.decode(errors="replace"), count=1) for line in found}

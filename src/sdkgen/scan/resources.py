@@ -26,9 +26,10 @@ _FIRST_ENTRY = "\n        :param str resource_name: The name of the resource.\n"
 _DEPRECATION = re.compile(rf'__props__=None\):\n        _?warnings\.warn\("""({IN_TRIPLE_QUOTES})"""')
 _KEYWORD = re.compile(r"\n                 (\w+): ")
 _PROPS_CLASS = re.compile(r" __props__ = (\w+)\.__new__")
-_SECRET_INPUT = re.compile(r'__dict__\["(\w+)"\] = .*pulumi\.Output\.secret\(')
-_JSON_INPUT = re.compile(r'__dict__\["(\w+)"\] = .*pulumi\.runtime\.to_json')
-_OPTION = re.compile(r" = pulumi\.ResourceOptions\((\w+)=\[(.*)\]\)\n")
+_STORED = r'\n {12}__props__\.__dict__\["(\w+)"\] = .*'
+_SECRET_INPUT = re.compile(_STORED + r"pulumi\.Output\.secret\(")
+_JSON_INPUT = re.compile(_STORED + r"pulumi\.runtime\.to_json")
+_OPTION = re.compile(r"\n {8}\w+ = pulumi\.ResourceOptions\((\w+)=\[(.*)")
 _STRING = re.compile(rf'"({IN_DOUBLE_QUOTES})"')
 _TOKEN = re.compile(rf"\n            '({IN_SINGLE_QUOTES})',\n            resource_name,")
 _METHOD_START = re.compile(r"\n(?=@pulumi\.output_type\n|def )")

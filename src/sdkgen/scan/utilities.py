@@ -1,8 +1,10 @@
-"""Recognises upstream's `_utilities.py`: a header, a body that we know by its digest, and a tail of constants."""
+"""Recognises upstream's `_utilities.py`: a header, a body known by its digest, and a tail of constants."""
 
 import re
 from hashlib import sha256
 from typing import NamedTuple
+
+from sdkgen.scan.line_ends import with_unix_lines
 
 # A carriage return would end the comment for Python, and what followed it would run.
 HEADER = re.compile(
@@ -41,6 +43,11 @@ _TAILS = {
 _TAIL_START = b"\ndef get_plugin_download_url("
 _CONSTANT = re.compile(rb'"[^"\\\x00-\x1f]*"|(?<=\n\treturn )None(?=\n)')
 _EXTENSION_FLAG = b"\t\textension=True,\n"
+_BASE_PROVIDER = (
+    r'(?:RegisterPackageRequest\(\s+|base_provider_)name="(.*)"',
+    r'\s(?:base_provider_)?version="(.*)"',
+    r'(?:b64decode\(|base64_parameter=)"(.*)"',
+)
 _RETURNED = r"""\ndef {}\(\).*:\r?\n\s+return (["'])(.*)\1\r?\n"""
 
 
@@ -55,16 +62,23 @@ def recognise(source: bytes) -> Utilities | None:
 
 def revision_of(source: bytes) -> Revision | None:
     """The revision of the body alone, whatever the line ends and the tail are."""
-    return _BODIES.get(digests(source.replace(b"\r\n", b"\n"))[0])
+    return _BODIES.get(digests(with_unix_lines(source))[0])
 
 
 def constants(source: bytes) -> tuple[str, str]:
-    """The download URL and the fixed version that any `_utilities.py` returns as constants, or empty texts."""
+    """The download URL and the version of any `_utilities.py`; each is empty unless it is a constant."""
     text = source.decode(errors="replace")
     url, version = (
         re.search(_RETURNED.format(name), text) for name in ("get_plugin_download_url", "get_version")
     )
     return (url[2] if url else ""), (version[2] if version else "")
+
+
+def base_provider(source: bytes) -> tuple[str, ...]:
+    """The name, version and parameter that a parameterized package's `get_package` asks the engine for."""
+    tail = source.partition(_TAIL_START)[2].decode(errors="replace")
+    found = [re.search(pattern, tail) for pattern in _BASE_PROVIDER]
+    return tuple(match[1] for match in found if match) if all(found) else ()
 
 
 def without_tail(source: bytes) -> bytes:

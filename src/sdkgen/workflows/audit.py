@@ -1,5 +1,6 @@
 """`sdkgen.audit`: accounts for every file of an SDK, and leaves a person those that it cannot."""
 
+import re
 from collections.abc import Iterable
 
 from sdkgen.errors import Problem
@@ -8,6 +9,7 @@ from sdkgen.scan import utilities
 from sdkgen.scan.contents import hazard, is_metadata, read_record, record_mismatch, record_paths
 from sdkgen.scan.detect import UTILITIES_FILE, Detected
 from sdkgen.scan.distribution import PLUGIN_FILE, read_plugin
+from sdkgen.scan.line_ends import has_windows_lines, with_unix_lines
 from sdkgen.scan.reasons import describe_oddity
 from sdkgen.sources import Source
 from sdkgen.tree import Tree
@@ -18,9 +20,11 @@ from sdkgen.workflows.regeneration import (
     Regenerated,
     Regeneration,
     comparable,
-    has_windows_lines,
     open_sdk,
 )
+
+_PROJECT_FILES = ("pyproject.toml", "setup.py")
+_VERSION_LINE = re.compile(rb'^(?:  version|VERSION) = "[\w.+-]*"$', re.MULTILINE)  # builds fill it in
 
 
 def audit(
@@ -105,6 +109,10 @@ class _Judge:
             plugin = read_plugin(self._tree[path])
             name = self._regenerated.package.name if self._regenerated else None
             return bool(plugin and name in (None, (plugin.parameters or plugin).name))
+        if path in self._sources and path.removeprefix(self._detected.project_folder) in _PROJECT_FILES:
+            assert self._regenerated
+            pair = comparable(self._tree[path], self._regenerated.generated[self._sources[path]])
+            return len({_VERSION_LINE.sub(b"", content, count=1) for content in pair}) == 1
         return is_metadata(path, self._tree, self._detected.folder, self._detected.project_folder)
 
     def _diff(self, path: str) -> FileDiff:
@@ -116,9 +124,7 @@ class _Judge:
         return compare_file(path, expected, actual)
 
     def _utilities(self, path: str) -> AuditedFile:
-        content = self._tree[path]
-        if has_windows_lines(content):
-            content = content.replace(b"\r\n", b"\n")
+        content = with_unix_lines(self._tree[path])
         if utilities.recognise(content):
             return AuditedFile(path, "known")
         if self._detected.own and path in self._sources:

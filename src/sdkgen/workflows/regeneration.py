@@ -16,6 +16,7 @@ from sdkgen.recover.header import semantic_version
 from sdkgen.recover.inventory import take_inventory
 from sdkgen.recover.repair import remove_values
 from sdkgen.scan.detect import UTILITIES_FILE, Detected, detect
+from sdkgen.scan.line_ends import has_windows_lines
 from sdkgen.schema.bind import bind
 from sdkgen.schema.model import Package
 from sdkgen.sources import Source, open_source
@@ -59,12 +60,7 @@ def open_sdk(sdk: Source | Tree) -> tuple[Tree, Detected]:
     return tree, detected
 
 
-def has_windows_lines(content: bytes) -> bool:
-    return content.endswith(b"\r", 0, max(content.find(b"\n"), 0))
-
-
 def comparable(actual: bytes, expected: bytes) -> tuple[bytes, bytes]:
-    """A checkout may have changed every line's end, which changes nothing for Python."""
     if actual != expected and has_windows_lines(actual):
         return actual.replace(b"\r\n", b"\n"), expected.replace(b"\r\n", b"\n")
     return actual, expected
@@ -140,7 +136,7 @@ class Regeneration:
 
     def _generate(self, package: Package, dialect: str | None) -> GeneratedSdk:
         tool_name = self.detected.tool_name
-        # An overlay's name is exported. Its content is never handed over, so it cannot come back as generated.
+        # An overlay's name is exported. Its content is withheld, so it cannot come back as generated.
         overlays = dict.fromkeys(self.overlays, b"")
         options = Options(dialect=dialect_for(dialect, tool_name), tool_name=tool_name, overlays=overlays)
         return GeneratedSdk(package, options, verify=False)
