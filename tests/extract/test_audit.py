@@ -259,3 +259,18 @@ def test_reports_and_exit_codes(tmp_path):
     assert (report["format_version"], entry["path"], entry["added"], entry["removed"]) == (1, PROVIDER, 1, 0)
     assert [file["path"] for file in report["files"]] == sorted(edited)
     assert report["notices"]
+
+
+@pytest.mark.parametrize("release", [None, "3.250"])
+def test_a_missing_file_of_types(release):
+    sdk = dict(from_parts(release, **PARTS))
+    del sdk["pulumi_acme/outputs.py"]
+    assert findings(MemoryTree(sdk)) == {"pulumi_acme/outputs.py": ("modified", "is missing")}
+
+
+def test_nothing_is_vouched_for_if_nothing_can_be_generated():
+    sdk = dict(from_parts(**PARTS)) | {"pulumi_acme/POT.py": b""}
+    sdk["pulumi_acme/__init__.py"] += b"from .POT import *\n"
+    audit = sdkgen.audit(MemoryTree(sdk))
+    assert audit.counts["generated"] == 0
+    assert "differ only in case" in audit.warnings[0].message

@@ -39,6 +39,7 @@ class Names:
         dialect: Dialect,
     ) -> None:
         self._tokens, self._objects, self._externals = tokens, objects, externals
+        self._folders, self._mended = inventory.folders, dialect.mended
         self.targets: dict[str, Target] = {PROVIDER_REFERENCE: Target("resource", "", "Provider")}
         self.enums: dict[tuple[str, str], tuple[str, Enum]] = {}  # by folder and name
         self.resources: dict[tuple[str, str], str] = {}
@@ -77,6 +78,8 @@ class Names:
         may_be_class = name.is_output or (side != "output" and (side == "bare" or name.name.endswith("Args")))
         if may_be_class and (type_ := self._objects.of_class(name)):
             return local_reference("types", type_.token)
+        if name.is_output and (type_ := self._objects.named_like(name)):
+            return local_reference("types", type_.token)  # its class was taken out of `outputs.py`
         if not name.is_output:
             if key in self.enums:
                 return local_reference("types", self.enums[key][0])
@@ -92,15 +95,21 @@ class Names:
         return self._missing(name, "types" if is_object else "resources")
 
     def _missing(self, name: Name, section: str) -> str:
-        """An overlay is named like any other type, and has no generated class."""
+        """A type or resource that is named, and has no class."""
         stem = name.name if name.is_output or section != "types" else name.name.removesuffix("Args")
         target = Target("object" if section == "types" else "resource", name.folder, stem or name.name)
         if target not in self._missing_references:
             reference = local_reference(section, self.unused_type_token(name.folder, target.name))
-            self.missing[reference] = {"type": "object", "isOverlay": True}
+            self.missing[reference] = {"type": "object", "isOverlay": self._may_be_overlay(name, section)}
             self.targets[reference] = target
             self._missing_references[target] = reference
         return self._missing_references[target]
+
+    def _may_be_overlay(self, name: Name, section: str) -> bool:
+        """Upstream names an overlay like any other type. If a whole file of types is gone, it is missed."""
+        folder = self._folders.get(name.folder)
+        has_file = bool(folder and (folder.outputs if name.is_output else folder.inputs).classes)
+        return section == "resources" or (has_file and not self._mended)
 
     def _name_resource(self, folder: str, file: ResourceFile) -> None:
         resource = file.resource

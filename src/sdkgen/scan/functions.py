@@ -9,7 +9,7 @@ from sdkgen.scan.classes import count_blank_lines
 from sdkgen.scan.declarations import Function, Member
 from sdkgen.scan.literals import IN_DOCSTRING, IN_SINGLE_QUOTES, IN_TRIPLE_QUOTES, docstring_text
 
-_HEAD = re.compile(rf'def (\w+)\((?>((?:.*,\n)*+.*)\) -> )(.*):(?:\n    """({IN_DOCSTRING})""")?')
+_HEAD = re.compile(rf'def (\w+)\((?>((?>.*,\n)*+.*)\) -> )(.*):(?:\n    """({IN_DOCSTRING})""")?')
 _PARAMETER = re.compile(r"^ *(\w+): (.*?)( = None)?,?$", re.MULTILINE)
 _DEPRECATION = re.compile(rf'\n    pulumi\.log\.warn\("""\w+ is deprecated: ({IN_TRIPLE_QUOTES})"""\)')
 _ARGUMENT = re.compile(rf"\n    __args__\['({IN_SINGLE_QUOTES})'\] = (\w+)")

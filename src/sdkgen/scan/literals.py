@@ -10,15 +10,16 @@ from typing import TypeAlias
 
 Scalar: TypeAlias = str | int | float | bool
 
-IN_SINGLE_QUOTES = r"[^'\\\n\r]*+(?:\\.[^'\\\n\r]*+)*+"
-IN_DOUBLE_QUOTES = r'[^"\\\n\r]*+(?:\\.[^"\\\n\r]*+)*+'
-IN_TRIPLE_QUOTES = r'[^"\\]*+(?:(?:\\[\s\S]|"(?!""))[^"\\]*+)*+'
+# Repeated groups are atomic as well as possessive, because Python before 3.11.5 gets `(?:...)*+` wrong.
+IN_SINGLE_QUOTES = r"[^'\\\n\r]*+(?>\\.[^'\\\n\r]*+)*+"
+IN_DOUBLE_QUOTES = r'[^"\\\n\r]*+(?>\\.[^"\\\n\r]*+)*+'
+IN_TRIPLE_QUOTES = r'[^"\\]*+(?>(?:\\[\s\S]|"(?!""))[^"\\]*+)*+'
 # Several times faster, and enough for a docstring: its closing quotes stand alone on their line.
-IN_DOCSTRING = r'[^"]*+(?:"(?!"")[^"]*+)*+'
+IN_DOCSTRING = r'[^"]*+(?>"(?!"")[^"]*+)*+'
 NUMBER = r"-?[0-9]{1,400}(?:\.[0-9]+)?(?:e[+-][0-9]+)?"
 LITERAL = rf"(?:'{IN_SINGLE_QUOTES}'|{NUMBER}|True|False)"
 
-_NAMES = rf"'{IN_SINGLE_QUOTES}'(?:, '{IN_SINGLE_QUOTES}')*+"
+_NAMES = rf"'{IN_SINGLE_QUOTES}'(?>, '{IN_SINGLE_QUOTES}')*+"
 _ENVIRONMENT = rf"_utilities\.get_env(?:_\w+)?\(({_NAMES})\)"
 # sdkgen writes `first_set(a, b)` where upstream's `a or b` would lose a false value.
 _DEFAULT = re.compile(
