@@ -92,7 +92,7 @@ def read_object_class(text: str, leftovers: list[str]) -> ObjectClass | None:
         checks = dict(_TYPE_CHECK.findall(constructor))
         members = [replace(m, checked_as_union=True) if _is_union(m, checks) else m for m in members]
     warns_of_keys = role == "output" and constructor.startswith("\n    @staticmethod\n    def __key_warning")
-    return ObjectClass(head[1], role, tuple(members), description, blank_lines, warns_of_keys, start > 0)
+    return ObjectClass(head[1], role, tuple(members), description, blank_lines, warns_of_keys)
 
 
 def _is_union(member: Member, checks: dict[str, str]) -> bool:

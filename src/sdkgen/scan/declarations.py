@@ -45,7 +45,6 @@ class ObjectClass(Struct, frozen=True, gc=False):
     description: str = ""
     blank_lines: int = -1  # between the description and the `:param` entries; -1 without both
     warns_of_keys: bool = False  # has `__key_warning`
-    has_dict_twin: bool = False
 
 
 class Function(Struct, frozen=True, gc=False):
