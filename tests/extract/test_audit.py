@@ -274,3 +274,9 @@ def test_nothing_is_vouched_for_if_nothing_can_be_generated():
     audit = sdkgen.audit(MemoryTree(sdk))
     assert audit.counts["generated"] == 0
     assert "differ only in case" in audit.warnings[0].message
+
+
+def test_a_file_of_types_added_to_upstreams_config_folder():
+    sdk = dict(from_parts("3.185", **PARTS))
+    added = {"pulumi_acme/config/outputs.py": sdk["pulumi_acme/outputs.py"]}
+    assert findings(MemoryTree(sdk | added)) == {"pulumi_acme/config/outputs.py": ("handwritten",)}

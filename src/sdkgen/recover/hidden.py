@@ -138,7 +138,7 @@ class Graph:
         type, its properties, and a name in them."""
         own = [("", properties) for properties in site.outputs or site.results if site.reader != "types"]
         if site.reader == "types":
-            below = [ref for ref in self._by_folder[site.folder] if ref in self._types]
+            below = [ref for ref in self._by_folder.get(site.folder, ()) if ref in self._types]
         else:
             below = sorted(self.closure(self._references(*site.outputs or site.results)) & self._types.keys())
         # An input class would show the union, and so would the docstring of a described property.

@@ -28,6 +28,7 @@ _FOREIGN_SIGNS = {
 }
 
 
+_TYPE_FILES = ("_inputs.py", "outputs.py")
 _SOME_DEFAULT: dict[str, int] = {"bool": False, "int": 0, "float": 0}
 _DOCUMENTED_ARGS = re.compile(rb"'(?:_[\w.]+\.)?\w+Args'\]* \w+: ")
 _OWN_INPUT_TYPE = re.compile(rb"pulumi\.InputType\['(?:_[\w.]+\.)?\w+'")
@@ -110,6 +111,7 @@ def take_inventory(tree: Tree, detected: Detected, jobs: int | None = None) -> I
             if inventory.config.unread:
                 stub = tree.get(f"{detected.folder}{prefix}__init__.pyi", b"")
                 inventory.config.config = _completed(inventory.config.config, read_config_stub(stub))
+                inventory.config.imports = scan_module(stub).imports
         index = _index_of(prefix, files)
         _fill(folder, prefix, index, files, registered.get(path, {}), inventory.overlays)
         children = [prefix + child for child in index.children]
@@ -135,14 +137,19 @@ def _completed(variables: list[Member], stub: list[Member]) -> list[Member]:
 
 
 def _index_of(prefix: str, files: dict[str, ScannedFile]) -> Module:
-    """What a folder's `__init__.py` exports. Upstream's in `config` exports nothing, so there all counts."""
+    """What a folder's `__init__.py` exports. Upstream's in `config` exports nothing: there, use counts."""
     index = files[prefix + "__init__.py"].module if prefix + "__init__.py" in files else None
     if index and (index.exports or index.children or index.imports or prefix + "vars.py" not in files):
         return index
     below = [path.removeprefix(prefix) for path in files if path.startswith(prefix)]
     stems = [path.removesuffix(".py") for path in below if "/" not in path]
+    lines = {line for file in files.values() for line in file.module.imports}
+    is_imported = any(line.endswith(f" import {CONFIG_FOLDER} as _{CONFIG_FOLDER}") for line in lines)
+    own_lines = [
+        line for path in below if path not in _TYPE_FILES for line in files[prefix + path].module.imports
+    ]
     return Module(
-        imports=[INPUTS_IMPORT, OUTPUTS_IMPORT],
+        imports=[INPUTS_IMPORT, OUTPUTS_IMPORT] if is_imported or not index else own_lines,
         exports=[stem for stem in stems if _declares_entry(files[f"{prefix}{stem}.py"].module)],
         children=[path.partition("/")[0] for path in below if path.partition("/")[2] == "__init__.py"],
     )
