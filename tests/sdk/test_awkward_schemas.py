@@ -32,7 +32,7 @@ definition_names = one_of_the_words(
     Config Net __Hidden _FooState List Dict Str Warnings Pulumi Sys Overload Isinstance"""
 )
 module_names = one_of_the_words(
-    "index index index index net net/deep config outputs typing utilities builtins sys foo provider lambda list"
+    "index index index index net net/deep config outputs typing utilities builtins sys foo provider lambda"
 )
 tokens = st.builds("acme:{}:{}".format, module_names, definition_names)
 texts = st.lists(

@@ -40,7 +40,7 @@ class _Commands(click.Group):
         finally:
             gc.freeze()  # spares the collection at exit
             gc.enable()
-        ctx.exit(COULD_NOT_RUN)
+        raise click.exceptions.Exit(COULD_NOT_RUN)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -1,4 +1,4 @@
-"""What a schema means, free of Python spelling. Types refer to each other by token, so there are no cycles."""
+"""What a schema means, free of Python spelling. Types refer to each other by token: no cycles."""
 
 from typing import Literal, TypeAlias
 
