@@ -131,6 +131,22 @@ def test_another_package_is_imported_by_its_own_name(run, tmp_path):
     assert "packageName" in str(GeneratedSdk(package, options("latest")).warnings)
 
 
+def test_a_type_that_another_sdk_has_no_class_for_is_a_mapping(run, tmp_path):
+    types = {f"bolts:index:{name}": object_of(threadSize=STRING) for name in ("Used", "Unused")}
+    other = {
+        "name": "bolts",
+        "types": types,
+        "resources": {"bolts:index:Bolt": in_and_out(a=ref("bolts:index:Used"))},
+    }
+    inputs = {token[12:].lower(): {"$ref": "/bolts/v1.0.0/schema.json#/types/" + token} for token in types}
+    document = {"name": "acme", "resources": {"acme:index:Kit": in_and_out(**inputs)}}
+    package, _ = bind(document, "schema.json", lambda *_: ReferencedSchema(other, "other.json"))
+    path = [str(write_tree(from_parts(**other), tmp_path / "other"))]
+    program = "sdk.Kit('k', used={'thread_size': 'a'}, unused={'threadSize': 'b'})"
+    seen = run(GeneratedSdk(package, options()), program, path=path)
+    assert seen.inputs("k") == {"used": {"threadSize": "a"}, "unused": {"threadSize": "b"}}
+
+
 def test_replace_on_changes_follows_objects_arrays_and_maps_but_not_cycles(run):
     marked = {"replaceOnChanges": True}
     rule = object_of(next=ref("acme:index:Rule"), ports={"type": "array", "items": STRING} | marked)

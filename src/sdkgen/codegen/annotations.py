@@ -29,6 +29,7 @@ class Position(Enum):
     CLASS = "in an input or output class, or a method's signature"
     DICT = "in a TypedDict"
     KEYWORD = "in a resource's or function's signature"
+    DOCSTRING = "in an output class's docstring, which names input classes whether or not they exist"
 
     __hash__ = object.__hash__
 
@@ -143,14 +144,9 @@ class Speller(dict[TypeRef, Forms]):
             return "Any"
         layout, token = self._layout, named.token
         classes = layout.home(token).classes
-        if self._output:
-            name = classes.outputs.get(token) or layout.object_class(token, Shape.OUTPUT)
-            return f"'{self._prefix(named, True)}{name}'"
-        # A docstring may name a class that does not exist; in compat one class serves both shapes.
-        name = classes.inputs.get((token, self._shape)) or classes.merged.get(token, "")
-        name = name or layout.object_class(token, self._shape)
-        prefix = self._prefix(named)
-        if position is Position.CLASS:
+        name = classes.of_object(token, self._shape) or layout.object_class(token, self._shape)
+        prefix = self._prefix(named, self._output)
+        if position is Position.CLASS or position is Position.DOCSTRING:
             return f"'{prefix}{name}'"
         twin = f"'{prefix}{classes.dicts.get(name) or name + 'Dict'}'"
         if position is Position.DICT:
@@ -163,9 +159,12 @@ class Speller(dict[TypeRef, Forms]):
 
     def _external_object(self, named: ObjectRef, position: Position) -> str:
         layout = self._layout
-        name = self._prefix(named, self._output) + layout.object_class(
-            named.token, self._shape, named.package
-        )
+        name = layout.object_class(named.token, self._shape, named.package)
+        if position is not Position.DOCSTRING and (theirs := layout.of_external(named.package)):
+            name = theirs.home(named.token).classes.of_object(named.token, self._shape) or ""
+            if not name:  # that SDK never uses the type in this way, so it has no class for it
+                return f"Mapping[{self._key}, Any]"
+        name = self._prefix(named, self._output) + name
         if position is Position.KEYWORD:
             return f"pulumi.InputType['{name}']"
         # Upstream names another package's TypedDicts only if that asks for them. A schema with no version

@@ -1,6 +1,7 @@
 """The names of an SDK's files, classes and functions."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from enum import Enum
 from functools import cached_property
 
@@ -9,10 +10,13 @@ from msgspec import Struct
 from sdkgen.codegen import scopes
 from sdkgen.codegen.modules import Locator, Module, ModulePath, sort_into_modules
 from sdkgen.codegen.naming import snake, token_name, unreserved
+from sdkgen.codegen.prepare import prepare
 from sdkgen.codegen.replacements import Replacements
 from sdkgen.codegen.scopes import Scope, identifier, unmangled
 from sdkgen.codegen.usage import Usage
 from sdkgen.dialects import Dialect
+from sdkgen.errors import InvalidSchemaError
+from sdkgen.schema.bind import bind
 from sdkgen.schema.model import Function, ObjectType, Package, Resource
 
 
@@ -42,12 +46,24 @@ class Layout:
         self.dialect = dialect
         self.locator = Locator(package, dialect)
         self.external = {name: Locator(other, dialect) for name, other in package.externals.items()}
+        self._external_layouts: dict[str, Layout | None] = {}
         self.usage = Usage(package, dialect.mended)
         self.replacements = Replacements(package)
         self.dicts_on = package.python.input_types != "classes"
         self.keywords_take_dicts = self.dicts_on and (dialect.dicts_by_default or package.python.present)
         modules = sort_into_modules(package, self.locator, self.usage, list(overlay_paths), dialect.mended)
         self.modules = {path: ModuleNames(self, module) for path, module in modules.items()}
+
+    def of_external(self, name: str) -> "Layout | None":
+        """Another package's layout, which says what classes its SDK has. None if that cannot be known."""
+        if name not in self._external_layouts:
+            other, layout = self.package.externals[name], None
+            if other.document and self.dialect.mended:
+                with suppress(InvalidSchemaError):  # such as for want of the packages that it refers to
+                    whole, _ = bind(other.document, other.origin, version=other.version or "0.0.0")
+                    layout = Layout(prepare(whole, self.dialect), self.dialect)
+            self._external_layouts[name] = layout
+        return self._external_layouts[name]
 
     def home(self, token: str) -> "ModuleNames":
         return self.modules[() if self.is_provider(token) else self.locator.module_of(token)]
@@ -185,7 +201,8 @@ class ClassNames:
         for type_, shape in names.input_shapes:
             name = self._take(layout.object_class(type_.token, shape), aliases=self.input_aliases)
             self.inputs[type_.token, shape] = name
-        self.merged = (
+        # In compat one class serves both shapes.
+        self._merged = (
             {token: name for (token, _), name in self.inputs.items()} if layout.locator.compat else {}
         )
         if layout.dicts_on:
@@ -209,6 +226,11 @@ class ClassNames:
             for enum in module.enums
         }
         self.outputs = self._output_classes(layout, names.output_types)
+
+    def of_object(self, token: str, shape: Shape) -> str | None:
+        if shape is Shape.OUTPUT:
+            return self.outputs.get(token)
+        return self.inputs.get((token, shape)) or self._merged.get(token)
 
     def _take(self, name: str, aliases: dict[str, str] | None = None) -> str:
         if not self._mended:

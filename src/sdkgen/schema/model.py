@@ -1,6 +1,6 @@
 """What a schema means, free of Python spelling. Types refer to each other by token: no cycles."""
 
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
 
@@ -168,3 +168,4 @@ class Package(Struct, frozen=True, kw_only=True):
     resources: dict[str, Resource] = {}
     functions: dict[str, Function] = {}  # without methods
     externals: dict[str, "Package"] = {}  # by name, indirect ones too; each holds only what is reached
+    document: dict[str, Any] | None = None  # all of an external, if it came as a schema

@@ -201,6 +201,7 @@ class _ReferencedScope(Scope):
             },
             functions={token: Function(token) for token, _ in reached("functions")},
             externals={},
+            document=self._document if isinstance(self._document.get("types"), dict) else None,
         )
 
 

@@ -71,9 +71,11 @@ def class_view(
     is_input = shape is not Shape.OUTPUT
     speller = context.speller(shape, Position.CLASS, names)
     views = fields(context, properties, names, speller, IN_METHOD, parameters)
-    # Upstream describes the parameters of an output class as if they were inputs.
     described = entries(
-        context, properties, parameters or names, speller if is_input else context.speller(Shape.BARE)
+        context,
+        properties,
+        parameters or names,
+        speller if is_input else context.speller(Shape.BARE, Position.DOCSTRING),
     )
     docstring = with_entries(lead, described, IN_METHOD, context.dialect.spaced_lead_text)
     view = ClassView(name, views, accessor_order(context, views), docstring, is_input)
