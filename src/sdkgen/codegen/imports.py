@@ -36,6 +36,7 @@ class Imports:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
         self._mended = layout.dialect.mended
+        self._homes: dict[NamedRef, Home] = {}
         self._closures: dict[tuple[str, str], frozenset[Home]] = {}
         self._references: dict[tuple[ModulePath, Home, bool], Reference] = {}
 
@@ -49,6 +50,9 @@ class Imports:
         return (package.objects if isinstance(named, ObjectRef) else package.enums)[named.token].overlay
 
     def home(self, named: NamedRef) -> Home:
+        return self._homes.get(named) or self._homes.setdefault(named, self._find_home(named))
+
+    def _find_home(self, named: NamedRef) -> Home:
         layout = self._layout
         # Upstream looks for another package's enum by this package's rules.
         foreign = named.package and (self._mended or not isinstance(named, EnumRef))

@@ -1,6 +1,7 @@
 """The Jinja environment. What a template renders is final: nothing reformats it."""
 
 from functools import cache
+from itertools import groupby
 from typing import Any
 
 import jinja2
@@ -30,14 +31,19 @@ class _DirectCode(CodeGenerator):
         self.write(")")
 
     def visit_Output(self, node: nodes.Output, frame: Frame) -> None:
-        """One `%` format for a run of text and expressions, which Python compiles as an f-string."""
-        layout = [
-            part.data.replace("%", "%%") if isinstance(part, nodes.TemplateData) else "%s"
-            for part in node.nodes
-        ]
-        self.writeline("yield (" if frame.buffer is None else f"{frame.buffer}.append(", node)
-        self.write(f"{''.join(layout)!r} % (")
-        for part in node.nodes:
+        """One `%` format for each run of text and expressions, which Python compiles as an f-string."""
+        # What a macro returns may be megabytes, so it is passed on by itself and not copied.
+        for is_call, run in groupby(node.nodes, lambda part: isinstance(part, nodes.Call)):
+            for parts in zip(run) if is_call else [tuple(run)]:
+                self._format(parts, frame)
+
+    def _format(self, parts: tuple[nodes.Expr, ...], frame: Frame) -> None:
+        layout = "".join(
+            part.data.replace("%", "%%") if isinstance(part, nodes.TemplateData) else "%s" for part in parts
+        )
+        self.writeline("yield (" if frame.buffer is None else f"{frame.buffer}.append(", parts[0])
+        self.write(f"{layout!r} % (")
+        for part in parts:
             if not isinstance(part, nodes.TemplateData):
                 self.visit(part, frame)
                 self.write(", ")
@@ -50,16 +56,23 @@ class _Environment(jinja2.Environment):
 
 @cache
 def _environment() -> jinja2.Environment:
-    return _Environment(
+    environment = _Environment(
         loader=jinja2.FileSystemLoader(data_folder("templates")),
         # Jinja notices a changed template, but not a changed compiler: count up when this file changes.
-        bytecode_cache=jinja2.FileSystemBytecodeCache(pattern="sdkgen-1-%s.cache"),
+        bytecode_cache=jinja2.FileSystemBytecodeCache(pattern="sdkgen-2-%s.cache"),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         keep_trailing_newline=True,
         auto_reload=False,
     )
+    environment.globals.clear()  # they would be copied for each file
+    return environment
 
 
 def render(template: str, **context: Any) -> str:
     return _environment().get_template(template).render(context)
+
+
+def render_bytes(template: str, **context: Any) -> bytes:
+    """Encoded piece by piece: one character beyond Latin-1 would double the size of the joined text."""
+    return b"".join(map(str.encode, _environment().get_template(template).generate(context)))

@@ -11,7 +11,7 @@ from sdkgen.codegen.naming import KEYWORDS
 from sdkgen.codegen.options import Options
 from sdkgen.codegen.prepare import prepare
 from sdkgen.codegen.project import project_files
-from sdkgen.codegen.rendering import render
+from sdkgen.codegen.rendering import render_bytes
 from sdkgen.errors import Problem, SdkgenError
 from sdkgen.schema.model import Package
 from sdkgen.tree import Tree
@@ -73,13 +73,13 @@ class GeneratedSdk(Tree):
         if isinstance(file, bytes):
             return file
         module, planned = file
-        return render(
+        return render_bytes(
             f"sdk/{planned.template}.jinja",
             file=planned.view(FileContext(self._layout, self._imports, module)),
             dialect=self._options.dialect,
             tool_name=self._options.tool_name,
             is_parameterized=self._layout.package.parameterization is not None,
-        ).encode()
+        )
 
     def __iter__(self) -> Iterator[str]:
         return iter(sorted(self._files))

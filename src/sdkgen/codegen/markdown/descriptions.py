@@ -37,8 +37,8 @@ class Descriptions:
             if text.startswith(VERBATIM):
                 return text.removeprefix(VERBATIM)
             text = self._for_python(text)
-        if _STABLE_TEXT.fullmatch(text):
-            return self._ended_like(text, text)
+        if _STABLE_TEXT.fullmatch(trimmed := text.rstrip("\n")):
+            return self._ended_like(text, trimmed)
         document = parse(text, self._dialect)
         keep_python_examples(document)
         printed = print_blocks(document, None)
@@ -56,6 +56,8 @@ class Descriptions:
             return text
         if _STABLE_TEXT.fullmatch(text):
             return text if self._dialect.source_final_newline else self._ended_like(text, text)
+        if text.endswith("\n\n") and _STABLE_TEXT.fullmatch(trimmed := text.rstrip("\n")):
+            return trimmed + "\n"
         return self._ended_like(text, print_blocks(parse(text, self._dialect), resolve))
 
     def source(self, printed: str, *, filtered: bool) -> str:
