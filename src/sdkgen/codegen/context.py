@@ -1,4 +1,4 @@
-"""What the views of one file share."""
+"""What the views of one module share."""
 
 from collections.abc import Container, Iterable
 
@@ -30,7 +30,7 @@ class Prelude(Struct, frozen=True):
     lines: list[str]
 
 
-class FileContext:
+class ModuleContext:
     def __init__(self, layout: Layout, imports: Imports, module: ModuleNames) -> None:
         self.layout = layout
         self.imports = imports
@@ -43,7 +43,6 @@ class FileContext:
         self._bridged = self.package.python.compatibility == "tfbridge20"
         self.prose = Prose(Descriptions(self.dialect, self._bridged), self.dialect, self._name_reference)
         self._spellers: dict[tuple[Shape, Position, bool], Speller] = {}
-        self._warnings_alias = False
 
     def speller(
         self, shape: Shape, position: Position = Position.CLASS, hidden: Container[str] = ()
@@ -59,15 +58,14 @@ class FileContext:
     def globals(self, *hidden: Container[str]) -> Globals:
         return Globals(*hidden) if self.mended else _NOTHING_HIDDEN
 
-    def warnings_module(self, hidden: Container[str]) -> str:
-        name = self.globals(hidden).warnings
-        self._warnings_alias |= name != "warnings"
-        return name
-
     def prelude(
-        self, references: Iterable[Reference], properties: Iterable[Properties] = (), awaitable: bool = False
+        self,
+        references: Iterable[Reference],
+        properties: Iterable[Properties] = (),
+        awaitable: bool = False,
+        warnings: Container[str] = (),
     ) -> Prelude:
-        """Build it last: it imports what the other views asked for."""
+        """`warnings` are the names by which the file's code calls that module."""
         literal = self.dialect.literal_consts and any(
             has_literal_type(prop) for group in properties for prop in group if prop.const is not None
         )
@@ -75,7 +73,7 @@ class FileContext:
             up=self.up,
             dicts_on=self.layout.dicts_on,
             more_typing=["Awaitable"] * awaitable + ["Literal"] * literal,
-            warnings_alias=self._warnings_alias,
+            warnings_alias="_warnings" in warnings,
             lines=sorted({reference.line for reference in references}),
         )
 

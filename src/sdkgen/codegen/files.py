@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from sdkgen.codegen.context import FileContext
+from sdkgen.codegen.context import ModuleContext
 from sdkgen.codegen.layout import ModuleNames
 from sdkgen.codegen.views.classes import inputs_file, outputs_file
 from sdkgen.codegen.views.config import config_file
@@ -21,7 +21,7 @@ _BYTES_PER_PROPERTY = 600
 class PlannedFile(NamedTuple):
     name: str
     template: str
-    view: Callable[[FileContext], object]
+    view: Callable[[ModuleContext], object]
     properties: int = 0
 
     @property
@@ -55,7 +55,7 @@ def planned_files(names: ModuleNames) -> Iterator[PlannedFile]:
         yield PlannedFile(file, "function", partial(function_file, function=function), size)
 
 
-def _config_stub(context: FileContext) -> object:
+def _config_stub(context: ModuleContext) -> object:
     return config_file(context, is_stub=True), exports(context)
 
 

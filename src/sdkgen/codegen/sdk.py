@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from sdkgen.codegen.context import FileContext
+from sdkgen.codegen.context import ModuleContext
 from sdkgen.codegen.files import PlannedFile, planned_files
 from sdkgen.codegen.imports import Imports
 from sdkgen.codegen.layout import Layout, ModuleNames
@@ -34,6 +34,7 @@ class GeneratedSdk(Tree):
 
         self._layout = Layout(prepare(package, options.dialect), options.dialect, options.overlays)
         self._imports = Imports(self._layout)
+        self._last_context: ModuleContext | None = None
         self.package_dir = self._layout.locator.import_name
         if not self.package_dir.isidentifier() or self.package_dir in KEYWORDS:
             hint = "set `language.python.packageName` to a Python identifier"
@@ -75,11 +76,17 @@ class GeneratedSdk(Tree):
         module, planned = file
         return render_bytes(
             f"sdk/{planned.template}.jinja",
-            file=planned.view(FileContext(self._layout, self._imports, module)),
+            file=planned.view(self._context(module)),
             dialect=self._options.dialect,
             tool_name=self._options.tool_name,
             is_parameterized=self._layout.package.parameterization is not None,
         )
+
+    def _context(self, module: ModuleNames) -> ModuleContext:
+        """Files of one module mostly come in a row, and share their types and much of their text."""
+        if self._last_context is None or self._last_context.module is not module:
+            self._last_context = ModuleContext(self._layout, self._imports, module)
+        return self._last_context
 
     def __iter__(self) -> Iterator[str]:
         return iter(sorted(self._files))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from sdkgen.codegen import scopes
-from sdkgen.codegen.context import FileContext
+from sdkgen.codegen.context import ModuleContext
 from sdkgen.codegen.faults.fault import Fault, Harm
 from sdkgen.codegen.imports import ENUMS, INIT, INPUTS, OUTPUTS, FileKey, Home, Imports
 from sdkgen.codegen.layout import Layout, ModuleNames
@@ -140,7 +140,7 @@ class ImportRun:
         module = self._layout.modules[path]
         if module.module.has_config:
             return [(path, "vars")]
-        view = exports(FileContext(self._layout, self._imports, module))
+        view = exports(ModuleContext(self._layout, self._imports, module))
         return [
             (path, name) for name in view.files + [INPUTS] * view.has_inputs + [OUTPUTS] * view.has_outputs
         ]

@@ -21,13 +21,12 @@ from sdkgen.codegen.project.distribution import UNSTAMPED_VERSION, distribution
 from sdkgen.codegen.project.metadata import core_metadata
 from sdkgen.codegen.rendering import render
 from sdkgen.codegen.sdk import GeneratedSdk
+from sdkgen.codegen.sharing import map_files
 from sdkgen.errors import Problem, SdkgenError
-from sdkgen.parallel import parallel_map
 from sdkgen.schema.model import Package
 from sdkgen.versions import to_python
 
 _LEVEL = 5
-_POOL_PAYS_FROM_BYTES = 2_000_000
 _FIRST_ZIP_SECOND, _LAST_ZIP_SECOND = 315_532_800, 4_354_819_198  # 1980 to 2107
 _UNIX, _REGULAR_FILE = 3, 0o100644
 
@@ -64,15 +63,12 @@ def write_wheel(
 
 def _package_members(sdk: GeneratedSdk, data_files: tuple[str, ...], jobs: int | None) -> list[_Member]:
     prefix = sdk.package_dir + "/"
-    sizes = {
-        path: sdk.size_hint(path)
+    paths = [
+        path
         for path in sdk
         if path.startswith(prefix) and (path.endswith((".py", ".pyi")) or path[len(prefix) :] in data_files)
-    }
-    largest_first = sorted(sizes, key=sizes.__getitem__, reverse=True)
-    if sum(sizes.values()) < _POOL_PAYS_FROM_BYTES:
-        jobs = jobs or 1
-    return sorted(parallel_map(_pack, sdk, largest_first, jobs=jobs, label="Packing"))
+    ]
+    return list(map_files(_pack, sdk, sdk, paths, jobs=jobs, label="Packing").values())
 
 
 def _pack(files: Mapping[str, bytes], path: str) -> _Member:

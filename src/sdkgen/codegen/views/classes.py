@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from sdkgen.codegen.annotations import Position, Speller
-from sdkgen.codegen.context import FileContext, Prelude
+from sdkgen.codegen.context import ModuleContext, Prelude
 from sdkgen.codegen.docstrings import IN_CLASS, IN_METHOD, entry, indented, with_entries
 from sdkgen.codegen.imports import ENUMS, INPUTS, Reference
 from sdkgen.codegen.layout import Shape
@@ -43,7 +43,7 @@ class TypesFile(Struct, frozen=True):
 
 
 def entries(
-    context: FileContext,
+    context: ModuleContext,
     properties: Sequence[Property],
     names: Sequence[str],
     speller: Speller,
@@ -59,7 +59,7 @@ def entries(
 
 
 def class_view(
-    context: FileContext,
+    context: ModuleContext,
     name: str,
     lead: str,
     properties: Sequence[Property],
@@ -80,11 +80,11 @@ def class_view(
     docstring = with_entries(lead, described, IN_METHOD, context.dialect.spaced_lead_text)
     view = ClassView(name, views, accessor_order(context, views), docstring, is_input)
     if is_input and "warnings" in (parameters or names) and any(field.deprecation for field in views):
-        view.warnings = context.warnings_module(parameters or names)
+        view.warnings = context.globals(parameters or names).warnings
     return view
 
 
-def inputs_file(context: FileContext) -> TypesFile:
+def inputs_file(context: ModuleContext) -> TypesFile:
     classes = context.module.classes
     guarded = context.layout.dicts_on and not context.dialect.unguarded_dicts
     views, exports = [], []
@@ -99,11 +99,13 @@ def inputs_file(context: FileContext) -> TypesFile:
             )
             exports.append(twin)
         views.append(view)
-    return TypesFile(_prelude(context, context.module.input_types, output=False), exports, views, {}, guarded)
+    return TypesFile(
+        _prelude(context, context.module.input_types, views, output=False), exports, views, {}, guarded
+    )
 
 
 def _typed_dict(
-    context: FileContext,
+    context: ModuleContext,
     name: str,
     type_: ObjectType,
     properties: Sequence[Property],
@@ -123,7 +125,7 @@ def _typed_dict(
     return TypedDictView(name, indented(prose[type_.description], indent), items)
 
 
-def outputs_file(context: FileContext) -> TypesFile:
+def outputs_file(context: ModuleContext) -> TypesFile:
     classes = context.module.classes
     views = []
     for type_ in context.module.output_types:
@@ -137,15 +139,19 @@ def outputs_file(context: FileContext) -> TypesFile:
             view.hides_get, view.hides_items = "get" in names, "items" in names
         views.append(view)
     exports = [view.name for view in views] + list(classes.output_aliases)
-    prelude = _prelude(context, context.module.output_types, output=True)
+    prelude = _prelude(context, context.module.output_types, views, output=True)
     return TypesFile(prelude, exports, views, classes.output_aliases, guarded=False)
 
 
-def _prelude(context: FileContext, types: list[ObjectType], output: bool) -> Prelude:
+def _prelude(
+    context: ModuleContext, types: list[ObjectType], views: list[ClassView], output: bool
+) -> Prelude:
     module, mentions = context.module, context.layout.usage.mentions
     homes = context.imports.homes(named for type_ in types for named in mentions[type_.token])
     references = {context.imports.reference(module, home, output) for home in homes}
     references = {reference for reference in references if reference.loads != (module.path, INPUTS)}
     if module.module.enums:
         references.add(Reference("", f"from .{ENUMS} import *"))
-    return context.prelude(references, (type_.properties for type_ in types))
+    return context.prelude(
+        references, (type_.properties for type_ in types), warnings={view.warnings for view in views}
+    )

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from sdkgen.codegen import scopes
-from sdkgen.codegen.context import FileContext, Prelude
+from sdkgen.codegen.context import ModuleContext, Prelude
 from sdkgen.codegen.docstrings import IN_METHOD, IN_MODULE, indented
 from sdkgen.codegen.members import field_names
 from sdkgen.codegen.usage import mentioned
@@ -22,7 +22,7 @@ class ConfigFile(Struct, frozen=True):
     variables: list[Variable]
 
 
-def config_file(context: FileContext, is_stub: bool) -> ConfigFile:
+def config_file(context: ModuleContext, is_stub: bool) -> ConfigFile:
     module, config = context.module, context.package.config
     exported = {*module.function_names, *module.resource_files.values(), *module.module.submodules}
     exported |= {"outputs"} if module.output_types else set()

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from sdkgen.codegen import scopes
 from sdkgen.codegen.annotations import BUILTIN_TYPES
-from sdkgen.codegen.context import FileContext
+from sdkgen.codegen.context import ModuleContext
 from sdkgen.codegen.docstrings import IN_CLASS, indented
 from sdkgen.codegen.literals import double_quoted, enum_number
 from sdkgen.codegen.naming import enum_member_name, token_name
@@ -22,7 +22,7 @@ class EnumView(Struct, frozen=True):
     needs_pass: bool
 
 
-def enum_views(context: FileContext) -> list[EnumView]:
+def enum_views(context: ModuleContext) -> list[EnumView]:
     def docstring(description: str) -> str:
         if not context.dialect.normalised_text:
             return indented(context.prose[description], IN_CLASS)

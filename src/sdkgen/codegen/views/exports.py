@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from sdkgen.codegen.context import FileContext
+from sdkgen.codegen.context import ModuleContext
 from sdkgen.codegen.imports import ENUMS, INPUTS
 from sdkgen.codegen.layout import Layout
 from sdkgen.codegen.literals import docstring_text
@@ -33,7 +33,7 @@ class Exports(Struct, frozen=True):
         return bool(self.files or self.has_inputs or self.has_outputs or self.submodules)
 
 
-def exports(context: FileContext) -> Exports:
+def exports(context: ModuleContext) -> Exports:
     layout, names, module = context.layout, context.module, context.module.module
     files = [*names.resource_files.values(), *(function.file for function in names.functions.values())]
     files += [ENUMS] * bool(module.enums)

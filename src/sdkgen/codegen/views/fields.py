@@ -6,7 +6,7 @@ from functools import cache
 from msgspec import Struct
 
 from sdkgen.codegen.annotations import Speller
-from sdkgen.codegen.context import FileContext
+from sdkgen.codegen.context import ModuleContext
 from sdkgen.codegen.docstrings import indented
 from sdkgen.codegen.literals import double_quoted
 from sdkgen.schema.model import Property
@@ -31,7 +31,7 @@ class Field(Struct, gc=False):
 
 
 def fields(
-    context: FileContext,
+    context: ModuleContext,
     properties: Sequence[Property],
     names: Sequence[str],
     speller: Speller,
@@ -64,7 +64,7 @@ def fields(
     return views
 
 
-def accessor_order(context: FileContext, views: list[Field]) -> list[Field]:
+def accessor_order(context: ModuleContext, views: list[Field]) -> list[Field]:
     """While the decorator was the bare `property`, a getter of that name had to come last."""
     if context.dialect.private_builtins:
         return views

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from sdkgen.codegen.annotations import Position
-from sdkgen.codegen.context import FileContext, Prelude
+from sdkgen.codegen.context import ModuleContext, Prelude
 from sdkgen.codegen.docstrings import IN_CLASS, with_entries
 from sdkgen.codegen.layout import Shape
 from sdkgen.codegen.members import parameter_names
@@ -47,7 +47,7 @@ class FunctionFile(Struct, frozen=True):
     dict: str
 
 
-def function_file(context: FileContext, function: Function) -> FunctionFile:
+def function_file(context: ModuleContext, function: Function) -> FunctionFile:
     dialect, literals, module = context.dialect, context.literals, context.module
     names = module.functions[function.token]
     own = names.plain, names.output
@@ -92,7 +92,7 @@ def function_file(context: FileContext, function: Function) -> FunctionFile:
     )
     has_fields = bool(result and result.fields)
     message = context.deprecation(function.deprecation)
-    warnings = context.warnings_module([*parameters, *own]) if message else ""
+    warnings = context.globals(parameters, own).warnings if message else ""
 
     imports, taken = context.imports, mentioned(function.inputs)
     given = imports.homes(result_mentions(function, context.mended)) | imports.accepted_outputs(taken)
@@ -101,6 +101,7 @@ def function_file(context: FileContext, function: Function) -> FunctionFile:
         imports.of_file(module, imports.homes(taken), given),
         [function.result.properties] if isinstance(function.result, ObjectType) else [],
         awaitable=not (has_fields and is_inline),
+        warnings=[warnings],
     )
     is_value = bool(function.result) and not result
     as_it_comes = bool(function.result) and not has_fields and dialect.invoke_single
@@ -142,7 +143,7 @@ def _in_order(function: Function, names: Sequence[str]) -> tuple[Sequence[Proper
     return [function.inputs[at] for at in order], [names[at] for at in order]
 
 
-def _output_parameter(context: FileContext, bare: str) -> str:
+def _output_parameter(context: ModuleContext, bare: str) -> str:
     if bare == "Any":
         return "Optional[Any]"
     if context.dialect.optional_inside_input:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from msgspec import Struct
 
 from sdkgen.codegen.annotations import Position
-from sdkgen.codegen.context import FileContext
+from sdkgen.codegen.context import ModuleContext
 from sdkgen.codegen.docstrings import IN_CLASS, IN_METHOD
 from sdkgen.codegen.layout import Shape
 from sdkgen.codegen.members import field_names
@@ -36,7 +36,7 @@ class Method(Struct, frozen=True):
 
 
 def method(
-    context: FileContext,
+    context: ModuleContext,
     function: Function,
     name: str,
     owner: str,

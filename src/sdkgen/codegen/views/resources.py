@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from sdkgen.codegen.annotations import Position
-from sdkgen.codegen.context import FileContext, Prelude
+from sdkgen.codegen.context import ModuleContext, Prelude
 from sdkgen.codegen.docstrings import IN_METHOD, indented
 from sdkgen.codegen.imports import resource_mentions
 from sdkgen.codegen.layout import Shape
@@ -62,7 +62,7 @@ class ResourceFile(Struct, frozen=True):
     py: Globals
 
 
-def resource_file(context: FileContext, resource: Resource) -> ResourceFile:
+def resource_file(context: ModuleContext, resource: Resource) -> ResourceFile:
     literals, layout = context.literals, context.layout
     is_provider = resource is context.package.provider
     is_custom = not (is_provider or resource.component)
@@ -98,9 +98,9 @@ def resource_file(context: FileContext, resource: Resource) -> ResourceFile:
         keyword for keyword in constructor.keywords if keyword.attribute != keyword.name and context.mended
     ]
     message = "" if layout.locator.kubernetes else context.deprecation(resource.deprecation)
-    warnings = context.warnings_module(keywords) if message else ""
+    warnings = context.globals(keywords).warnings if message else ""
     return ResourceFile(
-        prelude=_prelude(context, resource),
+        prelude=_prelude(context, resource, [warnings, *(view.warnings for view in classes)]),
         name=names.resource,
         title=title,
         args=names.args,
@@ -129,7 +129,7 @@ def resource_file(context: FileContext, resource: Resource) -> ResourceFile:
 
 
 def _input_class(
-    context: FileContext, name: str, lead: str, properties: Properties, members: ResourceMembers
+    context: ModuleContext, name: str, lead: str, properties: Properties, members: ResourceMembers
 ) -> ClassView:
     ordered, attributes = required_first(properties, [members.attributes[prop.name] for prop in properties])
     parameters = [members.parameters[prop.name] for prop in ordered]
@@ -137,7 +137,7 @@ def _input_class(
 
 
 def _signature(
-    context: FileContext,
+    context: ModuleContext,
     resource: Resource,
     inputs: Properties,
     names: dict[str, str],
@@ -167,7 +167,7 @@ def _signature(
     )
 
 
-def _sent_value(context: FileContext, prop: Property, keyword: str, as_json: bool) -> str:
+def _sent_value(context: ModuleContext, prop: Property, keyword: str, as_json: bool) -> str:
     value = keyword if prop.const is None else context.literals.scalar(prop.const)
     is_known = prop.const is not None and context.mended  # Python warns of `'x' is None`
     if as_json and not travels_as_string(prop.type, context.dialect):
@@ -179,7 +179,7 @@ def _sent_value(context: FileContext, prop: Property, keyword: str, as_json: boo
     return value
 
 
-def _options(context: FileContext, resource: Resource) -> list[tuple[str, str, list[str]]]:
+def _options(context: ModuleContext, resource: Resource) -> list[tuple[str, str, list[str]]]:
     keeps_untyped = context.dialect.untyped_aliases and not context.mended
     aliases = [
         f"pulumi.Alias(type_={double_quoted(alias)})" for alias in resource.aliases if alias or keeps_untyped
@@ -194,7 +194,7 @@ def _options(context: FileContext, resource: Resource) -> list[tuple[str, str, l
     return [option for option in options if option[2]]
 
 
-def _prelude(context: FileContext, resource: Resource) -> Prelude:
+def _prelude(context: ModuleContext, resource: Resource, warnings: list[str]) -> Prelude:
     imports = context.imports
     taken, given = resource_mentions(resource, context.mended)
     accepted = imports.accepted_outputs(mentioned(resource.inputs + resource.state_inputs))
@@ -203,4 +203,6 @@ def _prelude(context: FileContext, resource: Resource) -> Prelude:
     )
     results = [function.result for _, function in resource.methods]
     groups = [result.properties for result in results if isinstance(result, ObjectType)]
-    return context.prelude(references, [resource.inputs, resource.outputs, resource.state_inputs, *groups])
+    return context.prelude(
+        references, [resource.inputs, resource.outputs, resource.state_inputs, *groups], warnings=warnings
+    )

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from sdkgen.codegen.annotations import BUILTIN_TYPES, Position, Speller, has_literal_type
-from sdkgen.codegen.context import FileContext
+from sdkgen.codegen.context import ModuleContext
 from sdkgen.codegen.docstrings import IN_CLASS, IN_METHOD, indented
 from sdkgen.codegen.layout import Shape
 from sdkgen.codegen.members import field_names
@@ -23,7 +23,7 @@ class ResultClass(Struct, frozen=True):
 
 
 def result_class(
-    context: FileContext, name: str, result: ObjectType, owner: str, functions: tuple[str, ...] = ()
+    context: ModuleContext, name: str, result: ObjectType, owner: str, functions: tuple[str, ...] = ()
 ) -> ResultClass:
     """A method's class is nested. A function's shares its file with `functions`, which may hide builtins."""
     nesting = "" if functions else IN_CLASS
@@ -74,7 +74,7 @@ def holds_objects(type_: TypeRef, speller: Speller) -> bool:
     )
 
 
-def value_annotation(context: FileContext, type_: TypeRef, speller: Speller, py: Globals) -> str:
+def value_annotation(context: ModuleContext, type_: TypeRef, speller: Speller, py: Globals) -> str:
     """The return annotation for a result that is not an object."""
     name = speller.runtime_type(type_)
     if not context.mended:

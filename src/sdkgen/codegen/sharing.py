@@ -1,0 +1,55 @@
+"""Shares the files of an SDK out among processes."""
+
+import sys
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from sdkgen.parallel import available_cores, parallel_map
+from sdkgen.tree import Tree
+
+Shared = TypeVar("Shared")
+Result = TypeVar("Result")
+
+# A forked worker starts at once. A spawned one has to import sdkgen and plan the SDK again.
+_FORKS = sys.platform == "linux" and sys.version_info < (3, 14)
+_POOL_PAYS_FROM_BYTES = 4_000_000 if _FORKS else 40_000_000
+_TASKS_PER_WORKER = 8
+
+
+def map_files(
+    function: Callable[[Shared, str], Result],
+    shared: Shared,
+    sdk: Tree,
+    paths: Iterable[str],
+    *,
+    jobs: int | None,
+    label: str,
+) -> dict[str, Result]:
+    """`function(shared, path)` for each path, in path order.
+
+    A folder's files go to one process, since they share names and text, unless the folder is too large.
+    """
+    sizes = {path: sdk.size_hint(path) for path in paths}
+    total = sum(sizes.values())
+    jobs = jobs or (available_cores() if total >= _POOL_PAYS_FROM_BYTES else 1)
+    most = total // (jobs * _TASKS_PER_WORKER)
+    groups: list[list[str]] = []
+    filling: dict[str, tuple[list[str], int]] = {}  # each folder's newest group, and the room left in it
+    for path in sorted(sizes, key=sizes.__getitem__, reverse=True):
+        folder = path.rpartition("/")[0]
+        group, room = filling.get(folder, ([], -1))
+        if sizes[path] > room:
+            group, room = [], most
+            groups.append(group)
+        group.append(path)
+        filling[folder] = group, room - sizes[path]
+    groups.sort(key=lambda group: sum(map(sizes.__getitem__, group)), reverse=True)
+    results = parallel_map(_run_group, (function, shared), groups, jobs=jobs, label=label)
+    return dict(sorted(pair for pairs in results for pair in pairs))
+
+
+def _run_group(
+    work: tuple[Callable[[Shared, str], Result], Shared], paths: list[str]
+) -> list[tuple[str, Result]]:
+    function, shared = work
+    return [(path, function(shared, path)) for path in paths]
