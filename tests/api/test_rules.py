@@ -73,6 +73,7 @@ SECRET, REPLACES, DEPRECATED = (
     {**STR, key: value}
     for key, value in (("secret", True), ("replaceOnChanges", True), ("deprecationMessage", "No."))
 )
+CLASSES_ONLY = python(inputTypes="classes")
 CASES = {
     "resource-removed": (tank(), NOTHING, tank("acme:vessel:Tank")),
     "resource-renamed": (tank(), tank("acme:index:Vat", aliases=[{"type": TANK}]), tank("acme:index:Vat")),
@@ -163,6 +164,8 @@ CASES = {
         tank() | python(packageName="acme"),
         tank() | python(packageName="pulumi_acme"),
     ),
+    "typed-dicts-removed": (vented(takes), vented(takes) | CLASSES_ONLY, takes() | CLASSES_ONLY),
+    "typed-dicts-added": (vented(takes) | CLASSES_ONLY, vented(takes), takes()),
     "python-narrowed": tuple(python(pythonRequires=text) for text in (">=3.9", ">=3.10", ">=3.8")),
     "python-widened": tuple(python(pythonRequires=text) for text in (">=3.9", ">=3.8", ">=3.9.0")),
     "requirement-added": (requires(a_b=">=1"), requires(a_b=">=1", c=">=1"), requires(**{"A-B": ">=1"})),
@@ -192,6 +195,21 @@ def test_rule(rule):
     assert rules_fired(start, firing).count(rule) == 1
     assert similar != start
     assert rule not in rules_fired(start, similar)
+
+
+def test_items_that_became_plain():
+    plain = takes(a=list_of(STR | {"plain": True}))
+    assert rules_fired(takes(a=list_of(STR)), plain) == ["input-became-plain"]
+    assert rules_fired(plain, takes(a=list_of(STR))) == []
+    assert rules_fired(takes(a=list_of(STR)), takes(a=STR)) == ["list-became-single"]
+
+
+def test_a_root_resource_is_the_same_type_from_any_module():
+    def valve_in(module):
+        valve = {"inputProperties": {"tank": ref(TANK, "resources")}}
+        return {"resources": {TANK: {}, f"acme:{module}:Valve": valve}}
+
+    assert rules_fired(valve_in("pipes"), valve_in("ducts")) == ["token-changed", "resource-renamed"]
 
 
 def test_the_page_of_rules_is_fresh():

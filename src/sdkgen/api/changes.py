@@ -48,8 +48,8 @@ class MemberChange(Struct, frozen=True):
 
 
 class PackageChange(Struct, frozen=True):
-    field: str  # "name", "python" or "requirement"
-    name: str
+    field: str  # "name", "python", "requirement" or "typed dicts"
+    name: str  # for TypedDicts, ADDED or REMOVED
     old: str | None
     new: str | None
 

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable, Iterator
 
 from sdkgen.api.surface import Declaration, Kind, Member, Role, pack
-from sdkgen.api.types import names_in, spelled
+from sdkgen.api.types import names_in, output_levels, spelled
 from sdkgen.scan import declarations as scanned
 from sdkgen.scan.annotations import parse_annotation
 from sdkgen.scan.literals import Scalar, unescape
@@ -21,7 +21,9 @@ class ModuleReader:
         self._module, self._file, self._package, self._folder = module, file, package, folder
         self._classes = {found.name: found for found in module.classes}
         self._externals = {line.removeprefix("import ") for line in module.imports}
-        self._types: dict[str, tuple[str, bool, tuple[str, ...]]] = {}
+        # A resource of the root module is imported by its bare name, at any depth.
+        self._from_root = {line.rpartition(" ")[2] for line in module.imports if line.startswith("from ..")}
+        self._types: dict[str, tuple[str, int, tuple[str, ...]]] = {}
 
     def declarations(self) -> Iterator[Declaration]:
         module = self._module
@@ -112,13 +114,13 @@ class ModuleReader:
     ) -> dict[str, Member]:
         result = {}
         for member in members:
-            type_, accepts_output, _ = self._types.get(member.annotation) or self._type(member.annotation)
+            type_, levels, _ = self._types.get(member.annotation) or self._type(member.annotation)
             result[member.name] = Member(
                 member.name,
                 member.wire_name,
                 type_,
                 member.required and member.default is None,
-                accepts_output and not unwrapped,
+                0 if unwrapped else levels,
                 member.deprecation and _text(member.deprecation),
                 "" if member.default is None else _literal(member.default),
                 member.environment,
@@ -133,14 +135,10 @@ class ModuleReader:
             sorted({name for text in annotations for name in (self._types.get(text) or self._type(text))[2]})
         )
 
-    def _type(self, annotation: str) -> tuple[str, bool, tuple[str, ...]]:
+    def _type(self, annotation: str) -> tuple[str, int, tuple[str, ...]]:
         node = parse_annotation(annotation)
         names = tuple(map(self._absolute, names_in(node)))
-        self._types[annotation] = (
-            spelled(node, self._absolute),
-            node.takes_output or node.kind == "any",
-            names,
-        )
+        self._types[annotation] = spelled(node, self._absolute), output_levels(node), names
         return self._types[annotation]
 
     def _absolute(self, name: str) -> str:
@@ -149,6 +147,8 @@ class ModuleReader:
             return f"{self._package}.{_ROOT_ALIASES[first]}{rest}"
         if name == "Provider" or (rest == "Provider" and first.replace("-", "_") == self._package):
             return f"{self._package}.Provider"
+        if not dot and name in self._from_root:
+            return f"{self._package}.{name}"
         if not dot or first == "outputs":
             return f"{self._folder}.{name}"
         if first in self._externals or first.startswith("pulumi_"):

@@ -7,7 +7,7 @@ from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.utils import canonicalize_name
 from packaging.version import InvalidVersion, Version
 
-from sdkgen.api.changes import PackageChange, changed_keys
+from sdkgen.api.changes import ADDED, REMOVED, PackageChange, changed_keys
 from sdkgen.api.surface import Surface
 from sdkgen.scan.distribution import Distribution
 
@@ -17,6 +17,8 @@ _PYTHON = "Python version"  # no requirement has a space in its name
 def package_changes(old: Surface, new: Surface) -> Iterator[PackageChange]:
     if old.package and new.package and old.package != new.package:
         yield PackageChange("name", old.package, old.package, new.package)
+    if {old.has_typed_dicts, new.has_typed_dicts} == {True, False}:
+        yield PackageChange("typed dicts", ADDED if new.has_typed_dicts else REMOVED, None, None)
     if old.distribution.path and new.distribution.path:
         before, after = _constraints(old.distribution), _constraints(new.distribution)
         for key in changed_keys(before, after):

@@ -71,8 +71,16 @@ def _add_empty_config(surface: Surface, other: Surface, package: str) -> None:
 def _outline(tree: Tree) -> tuple[Surface, str | None]:
     """A surface without declarations, and the package's folder if this is a Pulumi SDK."""
     if detected := detect(tree):
-        return Surface(detected.package, detected.distribution), detected.folder
+        has_dicts = _has_typed_dicts(tree, detected.folder)
+        return Surface(detected.package, detected.distribution, has_dicts), detected.folder
     return Surface("", read_distribution(tree)), None
+
+
+def _has_typed_dicts(tree: Tree, folder: str) -> bool | None:
+    """A package has one for each input class or for none, so its smallest file of them tells."""
+    files = (path for path in tree if path.startswith(folder) and f"/{path}".endswith("/_inputs.py"))
+    source = tree.get(min(files, key=tree.size_hint, default=""), b"")
+    return b"Dict(TypedDict):" in source if b"\n@pulumi.input_type" in source else None
 
 
 def _modules(tree: Tree, sdk_folder: str | None, package: str) -> dict[str, str]:

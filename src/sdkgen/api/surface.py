@@ -38,7 +38,7 @@ class Member(Struct, frozen=True, gc=False, array_like=True):
     wire_name: str = ""
     type: str = ""  # as `types.spelled` gives it
     required: bool = False  # must be given, or is always there
-    accepts_output: bool = False
+    output_levels: int = 0  # where it takes an `Output`: bit 0 for the value, bit 1 for its items, and so on
     deprecation: str = ""
     default: str = ""  # source text, as is `value`
     environment: tuple[str, ...] = ()
@@ -90,6 +90,7 @@ class Declaration(Struct, frozen=True, gc=False, array_like=True):
 class Surface(Struct):
     package: str = ""  # the import name of a Pulumi SDK
     distribution: Distribution = Distribution()
+    has_typed_dicts: bool | None = None  # None without input types
     declarations: dict[str, Declaration] = {}
     # Names that exist, or may, with no declaration to compare. `a.b.*` stands for any name in `a.b`.
     opaque: set[str] = set()

@@ -46,6 +46,13 @@ def names_in(node: TypeNode) -> Iterator[str]:
         yield from names_in(item)
 
 
+def output_levels(node: TypeNode) -> int:
+    """As `Member.output_levels`."""
+    if node.kind == "any":
+        return 1
+    return node.takes_output | (output_levels(node.items[0]) << 1 if node.kind in ("list", "map") else 0)
+
+
 def holds(wide: TypeNode, narrow: TypeNode, declarations: Mapping[str, Declaration]) -> bool:
     """Whether every value of `narrow` is one of `wide`. `declarations` has the enums of `narrow`."""
     if wide.kind == "any":

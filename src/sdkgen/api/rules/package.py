@@ -1,6 +1,6 @@
 """The package."""
 
-from sdkgen.api.changes import PackageChange
+from sdkgen.api.changes import REMOVED, PackageChange
 from sdkgen.api.packaging import shuts_out
 from sdkgen.api.results import Severity
 from sdkgen.api.rules.registry import PACKAGE, Note, Verdict, rule
@@ -15,6 +15,18 @@ def _note(change: PackageChange, message: str) -> Note:
 def package_renamed(change: PackageChange) -> Verdict:
     """Every import must change. The rest is compared under the new name."""
     return f"the package `{change.old}` was renamed to `{change.new}`"
+
+
+@rule("typed-dicts-removed", Severity.BREAKING, on=[PACKAGE], field="typed dicts")
+def typed_dicts_removed(change: PackageChange) -> Verdict:
+    """Code that names an `ArgsDict` class fails, and type checkers object to a dict as an input."""
+    return "input classes lost their `ArgsDict` twins" if change.name == REMOVED else None
+
+
+@rule("typed-dicts-added", Severity.INFO, on=[PACKAGE], field="typed dicts")
+def typed_dicts_added(change: PackageChange) -> Verdict:
+    """Type checkers now accept a dict in place of an input class."""
+    return "each input class gained an `ArgsDict` twin"
 
 
 @rule("python-narrowed", Severity.BREAKING, on=[PACKAGE], field="python")

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from sdkgen.api.results import Severity
 from sdkgen.api.surface import Kind, Role
+from sdkgen.listing import first_few
 
 PACKAGE = "package"
 
@@ -52,5 +53,4 @@ def rule(
 
 
 def listed(names: Collection[str], most: int = 5) -> str:
-    shown = [f"`{name}`" for name in list(names)[:most]]
-    return ", ".join(shown) + (f" and {len(names) - most} more" if len(names) > most else "")
+    return first_few([f"`{name}`" for name in names], most)

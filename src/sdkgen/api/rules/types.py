@@ -83,9 +83,12 @@ def type_changed(change: MemberChange) -> Verdict:
     return _note(change, "has another type") if change.old_type != change.new.type else None
 
 
-@rule("input-became-plain", Severity.BREAKING, on=[Role.INPUT], field="accepts_output")
+@rule("input-became-plain", Severity.BREAKING, on=[Role.INPUT], field="output_levels")
 def input_became_plain(change: MemberChange) -> Verdict:
     """Programs that pass an `Output` must now resolve it first."""
-    if not change.new.accepts_output and change.old.type != "Any":
+    lost = change.old.output_levels & ~change.new.output_levels
+    if lost & 1 and change.old.type != "Any":
         return f"the input {change.name} no longer accepts an `Output`"
+    if lost and change.old.type == change.new.type:
+        return f"the input {change.name} no longer accepts an `Output` as an item"
     return None
