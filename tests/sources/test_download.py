@@ -49,3 +49,17 @@ def test_a_file_wins_over_a_requirement(index, tmp_path):
     (tmp_path / "acme==1.0").write_text("{}")
     assert not is_requirement("acme==1.0")
     assert not is_sdk("acme==1.0")
+
+
+def test_a_missing_release_names_its_neighbours(index):
+    for version in ("0.9", "1.0", "1.2a1", "1.10", "2.0"):
+        write_wheel(index, {"acme/__init__.py": ""}, version, "acme")
+    with pytest.raises(SdkgenError, match="the nearest with a wheel: 1.0, 1.10;"):
+        download("acme==1.1")
+
+
+@pytest.mark.parametrize("typed", ["pulumi-acme", "pulumi-acme@1.0", "pulumi-acme>=1", "acme=1.0", "1.0.0"])
+def test_a_release_in_another_spelling_is_told_the_right_one(index, typed):
+    assert is_sdk(typed)
+    with pytest.raises(SdkgenError, match="write name==version"):
+        open_source(typed)

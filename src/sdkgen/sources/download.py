@@ -1,10 +1,12 @@
 """Fetches a published wheel with pip, so that the user's indexes, proxies and certificates apply."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
+from bisect import bisect
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
@@ -77,5 +79,19 @@ def _run_pip(requirement: str, folder: Path) -> Path:
     # Only in a warning does pip say that it could not reach the index.
     causes = [line for line in lines if "Retrying" in line or "Could not fetch" in line][:1] + lines[-1:]
     cause = "; ".join(dict.fromkeys(line.removeprefix("ERROR: ") for line in causes))
-    hint = "check the name and version; for a release with no wheel, download its sdist and give the file"
+    advice = _nearest_wheels("\n".join(lines), _parse(requirement)[1]) or "check the name and version"
+    hint = f"{advice}; for a release with no wheel, download its sdist and give the file"
     raise SdkgenError(Problem(f"pip could not download a wheel: {cause}", requirement, hint))
+
+
+def _nearest_wheels(log: str, wanted: Version) -> str:
+    """pip lists the versions that have a wheel, in order."""
+    listed = re.search(r"from versions: ([^)]*)", log)
+    versions = (
+        [Version(text) for text in re.findall(r"(?<!\S)[0-9]+(?:\.[0-9]+)*(?=,|$)", listed[1])]
+        if listed
+        else []
+    )
+    place = bisect(versions, wanted)
+    nearest = versions[max(place - 1, 0) : place + 1]
+    return f"the nearest with a wheel: {', '.join(map(str, nearest))}" if nearest else ""
