@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING
 import click
 
 from sdkgen.cli.options import jobs_option, ref_option
-from sdkgen.cli.output import emit, output_options, wants_colour
+from sdkgen.cli.output import emit, format_for, output_options, wants_colour
 
 if TYPE_CHECKING:
     from sdkgen.workflows.audit_result import Audit
+
+_FORMATS = ("text", "json", "markdown", "html")
 
 
 @click.command()
@@ -23,9 +25,8 @@ if TYPE_CHECKING:
 @click.option(
     "--format",
     "form",
-    type=click.Choice(("text", "json", "markdown", "html")),
-    default="text",
-    show_default=True,
+    type=click.Choice(_FORMATS),
+    help="Default: what the extension of -o says, or else text.",
 )
 @output_options
 @ref_option
@@ -33,7 +34,7 @@ if TYPE_CHECKING:
 def audit(
     sdk: str,
     schema: str | None,
-    form: str,
+    form: str | None,
     output: str | None,
     color: str,
     no_pager: bool,
@@ -50,6 +51,7 @@ def audit(
 
     result = audit(sdk, schema=schema, refs=refs, jobs=jobs)
     show_problems(result.warnings)
+    form = format_for(form, output, _FORMATS)
     emit(_report(result, form, wants_colour(color, output)), output, pager=not no_pager)
     if not result.clean:
         raise SystemExit(1)

@@ -8,7 +8,9 @@ from sdkgen.cli.terminal import show_problems
 
 @click.command()
 @schema_argument
-@click.option("--output", "-o", type=path_type, metavar="DIR", help="The folder that receives the project.")
+@click.option(
+    "--output", "--out", "-o", type=path_type, metavar="DIR", help="The folder that receives the project."
+)
 @click.option("--wheel", is_flag=True, help="Write a wheel into the folder, not a project.")
 @click.option("--force", is_flag=True, help="Replace files that sdkgen did not generate.")
 @generation_options

@@ -2,12 +2,14 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from typing import IO, Any, TypeVar
 
 import click
 
 Command = TypeVar("Command", bound=Callable[..., Any])
+
+_FORMATS_BY_SUFFIX = {".html": "html", ".json": "json", ".md": "markdown", ".patch": "patch"}
 
 
 def output_options(command: Command) -> Command:
@@ -24,6 +26,12 @@ def output_options(command: Command) -> Command:
     colour = click.option("--color", type=choices, default="auto", help="Default: only on a terminal.")
     no_pager = click.option("--no-pager", is_flag=True, help="Print straight to the terminal.")
     return output(colour(no_pager(command)))
+
+
+def format_for(given: str | None, output: str | None, choices: Container[str]) -> str:
+    """Without `--format`, the extension of `-o` decides."""
+    implied = _FORMATS_BY_SUFFIX.get(os.path.splitext(output or "")[1].lower(), "text")
+    return given or (implied if implied in choices else "text")
 
 
 def wants_colour(choice: str = "auto", output: str | None = None) -> bool:
