@@ -142,6 +142,34 @@ def test_an_empty_folder_misses_everything(tmp_path):
     assert run("check", "schema.json", "absent").exit_code == 2
 
 
+def test_drift_with_one_cause_names_it(schema):
+    sdk = generated(**UPSTREAM)
+    support = sdk / "pulumi_acme/_utilities.py"
+    header = "".join(support.read_text().splitlines(keepends=True)[:3])
+    support.write_text(header + "def _get_semver_version(): ...\n")
+    assert "its generator is older than 3.148" in run("check", schema, sdk).stdout
+    write_schema(schema, name="other", resources={})
+    assert (
+        "holds the package pulumi_acme, and the schema gives pulumi_other" in run("check", schema, sdk).stdout
+    )
+
+
+def test_arguments_in_the_other_order(schema):
+    result = run("check", generated(), schema)
+    assert (result.exit_code, "sdkgen check SCHEMA SDK" in result.stderr) == (2, True)
+
+
+def test_the_printed_command_does_not_drop_detected_overlays(schema, tmp_path):
+    (tmp_path / "overlay").mkdir()
+    (tmp_path / "overlay/extra.py").write_text("one = 1\n")
+    sdk = generated(overlay="overlay")
+    before = snapshot(sdk)
+    command = sdkgen.check(write_schema(schema, description="New."), sdk).mend[1:]
+    assert (run(*command).exit_code, snapshot(sdk)) == (2, before)
+    assert run(*(word.replace("OVERLAY_DIR", "overlay") for word in command)).exit_code == 0
+    assert drift(sdk, overlay="overlay") == {}
+
+
 def test_a_renamed_wheel_is_checked_with_its_requirements(schema):
     wheel = generated(wheel=True).rename("download (1)")
     assert drift(wheel) == {}

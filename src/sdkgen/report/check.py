@@ -4,13 +4,13 @@ import shlex
 from collections.abc import Iterator, Sequence
 
 from sdkgen.linediff import FileDiff
+from sdkgen.listing import first_few
 from sdkgen.report.wording import counted, one_line
 from sdkgen.workflows.check import Checked
 
 _LINES_PER_FILE = 40
 _LINES_IN_ALL = 160
 _LINE_BYTES = 300
-_MOST_NAMED = 5
 
 
 def check_text(result: Checked, colour: bool = False) -> str:
@@ -19,9 +19,8 @@ def check_text(result: Checked, colour: bool = False) -> str:
     if result.ok:
         verdict = f"{result.sdk} is what {result.schema} generates ({counted(result.compared, 'file')})"
         return "\n".join([*lines, one_line(verdict)])
-    lines.append(
-        one_line(f"{result.sdk} differs from {result.schema} in {counted(len(result.drift), 'file')}")
-    )
+    verdict = f"{result.sdk} differs from {result.schema} in {counted(len(result.drift), 'file')}"
+    lines.append(one_line(f"{verdict}: {result.cause}" if result.cause else verdict))
     if result.matching_dialect:
         default = result.matching_dialect == "none"
         match = "it matches without --dialect" if default else f"--dialect {result.matching_dialect} matches"
@@ -32,7 +31,7 @@ def check_text(result: Checked, colour: bool = False) -> str:
             remark = f" ({entry.remark})" if entry.remark else ""
             lines.append(one_line(f"  {entry.status:<8}{entry.path}{remark}"))
         lines += _bounded_diffs(result.diffs, colour)
-    advice = ", with --overlay and the folder of the overlays" if result.overlays else ""
+    advice = " this, naming the folder that the overlays come from" if result.overlays else ""
     return "\n".join([*lines, "", f"To mend it, run{advice}:", one_line("  " + shlex.join(result.mend))])
 
 
@@ -40,16 +39,11 @@ def _notes(result: Checked) -> Iterator[str]:
     if result.detected:
         yield "Detected: " + shlex.join(word for option in result.detected.items() for word in option)
     if result.overlays:
-        yield f"Taken as overlays: {_some(result.overlays)}"
+        yield f"Taken as overlays: {first_few(result.overlays)}"
     if result.hand_written:
-        yield f"Not from the schema, so not compared: {_some(result.hand_written)}"
+        yield f"Not from the schema, so not compared: {first_few(result.hand_written)}"
     if result.crlf_files:
         yield f"CRLF line ends, as git writes on Windows, are ignored in {counted(result.crlf_files, 'file')}"
-
-
-def _some(paths: Sequence[str]) -> str:
-    more = f" and {len(paths) - _MOST_NAMED} more" if len(paths) > _MOST_NAMED else ""
-    return ", ".join(paths[:_MOST_NAMED]) + more
 
 
 def _bounded_diffs(diffs: Sequence[FileDiff], colour: bool) -> Iterator[str]:

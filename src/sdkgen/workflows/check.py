@@ -6,16 +6,16 @@ from typing import NamedTuple, Unpack
 
 from msgspec.structs import replace
 
-from sdkgen.dialects import OWN_TOOL, dialect_for
+from sdkgen.dialects import OWN_TOOL, dialect_for, distinct_releases
 from sdkgen.errors import Problem, SdkgenError
 from sdkgen.linediff import FileDiff, compare_file
+from sdkgen.scan.line_ends import with_unix_lines
 from sdkgen.schema.model import Package
 from sdkgen.schema.reading import read_document
-from sdkgen.sources import open_source
+from sdkgen.sources import is_sdk, open_source
 from sdkgen.workflows.detect import ExistingSdk, Generator
 from sdkgen.workflows.drift import Comparison, Drift, Verdict
 from sdkgen.workflows.generation import generation_options
-from sdkgen.workflows.output.ownership import with_unix_lines
 from sdkgen.workflows.packages import bind_document, version_to_set
 from sdkgen.workflows.settings import (
     FilePath,
@@ -28,6 +28,7 @@ from sdkgen.workflows.settings import (
 
 _PROBED_FILES = 12
 _DIFFED_FILES = 10
+_OVERLAY_PLACEHOLDER = "OVERLAY_DIR"
 _OPTION_FIELDS = ("version", "dialect", "tool_name", "overlay", "readme")
 
 
@@ -36,6 +37,7 @@ class Checked(NamedTuple):
     schema: str
     compared: int  # files
     drift: list[Drift]
+    cause: str  # what explains most of the drift, if it is not the files' content
     diffs: list[FileDiff]  # from what is there to what should be, for the first few edited files
     detected: dict[str, str]  # the options that were taken from the SDK, such as {"--dialect": "3.185"}
     matching_dialect: str | None  # set if the drift is only another release of the generator
@@ -73,6 +75,8 @@ def check(
     settings = configured.overridden(schema=schema, output=sdk, **given)
     source = required(settings.schema, "schema", "SCHEMA")
     target = required(settings.output, "output", "SDK")
+    if os.path.exists(source) and is_sdk(source):
+        raise SdkgenError(Problem("not a schema file", source, "the order is: sdkgen check SCHEMA SDK"))
     warnings: list[Problem] = []
     options = generation_options(settings, warnings)
     existing = ExistingSdk(open_source(target))
@@ -95,19 +99,25 @@ def check(
     other = _best_attempt(others, comparison, jobs, best)
 
     used = replace(settings, version=version, **best.generator._asdict())
+    is_other_release = bool(best.drift and not other.drift)
+    overlays = [] if settings.overlay else sorted(best.comparison.options.overlays)
+    # Without the overlays, the command would stop exporting them. With this word in it, it asks for them.
+    mended = replace(used, overlay=_OVERLAY_PLACEHOLDER) if overlays else used
+    warnings += schema_warnings + (other if is_other_release else best).comparison.compare_requirements()[1]
     return Checked(
         sdk=target,
         schema=package.origin,
         compared=len(best.verdicts),
         drift=best.drift,
+        cause=_cause(existing, best.comparison.sdk.package_dir) if best.drift else "",
         diffs=_diffs(best),
         detected=_options_beyond(used, settings),
-        matching_dialect=(other.generator.dialect or "none") if best.drift and not other.drift else None,
-        overlays=[] if settings.overlay else sorted(best.comparison.options.overlays),
+        matching_dialect=(other.generator.dialect or "none") if is_other_release else None,
+        overlays=overlays,
         hand_written=best.comparison.hand_written(best.drift),
         crlf_files=list(best.verdicts.values()).count("line ends"),
-        mend=_mend(used, configured, config, existing, best.drift) if best.drift else [],
-        warnings=warnings + schema_warnings + best.comparison.compare_requirements()[1],
+        mend=_mend(mended, configured, config, existing, best.drift) if best.drift else [],
+        warnings=warnings,
     )
 
 
@@ -151,6 +161,16 @@ def _mends_some(made: Comparison, drift: list[Drift]) -> bool:
     probed = drift[:: len(drift) // _PROBED_FILES + 1]
     verdicts = made.verdicts(1, [entry.path for entry in probed if entry.path in made.sdk])
     return not {entry.path for entry in probed} <= {entry.path for entry in made.drift(verdicts)}
+
+
+def _cause(existing: ExistingSdk, package_dir: str) -> str:
+    if not existing.detected:
+        return "it holds no generated SDK"
+    if existing.detected.package not in (package_dir, ""):
+        return f"it holds the package {existing.detected.package}, and the schema gives {package_dir}"
+    if existing.predates_dialects:
+        return f"its generator is older than {distinct_releases()[0]}, the oldest that sdkgen reproduces"
+    return ""
 
 
 def _diffs(attempt: _Attempt) -> list[FileDiff]:

@@ -1,17 +1,15 @@
 """Works out the generation options of an SDK that already exists."""
 
-import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from sdkgen.dialects import OWN_TOOL
 from sdkgen.errors import SdkgenError
-from sdkgen.scan.detect import Detected, detect
+from sdkgen.scan.detect import UTILITIES_FILE, Detected, detect
 from sdkgen.schema.model import Package
 from sdkgen.tree import Tree
 from sdkgen.tree.view import TreeView
 from sdkgen.versions import to_semver
-from sdkgen.workflows.output.ownership import generator_of, is_exported
+from sdkgen.workflows.output.ownership import generator_of, implements_overlay, is_exported
 
 
 class Generator(NamedTuple):
@@ -31,6 +29,12 @@ class ExistingSdk:
         return self.detected is not None and not self.detected.own
 
     @property
+    def predates_dialects(self) -> bool:
+        """The oldest release that sdkgen reproduces taught `_utilities.py` local versions."""
+        support = self.tree.get(self.detected.folder + UTILITIES_FILE, b"") if self.detected else b""
+        return self.is_upstreams and b"get_semver_version(" in support and b".local" not in support
+
+    @property
     def version(self) -> str | None:
         """In semver, if the SDK records one."""
         try:
@@ -41,8 +45,7 @@ class ExistingSdk:
     @property
     def project_prefix(self) -> str:
         """Where in the tree the project is: empty, or a path with a final `/`."""
-        parent = self.detected.folder.rstrip("/").rpartition("/")[0] if self.detected else ""
-        return parent and parent + "/"
+        return self.detected.project_folder if self.detected else ""
 
     @property
     def is_bare_package(self) -> bool:
@@ -74,19 +77,6 @@ class ExistingSdk:
         return {
             path.partition("/")[2]: files[path]
             for path in extra
-            if path.endswith(".py") and is_exported(files, path) and _is_hand_written(files[path], package)
+            if path.endswith(".py") and is_exported(files, path)
+            if generator_of(files[path]) is None or implements_overlay(files[path], package)
         }
-
-
-def _is_hand_written(source: bytes, package: Package) -> bool:
-    """Providers put the generator's header on overlays too; then it takes a definition of one to tell."""
-    if generator_of(source) is None:
-        return True
-    defined = {name.replace(b"_", b"").lower() for name in re.findall(rb"\n(?:class|def) (\w+)", source)}
-    return not defined.isdisjoint(_overlay_names(package))
-
-
-def _overlay_names(package: Package) -> Iterator[bytes]:
-    for entries in (package.resources, package.functions):
-        tokens = (token for token in entries if entries[token].overlay)
-        yield from (token.rpartition(":")[2].replace("_", "").lower().encode() for token in tokens)

@@ -10,6 +10,7 @@ from sdkgen.parallel import parallel_map
 from sdkgen.scan import utilities
 from sdkgen.scan.detect import UTILITIES_FILE
 from sdkgen.scan.distribution import Distribution, read_distribution
+from sdkgen.scan.line_ends import with_unix_lines
 from sdkgen.schema.model import Package
 from sdkgen.workflows.detect import ExistingSdk
 from sdkgen.workflows.generation import share_out
@@ -20,7 +21,6 @@ from sdkgen.workflows.output.ownership import (
     SETUP,
     Ownership,
     generator_of,
-    with_unix_lines,
 )
 
 Status = Literal["edited", "missing", "stale"]
@@ -44,7 +44,7 @@ class Comparison:
         self.options = options
         self._existing = existing
         self._prefix = self.sdk.package_dir + "/"
-        self._ownership = Ownership(self.files, package.name, self.sdk.package_dir, options)
+        self._ownership = Ownership(self.files, package, self.sdk.package_dir, options)
 
     def verdicts(self, jobs: int | None, paths: Iterable[str] | None = None) -> dict[str, Verdict]:
         """Of `paths`, by default all generated files that this kind of SDK should hold."""
@@ -90,8 +90,9 @@ class Comparison:
         present, generated = self.files[path], self.sdk[path]
         if present == generated:
             return "same"
-        unix = with_unix_lines(present)
-        if unix == with_unix_lines(generated) or self._is_upstreams_utilities(path, unix, generated):
+        # Git converts every line end, also those that a description brought along.
+        unix, wanted = (content.replace(b"\r\n", b"\n") for content in (present, generated))
+        if unix == wanted or self._is_upstreams_utilities(path, unix, generated):
             return "same" if unix == present else "line ends"
         if self._ownership.yields_to_user(path) and not self._ownership.owns(path, present):
             return "same"

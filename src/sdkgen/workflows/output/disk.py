@@ -38,7 +38,7 @@ class Disk(Tree):
 
     def __init__(self, root: Path, package_dir: str) -> None:
         self.origin = os.fspath(root)
-        self._package_dir = package_dir
+        self.package_dir = package_dir
         self._folders = {"": Entry.FOLDER}
 
     def location(self, path: str) -> str:
@@ -74,7 +74,7 @@ class Disk(Tree):
     @property
     def package_folders(self) -> list[str]:
         """The package's folder, and those in it."""
-        return [path for path in self._listing[1] if path.partition("/")[0] == self._package_dir]
+        return [path for path in self._listing[1] if path.partition("/")[0] == self.package_dir]
 
     @cached_property
     def _listing(self) -> tuple[list[str], list[str]]:
@@ -96,4 +96,4 @@ class Disk(Tree):
 
     def _is_package(self, folder: os.DirEntry[str]) -> bool:
         marker = os.path.join(folder.path, "pulumi-plugin.json")
-        return folder.name == self._package_dir or os.path.lexists(marker)
+        return folder.name == self.package_dir or os.path.lexists(marker)

@@ -1,12 +1,16 @@
 """Which files of a project sdkgen generated. The files themselves say so: there is no state file."""
 
+import re
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 from sdkgen.codegen.options import Options
 from sdkgen.dialects import OWN_TOOL
 from sdkgen.scan.distribution import PLUGIN_FILE, Distribution, read_distribution, read_plugin
+from sdkgen.scan.line_ends import with_unix_lines
 from sdkgen.scan.utilities import HEADER
+from sdkgen.schema.model import Package
 
 README = "README.md"
 PYPROJECT = "pyproject.toml"
@@ -14,17 +18,24 @@ SETUP = "setup.py"
 PYTHON_SUFFIXES = (".py", ".pyi")
 
 _GIT_FILES = (".gitignore", ".gitattributes")
-_BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
 
 def generator_of(source: bytes) -> str | None:
     """The tool that a Python file's header names."""
-    header = HEADER.match(source, len(_BYTE_ORDER_MARK) if source.startswith(_BYTE_ORDER_MARK) else 0)
+    header = HEADER.match(source.removeprefix(BOM_UTF8))
     return header[1].decode(errors="replace") if header else None
 
 
-def with_unix_lines(content: bytes) -> bytes:
-    return content.replace(b"\r\n", b"\n")
+def implements_overlay(source: bytes, package: Package) -> bool:
+    """Providers put the generator's header on hand-written overlays too, so only a definition tells."""
+    marked = {
+        token.rpartition(":")[2].replace("_", "").lower().encode()
+        for entries in (package.resources, package.functions)
+        for token, entry in entries.items()
+        if entry.overlay
+    }
+    defined = re.findall(rb"\n(?:class|def) (\w+)", source) if marked else ()
+    return any(name.replace(b"_", b"").lower() in marked for name in defined)
 
 
 def is_exported(files: Mapping[str, bytes], path: str) -> bool:
@@ -35,11 +46,13 @@ def is_exported(files: Mapping[str, bytes], path: str) -> bool:
 
 
 class Ownership:
-    """Judges `files`, the project as it is now, for the provider `name` generated as `package_dir`."""
+    """Judges `files`, the project as it is now, for `package` generated as `package_dir`."""
 
-    def __init__(self, files: Mapping[str, bytes], name: str, package_dir: str, options: Options) -> None:
+    def __init__(
+        self, files: Mapping[str, bytes], package: Package, package_dir: str, options: Options
+    ) -> None:
         self._files = files
-        self._name = name
+        self._package = package
         self._package_dir = package_dir
         self._options = options
 
@@ -75,7 +88,8 @@ class Ownership:
         if not within or (folder != self._package_dir and folder != self._former_package):
             return False
         if path.endswith(PYTHON_SUFFIXES):
-            return self._has_our_header(self._files[path])
+            source = self._files[path]
+            return self._has_our_header(source) and not implements_overlay(source, self._package)
         return "/" not in within and self._is_package_data(folder, within, self._files[path])
 
     def _has_our_header(self, source: bytes) -> bool:
@@ -87,7 +101,7 @@ class Ownership:
 
     def _describes_provider(self, plugin_file: bytes) -> bool:
         plugin = read_plugin(plugin_file)
-        return plugin is not None and (plugin.parameters or plugin).name == self._name
+        return plugin is not None and (plugin.parameters or plugin).name == self._package.name
 
     def _is_package_data(self, folder: str, name: str, content: bytes) -> bool:
         if not self._holds_our_code(folder):
@@ -129,7 +143,7 @@ class Ownership:
         # An earlier version of the file given as `--readme` names the provider, or has its title.
         text = content.decode(errors="replace")
         same_title = text.partition("\n")[0] == self._options.readme.partition("\n")[0] != ""
-        return same_title or self._name.lower() in text.lower()
+        return same_title or self._package.name.lower() in text.lower()
 
     def _is_earlier_overlay(self, path: str) -> bool:
         """An overlay has no header, but the files generated with it mention it."""
