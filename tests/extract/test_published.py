@@ -19,6 +19,12 @@ pytestmark = pytest.mark.conformance
 HARNESS = ["pulumi-harness==0.7.7", "pulumi-harness==0.8.0"]
 LARGEST = ["pulumi-aws==7.51.1", "pulumi-azure-native==3.29.0"]
 PARAMETERIZED = ["pulumi-verda==1.1.4", "pulumi-nebius==0.6.73"]  # one of each `get_package`
+# Of the dialects 3.160, 3.163 and 3.233, which the corpus lacks.
+DIALECTS = {
+    "pulumi-hcloud==1.22.1": "3.160",
+    "pulumi-vault==6.7.1": "3.163",
+    "pulumi-hcloud==1.35.0": "3.233",
+}
 ENTRIES = {entry["wheel"]: entry for entry in corpus.manifest()}
 ROW = re.compile(r"^(?: *\d+\. )?(pulumi_harness/\S.* \+\d+ -\d+)$", re.MULTILINE)
 
@@ -42,7 +48,7 @@ def modules(tree):
     return {path for path in tree if path.endswith((".py", ".pyi")) and not path.endswith("/_utilities.py")}
 
 
-@pytest.mark.parametrize("requirement", [*ENTRIES, *HARNESS, *PARAMETERIZED, *LARGEST])
+@pytest.mark.parametrize("requirement", [*ENTRIES, *HARNESS, *PARAMETERIZED, *DIALECTS, *LARGEST])
 def test_comes_back_and_audits_clean(requirement, tmp_path):
     published, sdk = open_tree(corpus.wheel(requirement)), regenerated(requirement, tmp_path)
     assert modules(sdk) - {"setup.py"} == modules(published)
@@ -51,6 +57,20 @@ def test_comes_back_and_audits_clean(requirement, tmp_path):
     audit = sdkgen.audit(published)
     assert [file.path for file in audit.findings] == []
     assert audit.counts["known"] == 1
+    assert audit.dialect == DIALECTS.get(requirement, audit.dialect)
+
+
+@pytest.mark.parametrize("requirement", ["pulumi-hcloud==1.15.0", "pulumi-hcloud==1.21.1"])
+def test_an_sdk_older_than_every_dialect(requirement):
+    audit = sdkgen.audit(corpus.wheel(requirement))
+    assert not audit.clean
+    assert ["before 3.148" in warning.message for warning in audit.warnings] == [True]
+
+
+def test_the_fallback_for_the_download_url_is_no_constant():
+    files, path = dict(open_tree(corpus.wheel("pulumi-nebius==0.6.73"))), "pulumi_nebius/_utilities.py"
+    files[path] = files[path].replace(b'_url() or ""', b'_url() or "https://plugins.test"')
+    assert [file.path for file in sdkgen.audit(as_wheel(files)).findings] == [path]
 
 
 @pytest.mark.parametrize(

@@ -91,6 +91,8 @@ def test_an_ordinary_release_has_no_reasons():
             {"acme/pulumi-plugin.json": '{"server": "https://x.test"}'},
             "from Pulumi's default to https://x.test",
         ),
+        ({"acme/pulumi-plugin.json": '{"\\u0073erver": "https://x.test"}'}, "to https://x.test"),
+        ({"acme/_utilities.py": 'f(\n\turl=get_plugin_download_url() or "x://y",\n)'}, "to x://y"),
         (
             {"PKG-INFO": "Requires-Dist: evil\n @ https://x.test/e.whl\n"},
             "from a URL: evil @ https://x.test/e.whl",

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from sdkgen.dialects import dialect_for
 from sdkgen.parallel import parallel_map
+from sdkgen.recover.effects import Effect, effects_of
 from sdkgen.recover.self_references import find_self_references
 from sdkgen.scan.config import read_config_stub
 from sdkgen.scan.declarations import Enum, Function, Member, Module, ObjectClass, Resource
@@ -42,6 +43,7 @@ class ScannedFile(Struct):
     signs: set[Sign] = set()
     self_references: set[str] = set()
     foreign_signs: set[tuple[str, str]] = set()  # an import name, and a suffix of its classes
+    effects: set[Effect] = set()
 
 
 class ResourceFile(NamedTuple):
@@ -87,6 +89,7 @@ class Inventory(Struct):
     evidence: list[Evidence] = []
     signs: set[Sign] = set()  # of the schema's Python options
     foreign_signs: set[tuple[str, str]] = set()
+    effects: dict[Effect, list[str]] = {}  # with the paths in the tree of the modules that have each
 
     def resources(self) -> Iterator[tuple[str, ResourceFile]]:
         return ((folder.path, file) for folder in self.folders.values() for file in folder.resources)
@@ -117,7 +120,9 @@ def take_inventory(tree: Tree, detected: Detected, jobs: int | None = None) -> I
         children = [prefix + child for child in index.children]
         folder.has_children = bool(children)
         pending += [child for child in reversed(children) if child + "/__init__.py" in files]
-    for file in files.values():
+    for path, file in files.items():
+        for effect in file.effects:
+            inventory.effects.setdefault(effect, []).append(detected.folder + path)
         inventory.evidence += file.evidence
         inventory.foreign_signs |= file.foreign_signs
         inventory.signs |= file.signs
@@ -229,6 +234,7 @@ def _scan_packed(shared: tuple[Tree, bool, bool], path: str) -> bytes:
     source = tree[path]
     module = scan_index(source) if path.rpartition("/")[2] == "__init__.py" else scan_module(source)
     scanned = ScannedFile(module, list(rare_markers(source)) if wants_evidence else [])
+    scanned.effects = effects_of(module)
     if b"import NotRequired, TypedDict" in source[:800]:
         scanned.signs.add("dicts")
     if has_old_keywords and _OWN_INPUT_TYPE.search(source):

@@ -4,6 +4,8 @@ import re
 from binascii import b2a_base64
 from collections.abc import Mapping
 
+from sdkgen.tree import Tree
+
 _RECORD = re.compile(r"[^/]+\.dist-info/RECORD")
 _ENTRY_POINTS = re.compile(r"[^/]+\.(?:dist|egg)-info/entry_points\.txt")
 _HAZARDS = {
@@ -23,6 +25,7 @@ _DESCRIPTIVE = (
     rf"|{_LEGAL}|(?:README|CHANGELOG)(?:\.(?:md|txt|rst))?|PKG-INFO|MANIFEST\.in|\.gitignore|\.gitattributes"
     r"|go\.mod|Pulumi\.yaml"
 )
+_INSTALLERS_FILES = ("INSTALLER", "REQUESTED", "direct_url.json")
 _WRITTEN_SETUP_CFG = rb"\[egg_info\]\s+tag_build = *\r?\ntag_date = 0\s*"
 
 
@@ -90,10 +93,18 @@ def entry_points(tree: Mapping[str, bytes]) -> dict[str, str]:
     return found
 
 
-def is_metadata(path: str, tree: Mapping[str, bytes], package_folder: str, project_folder: str) -> bool:
+def is_metadata(path: str, tree: Tree, package_folder: str, project_folder: str) -> bool:
     """Whether it is a text file that describes the distribution, and that nothing runs."""
     in_package = path.startswith(package_folder) and path[len(package_folder) :] in ("py.typed", "README.md")
     in_project = path.startswith(project_folder) and re.fullmatch(_DESCRIPTIVE, path[len(project_folder) :])
+    if tree.kind == "wheel" and in_project and "/" in path and not _is_the_wheels_own(path, tree):
+        return False
     if path == project_folder + "setup.cfg":  # may hold options that run code, unless setuptools wrote it
         return bool(re.fullmatch(_WRITTEN_SETUP_CFG, tree[path]))
     return bool(in_package or in_project) and not path.endswith((".py", ".pyi")) and not hazard(path, tree)
+
+
+def _is_the_wheels_own(path: str, tree: Tree) -> bool:
+    """Any other folder of metadata would tell tools of a distribution that is not there."""
+    folder, _, name = path.partition("/")
+    return record_paths(tree) in ([], [folder + "/RECORD"]) and name not in _INSTALLERS_FILES

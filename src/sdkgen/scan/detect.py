@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple, TypeAlias
 
-from sdkgen.dialects import OWN_TOOL, TRAITS, dialect_for, distinct_releases
+from sdkgen.dialects import OLDEST, OWN_TOOL, TRAITS, dialect_for, distinct_releases
 from sdkgen.scan import utilities
 from sdkgen.scan.distribution import PLUGIN_FILE, Distribution, Plugin, read_distribution, read_plugin
 from sdkgen.scan.line_ends import with_unix_lines
@@ -76,6 +76,23 @@ def detect(tree: Tree) -> Detected | None:
         plugin=plugin,
         distribution=distribution,
     )
+
+
+def predates_dialects(tree: Tree, detected: Detected) -> bool:
+    """Whether its `_utilities.py`, or the oldest runtime that it allows, is from before the first dialect."""
+    revision = utilities.revision_of(tree.get(detected.folder + UTILITIES_FILE, b""))
+    if revision and revision.since != OLDEST:
+        return revision.since < OLDEST
+    oldest = _numbers(dialect_for(f"3.{OLDEST}").pulumi_floor)
+    return any(_numbers(floor) < oldest for floor in _pulumi_floors(detected.distribution.requirements))
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"[0-9]{1,9}", version)]
+
+
+def _pulumi_floors(requirements: tuple[str, ...]) -> set[str]:
+    return {floor for line in requirements for floor in re.findall(r"^pulumi\b[^-_]*>=([0-9.]+)", line)}
 
 
 def package_folder(paths: Mapping[str, bytes]) -> str | None:
@@ -154,7 +171,7 @@ def _sample_paths(tree: Tree, folder: str) -> list[str]:
 
 def _by_requirements(releases: tuple[str, ...], requirements: tuple[str, ...]) -> tuple[str, ...]:
     """A schema can replace a requirement or add one, so these only choose among what the markers allow."""
-    floors = {floor for line in requirements for floor in re.findall(r"^pulumi\b[^-_]*>=([0-9.]+)", line)}
+    floors = _pulumi_floors(requirements)
     releases = _keep(releases, [r for r in releases if dialect_for(r).pulumi_floor in floors])
     parsers = [line for line in requirements if line in ("parver>=0.2.1", "packaging>=24.0")]
     return narrowed(releases, [("packaging_requirement", line.startswith("packaging")) for line in parsers])

@@ -60,11 +60,10 @@ def read_distribution(tree: Mapping[str, bytes], folder: str = "") -> Distributi
 
 def read_distributions(tree: Mapping[str, bytes], folder: str = "") -> Iterator[Distribution]:
     """From each that can be read of the project files in `folder` and the built metadata."""
-    built = [path for path in tree if path.endswith("METADATA") and _METADATA.fullmatch(path)]
     readers = {
         folder + "pyproject.toml": _from_pyproject,
         folder + "setup.py": _from_setup,
-        **dict.fromkeys([*built, "PKG-INFO"], _from_metadata),
+        **dict.fromkeys(metadata_paths(tree), _from_metadata),
     }
     for path, reader in readers.items():
         if path in tree:
@@ -73,6 +72,18 @@ def read_distributions(tree: Mapping[str, bytes], folder: str = "") -> Iterator[
                 yield msgspec.convert({**fields, "path": path}, Distribution)
             except (ValueError, SyntaxError, LookupError, TypeError, AttributeError, RecursionError):
                 continue  # not of a generated shape; an audit reports the file itself
+
+
+def metadata_paths(tree: Mapping[str, bytes]) -> list[str]:
+    built = [path for path in tree if path.endswith("METADATA") and _METADATA.fullmatch(path)]
+    return built + ["PKG-INFO"] * ("PKG-INFO" in tree)
+
+
+def has_malformed_headers(metadata: bytes) -> bool:
+    """Whether a requirement follows a line at which Python's parser stops, and another may not."""
+    text = re.split(r"\n\r?\n", metadata.decode("utf-8-sig", errors="replace"), maxsplit=1)[0]
+    written = re.findall(r"^Requires-Dist\s*:", text, re.MULTILINE | re.IGNORECASE)
+    return len(written) > len(_from_metadata(text)["requirements"])
 
 
 def _from_metadata(text: str) -> dict[str, Any]:

@@ -10,12 +10,14 @@ _VERSIONED_FOLDER = re.compile(r"^[^/]+(?=\.(?:data|dist-info)/)")
 _REQUIREMENT_FILES = ("METADATA", "PKG-INFO", "pyproject.toml", "setup.py")
 _DECLARED_FROM_URL = re.compile(rb"^Requires-Dist:\s*([^;@\r\n]*@\s*\S+)", re.MULTILINE | re.IGNORECASE)
 _QUOTED_FROM_URL = re.compile(rb"""["']([\w.-]+ *(?:\[[\w, -]*\])? *@ *[\w+]+:[^"'\s]+)""")
-_DOWNLOAD_URLS = {
-    "pulumi-plugin.json": re.compile(rb'"server"\s*:\s*"(.*?)"', re.IGNORECASE),
-    "_utilities.py": re.compile(
-        rb"""\ndef get_plugin_download_url\(\).*\s+return (?!None\s)["']?(.*?)["']?\s*$""", re.M
-    ),
-}
+_URL_FILES = ("pulumi-plugin.json", "_utilities.py")
+_URL_IN_JSON = re.compile(r'"server"\s*:\s*"(.*?)"', re.IGNORECASE)
+_URL_IN_PYTHON = re.compile(
+    r"""(?:\ndef get_plugin_download_url\(\).*\s+return (?!None\s)"""
+    r"""|_url\(\) or (?!""))["']?(.*?)["']?,?\s*$""",
+    re.MULTILINE,
+)
+_JSON_ESCAPE = re.compile(r"\\u([0-9A-Fa-f]{4})")
 _ODDITIES = {
     "duplicate": "is in the archive more than once",
     "escapes": "is a path that leaves the archive",
@@ -41,7 +43,7 @@ def release_reasons(old: Tree, new: Tree, changed: Iterable[str] | Mapping[str, 
         reasons += [
             f"new entry point: {entry}" for entry in sorted(entry_points(new).keys() - entry_points(old))
         ]
-    if any(path.endswith(tuple(_DOWNLOAD_URLS)) for path in paths):
+    if any(path.endswith(_URL_FILES) for path in paths):
         before, after = _download_urls(old), _download_urls(new)
         if before and after - before:
             was, now = (" and ".join(sorted(urls)) for urls in (before, after - before))
@@ -70,10 +72,13 @@ def _download_urls(tree: Tree) -> set[str]:
     """The runtime reads one file and the command line the other, so both count."""
     urls = set()
     for path in tree:
-        if path.endswith(tuple(_DOWNLOAD_URLS)) and (pattern := _DOWNLOAD_URLS.get(path.rpartition("/")[2])):
-            source = tree[path].replace(b"\\u0026", b"&")
-            found = {url.decode(errors="replace") for url in pattern.findall(source) if url}
-            urls |= found or {"Pulumi's default"}
+        if path.endswith(_URL_FILES) and path.rpartition("/")[2] in _URL_FILES:
+            text = tree[path].decode(errors="replace")
+            if path.endswith(".json"):  # where even a key can be spelled with escapes
+                found = _URL_IN_JSON.findall(_JSON_ESCAPE.sub(lambda code: chr(int(code[1], 16)), text))
+            else:
+                found = _URL_IN_PYTHON.findall(text)
+            urls |= set(filter(None, found)) or {"Pulumi's default"}
     return urls
 
 

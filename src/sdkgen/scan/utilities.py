@@ -34,19 +34,23 @@ _BODIES = {
     "4507081d9d7d723b7ab6057cb7669da9621433178c996172cd471c0f0160a91b": Revision(249, 263),
     "e87517e57f29aff4a1ae8f040c29ed4542c25219efb007503381a385da1f339e": Revision(263, None),
 }
-# With every string emptied.
+# With their constants emptied.
 _TAILS = {
     "82b8e8fcbaf6ec22aa25b74d3b34ad7f31a1a434ecc6ffb599fa5dd07db00240",  # the installed version
     "d89becb00e1b36abdb37a7b314b7c9e456dcdcfb46e977c48d22d6a734494c5e",  # a constant version
-    "f98e51f36b04924ff69fea900d3dc740c61587de9d9078c5f57220b73124ef39",  # parameterized, before 3.249
+    "aeef1c4d8e3f27c09e0aa78d9c4d1db5e1cd1d9ac678d1261371185d3db2283a",  # parameterized, before 3.249
     "6fdbd3ee15851e7a77442522c912c7532371cc765659f4de36eaee19f6b1c371",  # parameterized, from 3.249
 }
 _TAIL_START = b"\ndef get_plugin_download_url("
-_CONSTANT = re.compile(rb'"[^"\\\x00-\x1f]*"|(?<=\n\treturn )None(?=\n)')
+# Only the strings that a schema decides. Another, such as the one in `url or ""`, would escape the notices.
+_CONSTANT = re.compile(
+    rb'(return |name=|version=|b64decode\(|base64_parameter=)"[^"\\\x00-\x1f]*"|(?<=\n\t)(return )None(?=\n)'
+)
 _EXTENSION_FLAG = b"\t\textension=True,\n"
 _BASE_PROVIDER = (
     r'(?:RegisterPackageRequest\(\s+|base_provider_)name="(.*)"',
     r'\s(?:base_provider_)?version="(.*)"',
+    r'(?:Parameterization\(\s+|package_)name="(.*)"',
     r'(?:b64decode\(|base64_parameter=)"(.*)"',
 )
 _RETURNED = r"""\ndef {}\(\).*:\r?\n\s+return (["'])(.*)\1\r?\n"""
@@ -76,7 +80,7 @@ def constants(source: bytes) -> tuple[str, str]:
 
 
 def base_provider(source: bytes) -> tuple[str, ...]:
-    """The name, version and parameter that a parameterized package's `get_package` asks the engine for."""
+    """What `get_package` asks the engine for: a plugin and its version, a package and its parameter."""
     tail = source.partition(_TAIL_START)[2].decode(errors="replace")
     found = [re.search(pattern, tail) for pattern in _BASE_PROVIDER]
     return tuple(match[1] for match in found if match) if all(found) else ()
@@ -90,5 +94,5 @@ def digests(source: bytes) -> tuple[str, str]:
     """Of the body, and of the tail without its constants."""
     header = HEADER.match(source)
     body, _, tail = source[header.end() if header else 0 :].partition(_TAIL_START)
-    skeleton = _CONSTANT.sub(b'""', tail).replace(b'"",\n' + _EXTENSION_FLAG, b'"",\n', 1)
+    skeleton = _CONSTANT.sub(rb'\1\2""', tail).replace(b'"",\n' + _EXTENSION_FLAG, b'"",\n', 1)
     return sha256(body).hexdigest(), sha256(skeleton).hexdigest()

@@ -5,26 +5,29 @@ from collections.abc import Iterable
 
 from sdkgen.errors import Problem
 from sdkgen.linediff import FileDiff, compare_file
+from sdkgen.recover.effects import VITAL_NAMES
+from sdkgen.recover.inventory import Inventory
 from sdkgen.scan import utilities
-from sdkgen.scan.contents import hazard, is_metadata, read_record, record_mismatch, record_paths
+from sdkgen.scan.contents import hazard, is_metadata
 from sdkgen.scan.detect import UTILITIES_FILE, Detected
 from sdkgen.scan.distribution import PLUGIN_FILE, read_plugin
 from sdkgen.scan.line_ends import has_windows_lines, with_unix_lines
-from sdkgen.scan.reasons import describe_oddity
 from sdkgen.sources import Source
 from sdkgen.tree import Tree
 from sdkgen.workflows.audit_notices import notices
+from sdkgen.workflows.audit_packaging import absences, objections
 from sdkgen.workflows.audit_result import Audit, AuditedFile
 from sdkgen.workflows.regeneration import (
     CannotRegenerateError,
     Regenerated,
     Regeneration,
+    age_warnings,
     comparable,
     open_sdk,
 )
 
 _PROJECT_FILES = ("pyproject.toml", "setup.py")
-_VERSION_LINE = re.compile(rb'^(?:  version|VERSION) = "[\w.+-]*"$', re.MULTILINE)  # builds fill it in
+_VERSION_LINE = re.compile(rb'^(  version|VERSION) = "[\w.+-]*"$', re.MULTILINE)  # builds fill it in
 
 
 def audit(
@@ -36,13 +39,14 @@ def audit(
     """
     tree, detected = open_sdk(sdk)
     best: Regenerated | None = None
+    regeneration = Regeneration(tree, detected, schema, refs, jobs)
     try:
-        best = Regeneration(tree, detected, schema, refs, jobs).best()
-        warnings = best.warnings
+        best = regeneration.best()
+        warnings = best.warnings + age_warnings(tree, detected, best)
     except CannotRegenerateError as error:
         cause = error.problems[0].message
         warnings = [Problem(f"nothing could be regenerated: {cause}", tree.origin, warning=True)]
-    files = _Judge(tree, detected, best).files()
+    files = _Judge(tree, detected, best).files(regeneration.inventory)
     if has_windows_lines(tree.get(detected.folder + "__init__.py", b"")):
         warnings.append(
             Problem("lines end in CRLF, and were compared as if in LF", tree.origin, warning=True)
@@ -53,7 +57,7 @@ def audit(
         dialect=best.dialect if best else detected.dialects[0],
         tool_name=detected.tool_name,
         files=files,
-        notices=notices(tree, detected, best.package if best else None),
+        notices=notices(tree, regeneration.inventory),
         warnings=warnings,
     )
 
@@ -64,7 +68,7 @@ class _Judge:
         self._sources = regenerated.sources if regenerated else {}
         self._differing = set(regenerated.differing if regenerated else ())
 
-    def files(self) -> list[AuditedFile]:
+    def files(self, inventory: Inventory) -> list[AuditedFile]:
         tree = self._tree
         files = {path: self._by_content(path) for path in {*tree, *self._differing}}
 
@@ -74,19 +78,14 @@ class _Judge:
             files[path] = file._replace(status=status, reasons=(*file.reasons, reason))
 
         digests = self._regenerated.digests if self._regenerated else {}
-        records = record_paths(tree)
-        for record_path in records:
-            record = read_record(tree[record_path])
-            for path in tree:
-                if mismatch := record_mismatch(path, record, tree, digests.get(path)):
-                    object_to(path, mismatch)
-            # An installer adds lines with no hash for the bytecode that it writes.
-            for path in sorted(path for path in record if path not in files and any(record[path])):
-                files[path] = AuditedFile(path, "modified", ("is listed in RECORD, and is missing",))
-        if tree.kind == "wheel" and not records:
-            files["RECORD"] = AuditedFile("RECORD", "modified", ("is missing from the wheel",))
-        for oddity in tree.oddities:
-            object_to(oddity.path, describe_oddity(oddity.kind))
+        for path, reason in objections(tree, self._detected, digests):
+            object_to(path, reason)
+        for path, reason in absences(tree):
+            files.setdefault(path, AuditedFile(path, "modified", (reason,)))
+        for name in sorted(VITAL_NAMES):
+            for path in inventory.effects.get(("hidden-name", name), ()):
+                if path in self._sources:
+                    object_to(path, f"gives `{name}` another meaning")
         return [files[path] for path in sorted(files)]
 
     def _by_content(self, path: str) -> AuditedFile:
@@ -112,7 +111,7 @@ class _Judge:
         if path in self._sources and path.removeprefix(self._detected.project_folder) in _PROJECT_FILES:
             assert self._regenerated
             pair = comparable(self._tree[path], self._regenerated.generated[self._sources[path]])
-            return len({_VERSION_LINE.sub(b"", content, count=1) for content in pair}) == 1
+            return len({_VERSION_LINE.sub(rb"\1", content, count=1) for content in pair}) == 1
         return is_metadata(path, self._tree, self._detected.folder, self._detected.project_folder)
 
     def _diff(self, path: str) -> FileDiff:

@@ -9,18 +9,22 @@ from sdkgen.linediff.results import FileDiff
 
 Status: TypeAlias = Literal["generated", "known", "metadata", "modified", "handwritten"]
 NoticeKind: TypeAlias = Literal[
-    "download-url", "base-provider", "requirement", "import", "environment", "entry-point", "skipped"
-]
+    "download-url", "plugin", "base-provider", "package", "requirement", "import", "environment",
+    "entry-point", "hidden-name", "skipped",
+]  # fmt: skip
 
 STATUSES: tuple[Status, ...] = get_args(Status)
 NOT_COVERED = "Not covered: the provider's binary, which Pulumi downloads and runs with your credentials."
 NOTICE_TITLES: dict[NoticeKind, str] = {
     "download-url": "Plugin download URL",
+    "plugin": "Unexpected plugins",
     "base-provider": "Base provider",
+    "package": "Installs under another name",
     "requirement": "Requirements",
     "import": "Other SDKs imported",
     "environment": "Environment variables read",
     "entry-point": "Entry points",
+    "hidden-name": "Names that hide what generated code uses",
     "skipped": "Left by tools, and not read",
 }
 

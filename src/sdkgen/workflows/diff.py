@@ -78,9 +78,9 @@ def diff(
     if audit:
         from sdkgen.workflows.diff_audit import unexplained_changes
 
-        unexplained = unexplained_changes(sides, _in_whole(sides, found.digests).keys(), refs, jobs)
-        reasons = [f"{file.path} has new content that the generator does not explain" for file in unexplained]
-        result = result._replace(unexplained=unexplained, reasons=[*result.reasons, *reasons])
+        unexplained, reasons = unexplained_changes(sides, _in_whole(sides, found.digests).keys(), refs, jobs)
+        distinct = list(dict.fromkeys([*result.reasons, *reasons]))
+        result = result._replace(unexplained=unexplained, reasons=distinct)
     return result
 
 

@@ -1,38 +1,49 @@
 """`diff --audit`: the lines of NEW that the generator does not explain, and that OLD did not have."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
 
 from sdkgen.errors import SdkgenError
 from sdkgen.linediff import FileDiff, Hunk, compare_file
+from sdkgen.recover.inventory import take_inventory
+from sdkgen.scan.detect import detect
 from sdkgen.sources import Source
 from sdkgen.sources.align import Aligned
 from sdkgen.workflows.audit import audit
+from sdkgen.workflows.audit_notices import new_notices, notices
+from sdkgen.workflows.audit_result import AuditedFile
 
 
 def unexplained_changes(
     sides: Aligned, changed: Collection[str], refs: Sequence[Source], jobs: int | None
-) -> list[FileDiff]:
+) -> tuple[list[FileDiff], list[str]]:
+    """Those lines, and the reasons that the audit has against the release."""
     old, new = sides.old_whole, sides.new_whole
 
     @cache
-    def earlier_hunks() -> dict[str, list[Hunk]]:
+    def earlier() -> dict[str, AuditedFile]:
         try:
-            findings = audit(old, refs=refs, jobs=jobs).findings
+            return {file.path: file for file in audit(old, refs=refs, jobs=jobs).findings}
         except SdkgenError:  # OLD is no SDK, so nothing in NEW was there before
             return {}
-        return {file.path: file.diff.hunks() for file in findings if file.diff}
 
-    def changes() -> Iterator[FileDiff]:
-        for file in audit(new, refs=refs, jobs=jobs).findings:
-            if file.path not in changed:
-                continue
-            if file.status == "handwritten" or not file.diff or not file.diff.body:
-                yield compare_file(file.path, old.get(file.path), new[file.path])
-            elif hunks := _new_hunks(file.diff.hunks(), earlier_hunks().get(file.path, [])):
-                yield _with_hunks(file.diff, hunks)
-
-    return list(changes())
+    result = audit(new, refs=refs, jobs=jobs)
+    changes, reasons = [], []
+    for file in result.findings:
+        if file.path not in changed:
+            # A file can also go missing, or be stored in another way.
+            known = earlier()[file.path].reasons if file.reasons and file.path in earlier() else ()
+            reasons += [f"{file.path} {reason}" for reason in file.reasons if reason not in known]
+        elif file.status == "handwritten" or not file.diff or not file.diff.body:
+            changes.append(compare_file(file.path, old.get(file.path), new[file.path]))
+        else:
+            before = earlier().get(file.path)
+            if hunks := _new_hunks(file.diff.hunks(), before.diff.hunks() if before and before.diff else []):
+                changes.append(_with_hunks(file.diff, hunks))
+    reasons += [f"{file.path} has new content that the generator does not explain" for file in changes]
+    if detected := detect(old):
+        reasons += new_notices(notices(old, take_inventory(old, detected, jobs)), result.notices)
+    return changes, reasons
 
 
 def _new_hunks(hunks: list[Hunk], earlier: list[Hunk]) -> list[Hunk]:

@@ -7,7 +7,7 @@ from sdkgen.dialects import OWN_TOOL
 from sdkgen.errors import Problem
 from sdkgen.sources import Source
 from sdkgen.tree import Tree
-from sdkgen.workflows.regeneration import MODULE_SUFFIXES, Regeneration, open_sdk
+from sdkgen.workflows.regeneration import MODULE_SUFFIXES, Regeneration, age_warnings, open_sdk
 
 
 class Extracted(NamedTuple):
@@ -51,5 +51,5 @@ def extract(sdk: Source | Tree, *, refs: Iterable[Source] = (), jobs: int | None
         refs=[*map(str, refs), *guessed] if best.package.externals else [],
         overlays=sorted(regeneration.overlays),
         inexact=sorted({*best.wrong_modules, *unexplained}),
-        warnings=best.warnings,
+        warnings=best.warnings + age_warnings(tree, detected, best),
     )

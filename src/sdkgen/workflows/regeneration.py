@@ -1,27 +1,26 @@
 """Generates an SDK again from its own declarations, and finds the files that come out differently."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from typing import NamedTuple
 
 from sdkgen.codegen.options import Options
 from sdkgen.codegen.sdk import GeneratedSdk
-from sdkgen.dialects import dialect_for
+from sdkgen.codegen.sharing import map_files
+from sdkgen.dialects import OLDEST, dialect_for
 from sdkgen.errors import InvalidSchemaError, Problem, SdkgenError
-from sdkgen.parallel import parallel_map
 from sdkgen.recover.document import Recovered, recover
 from sdkgen.recover.evidence import refined
 from sdkgen.recover.header import semantic_version
 from sdkgen.recover.inventory import take_inventory
 from sdkgen.recover.repair import remove_values
-from sdkgen.scan.detect import UTILITIES_FILE, Detected, detect
+from sdkgen.scan.detect import UTILITIES_FILE, Detected, detect, predates_dialects
 from sdkgen.scan.line_ends import has_windows_lines
 from sdkgen.schema.bind import bind
 from sdkgen.schema.model import Package
 from sdkgen.sources import Source, open_source
 from sdkgen.tree import Tree
-from sdkgen.workflows.generation import share_out
 from sdkgen.workflows.packages import load_package
 from sdkgen.workflows.refs import RefSources
 
@@ -60,6 +59,15 @@ def open_sdk(sdk: Source | Tree) -> tuple[Tree, Detected]:
     return tree, detected
 
 
+def age_warnings(tree: Tree, detected: Detected, best: Regenerated) -> list[Problem]:
+    """Says why modules differ, if the SDK is older than every dialect."""
+    if not best.wrong_modules or not predates_dialects(tree, detected):
+        return []
+    message = f"the SDK claims a generator from before 3.{OLDEST}, whose output sdkgen cannot reproduce"
+    hint = "its modules may differ for that reason or another; read the lines, or use a newer release"
+    return [Problem(message, tree.origin, hint, warning=True)]
+
+
 def comparable(actual: bytes, expected: bytes) -> tuple[bytes, bytes]:
     if actual != expected and has_windows_lines(actual):
         return actual.replace(b"\r\n", b"\n"), expected.replace(b"\r\n", b"\n")
@@ -75,9 +83,9 @@ class Regeneration:
         self._resolve = RefSources(paths)
         version = semantic_version(detected) or None
         self._given = load_package(os.fspath(schema), paths, None, version) if schema else None
-        self._inventory = take_inventory(tree, detected, jobs)
-        self.detected = refined(self._inventory)
-        self.overlays = self._inventory.overlays
+        self.inventory = take_inventory(tree, detected, jobs)
+        self.detected = refined(self.inventory)
+        self.overlays = self.inventory.overlays
 
     def best(self) -> Regenerated:
         """Markers cannot tell all releases apart, nor say which of two classes was edited. Trying can."""
@@ -104,8 +112,9 @@ class Regeneration:
             return False
         sources = dict(self._pairs(generated))
         probed = attempt.differing[:: len(attempt.differing) // _PROBED_FILES + 1]
-        pair = self._tree, generated
-        return any(path not in sources or _compare(pair, (path, sources[path]))[0] for path in probed)
+        return any(
+            path not in sources or _compare(self._tree, path, generated[sources[path]])[0] for path in probed
+        )
 
     def _attempt(self, dialect: str | None, *, trust_outputs: bool = False) -> Regenerated:
         recovered = None
@@ -115,7 +124,7 @@ class Regeneration:
         else:
             traits = dialect_for(dialect, self.detected.tool_name)
             recovered = recover(
-                self._tree, self._inventory, traits, self._resolve, trust_outputs=trust_outputs
+                self._tree, self.inventory, traits, self._resolve, trust_outputs=trust_outputs
             )
             package, warnings = _bind_what_is_valid(recovered), recovered.externals.warnings
             try:
@@ -123,11 +132,10 @@ class Regeneration:
             except SdkgenError as error:
                 raise CannotRegenerateError(*error.problems) from None
         sources = dict(self._pairs(generated))
-        order, jobs = share_out(generated, sources.values(), self._jobs)
         paths = {source: path for path, source in sources.items()}
-        tasks = [(paths[source], source) for source in order]
-        results = parallel_map(_compare, (self._tree, generated), tasks, jobs=jobs, label="Regenerating")
-        outcomes = list(zip((path for path, _ in tasks), results, strict=True))
+        shared = self._tree, generated, paths
+        results = map_files(_compare_source, shared, generated, paths, jobs=self._jobs, label="Regenerating")
+        outcomes = [(paths[source], result) for source, result in results.items()]
         differing = sorted(path for path, (same, _) in outcomes if not same)
         digests = {path: digest for path, (_, digest) in outcomes if digest}
         return Regenerated(
@@ -152,16 +160,21 @@ class Regeneration:
                     folder + inside in self._tree or inside.endswith(MODULE_SUFFIXES)
                 ):
                     yield folder + inside, source
-            elif folder and project + source in self._tree:
+            elif folder and self._tree.kind != "wheel" and project + source in self._tree:
                 yield project + source, source
 
 
-def _compare(trees: tuple[Tree, Tree], paths: Sequence[str]) -> tuple[bool, bytes]:
+def _compare_source(shared: tuple[Tree, Tree, dict[str, str]], source: str) -> tuple[bool, bytes]:
+    tree, generated, paths = shared
+    return _compare(tree, paths[source], generated[source])
+
+
+def _compare(tree: Tree, path: str, generated: bytes) -> tuple[bool, bytes]:
     """Whether the SDK's file is the generated one, and its digest."""
-    if paths[0] not in trees[0]:
+    if path not in tree:
         return False, b""
-    content = trees[0][paths[0]]
-    actual, expected = comparable(content, trees[1][paths[1]])
+    content = tree[path]
+    actual, expected = comparable(content, generated)
     return actual == expected, sha256(content).digest()
 
 
