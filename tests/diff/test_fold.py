@@ -11,8 +11,8 @@ import sdkgen
 from sdkgen.codegen.options import Options
 from sdkgen.codegen.sdk import GeneratedSdk
 from sdkgen.dialects import TRAITS, dialect_for
-from sdkgen.linediff.fold.docstrings import code_of
 from sdkgen.linediff.fold.rules import RULES
+from sdkgen.linediff.fold.strings import code_of
 from sdkgen.schema.bind import bind
 from sdkgen.tree import MemoryTree
 from sdkgen.workflows.packages import load_package

@@ -1,7 +1,8 @@
 """The line diff itself, by libgit2, which runs the same algorithm as git."""
 
-import re
 import threading
+from collections.abc import Sequence
+from operator import add
 from typing import NamedTuple
 
 import pygit2
@@ -11,17 +12,13 @@ CONTEXT_LINES = 3
 
 _AS_GIT = DiffOption.INDENT_HEURISTIC | DiffOption.FORCE_TEXT
 _WORTH_SPARING_BYTES = 16_000
-_HUNK_HEADER = re.compile(rb"\n@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@.*")
 
 
-class Edit(NamedTuple):
-    """Lines `old_start:old_end` became lines `new_start:new_end`, counted from 0."""
+class Ranges(NamedTuple):
+    """The lines of one side that each edit covers, counted from 0."""
 
-    old_start: int
-    old_end: int
-    new_start: int
-    new_end: int
-    lines: bytes  # those lines, each after a newline and its sign
+    starts: Sequence[int]
+    ends: Sequence[int]
 
 
 def unified(old: bytes, new: bytes) -> tuple[bytes, int, int]:
@@ -31,17 +28,18 @@ def unified(old: bytes, new: bytes) -> tuple[bytes, int, int]:
     return _from(b"\n@@ ", patch.data), added, removed
 
 
-def edits(old: bytes, new: bytes) -> list[Edit]:
-    if old == new:
-        return []
-    fields = iter(_HUNK_HEADER.split(_patch(old, new, 0).data)[1:])
-    found = []
-    for old_line, old_count, new_line, new_count, lines in zip(*[fields] * 5, strict=True):
-        removed, added = int(old_count or 1), int(new_count or 1)
-        # An empty range names the line before it.
-        old_start, new_start = int(old_line) - (removed > 0), int(new_line) - (added > 0)
-        found.append(Edit(old_start, old_start + removed, new_start, new_start + added, lines))
-    return found
+def edits(old: bytes, new: bytes) -> tuple[Ranges, Ranges]:
+    hunks = _patch(old, new, 0).hunks if old != new else []
+    return (
+        _ranges([hunk.old_start for hunk in hunks], [hunk.old_lines for hunk in hunks]),
+        _ranges([hunk.new_start for hunk in hunks], [hunk.new_lines for hunk in hunks]),
+    )
+
+
+def _ranges(lines: list[int], counts: list[int]) -> Ranges:
+    # An empty range names the line before it.
+    starts = [line - 1 if count else line for line, count in zip(lines, counts, strict=True)]
+    return Ranges(starts, list(map(add, starts, counts)))
 
 
 def binary_patch(old: bytes | None, new: bytes | None) -> bytes:

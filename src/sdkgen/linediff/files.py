@@ -2,6 +2,7 @@
 
 from sdkgen.errors import Problem, SdkgenError
 from sdkgen.linediff.results import FileDiff, Status
+from sdkgen.linediff.search import count
 
 NO_FINAL_NEWLINE = b"\n\\ No newline at end of file\n"
 
@@ -45,16 +46,16 @@ def is_binary(content: bytes) -> bool:
 
 
 def has_too_many_lines(content: bytes) -> bool:
-    return len(content) > MAX_LINES and content.count(b"\n") > MAX_LINES
+    return len(content) > MAX_LINES and count(content, b"\n") > MAX_LINES
 
 
 def count_lines(text: bytes) -> int:
-    return text.count(b"\n") + (text[-1:] not in (b"", b"\n"))
+    return count(text, b"\n") + (text[-1:] not in (b"", b"\n"))
 
 
-def hunk_range(start: int, count: int) -> bytes:
-    """As a hunk's header names `count` lines from index `start`."""
-    return b"%d" % (start + 1) if count == 1 else b"%d,%d" % (start + (count > 0), count)
+def hunk_range(start: int, lines: int) -> bytes:
+    """As a hunk's header names so many lines from index `start`."""
+    return b"%d" % (start + 1) if lines == 1 else b"%d,%d" % (start + (lines > 0), lines)
 
 
 def _signed(sign: bytes, text: bytes) -> bytes:

@@ -3,6 +3,8 @@
 import re
 from typing import Literal, NamedTuple
 
+from sdkgen.linediff.search import trimmed
+
 Status = Literal["added", "removed", "changed", "renamed"]
 
 _ORDINARY = bytes([*b"\t\n", *range(0x20, 0x7F)])
@@ -77,7 +79,7 @@ class Folded(NamedTuple):
 
 def unusual_bytes(text: bytes) -> bytes:
     """All but printable ASCII, tabs and newlines: the few bytes that a report has to look at."""
-    return text.translate(None, _ORDINARY)
+    return trimmed(text, _ORDINARY).translate(None, _ORDINARY)
 
 
 def parse_hunks(unified: bytes) -> list[Hunk]:

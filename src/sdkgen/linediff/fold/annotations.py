@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from sdkgen.linediff.fold import rules
 from sdkgen.linediff.fold.rules import Rule
 from sdkgen.linediff.fold.sides import MASK, STRAY, Side
-from sdkgen.scan.utilities import HEADER
+from sdkgen.linediff.fold.strings import long_values, uses_module
+from sdkgen.linediff.search import contains, find
 
 _BARE, _QUALIFIED, _PRIVATE = b"", b"builtins.", b"_builtins."
 _IMPORTS = {_QUALIFIED: b"import builtins\n", _PRIVATE: b"import builtins as _builtins\n"}
@@ -18,10 +19,11 @@ _HEAD_BYTES = 4000
 _ANNOTATION = re.compile(
     (
         rb"(\n *+(?::param |@(?=_)|def NAME\((?:self\) -> |self, value: |NAME: )|NAME: |class NAME\())"
-        rb"((?>[A-Za-z0-9_.\[\]]++|'[^'\n]*+'|, (?!NAME:))++)(?=[,:)\n]| = | NAME:)"
-    ).replace(b"NAME", rb"[A-Za-z0-9_\x80-\xff]++")
+        rb"(DOTTED(?>(?:'[^'\n]*+'|, (?!NAME:))DOTTED)*+)(?=[,:)\n]| = | NAME:)"
+    )
+    .replace(b"NAME", rb"[A-Za-z0-9_\x80-\xff]++")
+    .replace(b"DOTTED", rb"[A-Za-z0-9_.\[\]]*+")
 )
-_STRING_VALUE = re.compile(rb'"""(?<!  """)(?<!\n""")(?s:.*?)"""')  # a docstring starts its line
 _IMPORT_COPY = b"import copy\n"
 _BUILTIN = re.compile(rb"'[^']*'|(?<![\w.])(_?builtins\.)(str|int|float|bool|property)\b")
 _OPTIONAL_ITEM = re.compile(rb"NotRequired\[pulumi\.Input\[Optional\[(.*)\]")
@@ -30,8 +32,9 @@ _OUTPUT_TWIN = re.compile(
 )
 _TWINS = b"Dict', '"
 _OPTIONAL_INSIDE, _OPTIONAL_OUTSIDE = b"pulumi.Input[Optional[", b"Optional[pulumi.Input["
-_OPTIONAL_INPUT = re.compile(rb": (%b|%b)" % (re.escape(_OPTIONAL_INSIDE), re.escape(_OPTIONAL_OUTSIDE)))
-_OUTPUTS_IMPORT = re.compile(rb"\nfrom \.+ import (?:\w+ as )?(\w+)$", re.MULTILINE)
+_OUTPUTS_IMPORT = re.compile(
+    rb"\nfrom \.+ import (?:outputs as (?=_root_outputs$)|(\w+) as (?=_\1$)|(?=outputs$))(\w+)$", re.MULTILINE
+)
 _RELATIVE_PROVIDER = re.compile(rb"\n(from \.+provider import Provider\n)")
 
 
@@ -46,6 +49,17 @@ class _Respelling(NamedTuple):
     provider: bytes  # `'pulumi_acme.Provider'`, if only this side names it so
 
 
+class _Cache(dict[bytes, bytes]):
+    """Twice as fast as `functools.cache`, which wraps each key in a tuple."""
+
+    def __init__(self, work: Callable[[bytes], bytes]) -> None:
+        self._work = work
+
+    def __missing__(self, key: bytes) -> bytes:
+        value = self[key] = self._work(key)
+        return value
+
+
 def fold_annotations(old: Side, new: Side, name: str, package: str) -> None:
     """`name` is the file's, and `package` the import name of the SDK."""
     prefixes = _prefix(old), _prefix(new)
@@ -53,7 +67,7 @@ def fold_annotations(old: Side, new: Side, name: str, package: str) -> None:
     prefix_rule = _prefix_rule(common, newer)
     has_inputs, has_keywords = name != "outputs.py", name not in ("outputs.py", "_inputs.py")
     optionals = [has_inputs and _optional_form(side) for side in (old, new)]
-    twins = [has_keywords and _TWINS in side.text for side in (old, new)]
+    twins = [has_keywords and contains(side.text, _TWINS) for side in (old, new)]
     imports_itself = f"\nimport {package}\n".encode()
     for this, (side, other) in enumerate(((old, new), (new, old))):
         absolute = _in_head(side, imports_itself) and not _in_head(other, imports_itself)
@@ -77,20 +91,23 @@ def fold_annotations(old: Side, new: Side, name: str, package: str) -> None:
 
 
 def _optional_form(side: Side) -> bytes:
-    first = _OPTIONAL_INPUT.search(side.text)
-    return first[1] if first else b""
+    """The one that comes first."""
+    places = [(find(side.text, b": " + form), form) for form in (_OPTIONAL_INSIDE, _OPTIONAL_OUTSIDE)]
+    return min(((place, form) for place, form in places if place >= 0), default=(0, b""))[1]
 
 
 def _drop_output_imports(side: Side, other: Side) -> None:
     for match in _OUTPUTS_IMPORT.finditer(side.content, 0, _HEAD_BYTES):
         line = match[0] + b"\n"
-        if not _in_head(other, line) and b"%b%b." % (_TWINS, match[1]) in side.content:
+        if not _in_head(other, line) and contains(side.content, b"%b%b." % (_TWINS, match[2])):
             side.drop(rules.OUTPUTS_AS_INPUTS, line[1:])
 
 
 def _prefix(side: Side) -> bytes:
     head = b"\n" + side.content[:_HEAD_BYTES]
-    return next((prefix for prefix in (_PRIVATE, _QUALIFIED) if b"\n" + _IMPORTS[prefix] in head), _BARE)
+    return next(
+        (prefix for prefix in (_PRIVATE, _QUALIFIED) if contains(head, b"\n" + _IMPORTS[prefix])), _BARE
+    )
 
 
 def _prefix_rule(older: bytes, newer: bytes) -> Rule | None:
@@ -102,12 +119,11 @@ def _prefix_rule(older: bytes, newer: bytes) -> Rule | None:
 
 
 def _in_head(side: Side, lines: bytes) -> bool:
-    return side.content.find(lines, 0, _HEAD_BYTES) >= 0
+    return find(side.content, lines, 0, _HEAD_BYTES) >= 0
 
 
 def _respell(side: Side, respelling: _Respelling) -> None:
-    text = _STRING_VALUE.sub(lambda match: match[0].replace(b"\n", b"\n" + MASK), side.text)
-    parts = _ANNOTATION.split(text)
+    parts = _ANNOTATION.split(_with_values_masked(side.text))
     parts[2::3] = map(_respeller(respelling), parts[2::3])
     side.text = b"".join(parts)
     possible = (
@@ -117,6 +133,15 @@ def _respell(side: Side, respelling: _Respelling) -> None:
         respelling.provider and rules.RELATIVE_PROVIDER,
     )
     side.rules.update(rule for rule in possible if isinstance(rule, Rule))
+
+
+def _with_values_masked(text: bytes) -> bytes:
+    pieces: list[bytes] = []
+    position = 0
+    for start, end in long_values(text):
+        pieces += text[position:start], text[start:end].replace(b"\n", b"\n" + MASK)
+        position = end
+    return b"".join([*pieces, text[position:]])
 
 
 @cache
@@ -130,28 +155,29 @@ def _respeller(respelling: _Respelling) -> Callable[[bytes], bytes]:
             return match[0] + STRAY
         return match[2] if match[2] == b"property" else respelling.common_prefix + match[2]
 
-    steps: list[tuple[Rule, Callable[[bytes], bytes]]] = []
+    # Each step has a word without which it changes nothing.
+    steps: list[tuple[Rule, bytes, Callable[[bytes], bytes]]] = []
     if respelling.optional_inside:
-        steps.append((rules.OPTIONAL_INSIDE_INPUT, _optional_outside))
+        steps.append((rules.OPTIONAL_INSIDE_INPUT, _OPTIONAL_INSIDE, _optional_outside))
     if respelling.output_twins:
         steps.append(
-            (rules.OUTPUTS_AS_INPUTS, lambda text: _OUTPUT_TWIN.sub(lambda twin: twin[1] + b"]", text))
+            (rules.OUTPUTS_AS_INPUTS, _TWINS, partial(_OUTPUT_TWIN.sub, lambda twin: twin[1] + b"]"))
         )
-    if respelling.provider:
-        steps.append((rules.RELATIVE_PROVIDER, lambda text: text.replace(respelling.provider, b"'Provider'")))
+    if provider := respelling.provider:
+        steps.append((rules.RELATIVE_PROVIDER, provider, lambda text: text.replace(provider, b"'Provider'")))
     if respelling.prefix_rule:
-        steps.append((respelling.prefix_rule, lambda text: _BUILTIN.sub(common_builtin, text)))
+        steps.append((respelling.prefix_rule, _QUALIFIED, partial(_BUILTIN.sub, common_builtin)))
 
-    @cache
     def respell(annotation: bytes) -> bytes:
         marks = b""
-        for rule, step in steps:
-            before, annotation = annotation, step(annotation)
-            if annotation.replace(STRAY, b"") != before:
-                marks += rule.mark
+        for rule, word, step in steps:
+            if contains(annotation, word):
+                before, annotation = annotation, step(annotation)
+                if annotation.replace(STRAY, b"") != before:
+                    marks += rule.mark
         return annotation + marks
 
-    return respell
+    return _Cache(respell).__getitem__
 
 
 def _optional_outside(annotation: bytes) -> bytes:
@@ -169,12 +195,9 @@ def _drop_imports(old: Side, new: Side, prefixes: tuple[bytes, bytes], rule: Rul
     # An import that the file still needs, or lacks, is no churn.
     if rule is None or STRAY in old.text or STRAY in new.text:
         return
-    for side, prefix in zip((old, new), prefixes, strict=True):
-        if prefix:
+    for side, other, prefix in zip((old, new), (new, old), prefixes, strict=True):
+        if prefix and not uses_module(other.content, prefix[:-1]):
             side.drop(rule, _IMPORTS[prefix])
-        if _PRIVATE in prefixes and prefix != _PRIVATE and _has_unused_copy(side):
+        lost_copy = _PRIVATE in prefixes and prefix != _PRIVATE and _in_head(side, _IMPORT_COPY)
+        if lost_copy and not uses_module(other.content, b"copy"):
             side.drop(rule, _IMPORT_COPY)
-
-
-def _has_unused_copy(side: Side) -> bool:
-    return _in_head(side, _IMPORT_COPY) and bool(HEADER.match(side.content) or b"copy." not in side.content)

@@ -1,21 +1,23 @@
 """Applies the rules to one pair of files."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 from sdkgen.linediff import engine
-from sdkgen.linediff.engine import Edit
+from sdkgen.linediff.engine import Ranges
 from sdkgen.linediff.files import compare_file, count_lines, describe_file
 from sdkgen.linediff.fold import rules, stamps, structure
 from sdkgen.linediff.fold.annotations import fold_annotations
-from sdkgen.linediff.fold.docstrings import code_of, docstring_lines
 from sdkgen.linediff.fold.hunks import print_hunks
 from sdkgen.linediff.fold.prose import Normaliser, Prose
 from sdkgen.linediff.fold.rules import RULES, Rule
 from sdkgen.linediff.fold.sides import Side
+from sdkgen.linediff.fold.strings import QUOTES, code_of
 from sdkgen.linediff.pairing import moved_with_version
 from sdkgen.linediff.results import FileDiff, Folded
+from sdkgen.linediff.search import contains
 
 _PYTHON = (".py", ".pyi")
 _SIGNS_OF_CODE = (b'pulumi.set(__self__, "', b'pulumi.get(self, "')
@@ -41,19 +43,25 @@ class Folder(NamedTuple):
         if before.holds_marks_of_its_own() or after.holds_marks_of_its_own():
             return compare_file(path, old, new, old_path), {}
 
+        olds, news = engine.edits(before.rewritten, after.rewritten)
+        removed, added = before.marked_lines(olds), after.marked_lines(news)
         counts: Counter[Rule] = Counter()
-        left = []
-        prose = Prose(before, after, self.normalise) if path.endswith(_PYTHON) else None
-        for edit in engine.edits(before.rewritten, after.rewritten):
-            if prose and (rule := prose.rule_for(edit)):
-                counts[rule] += max(edit.old_end - edit.old_start, edit.new_end - edit.new_start)
-            else:
-                left.append(edit)
-        counts += before.explained([edit.old_start for edit in left], [edit.old_end for edit in left])
-        counts += after.explained([edit.new_start for edit in left], [edit.new_end for edit in left])
-        by_id = {rule.id: lines for rule, lines in counts.items()}
-        if left:
-            return _with_edits(file, before, after, left), by_id
+        if added and path.endswith(_PYTHON):
+            is_left, counts = Prose(before, after, self.normalise).fold(olds, news, removed, added)
+            if counts:
+                olds, news = (
+                    Ranges(*[list(compress(part, is_left)) for part in side]) for side in (olds, news)
+                )
+                removed, added = (list(compress(side, is_left)) for side in (removed, added))
+        visible = b"".join(removed), b"".join(added)
+        counts.update(before.explained(visible[0]))
+        counts.update(after.explained(visible[1]))
+        by_id = {rule.id: lines for rule, lines in counts.items() if lines}
+        if added:
+            only_docstrings = path.endswith(_PYTHON) and _only_docstrings_differ(before, after, news, visible)
+            return _with_edits(file, before, after, olds, news)._replace(
+                docstrings_only=only_docstrings
+            ), by_id
         if file.status == "renamed" and not moved_with_version(str(old_path), path):
             return file, by_id
         return None, by_id
@@ -100,30 +108,19 @@ def _fold_line_ends(old: Side, new: Side) -> None:
         side.counted[rules.LINE_ENDS] = count_lines(side.text) if len(converted) == 1 else 0
 
 
-def _with_edits(file: FileDiff, old: Side, new: Side, edits: list[Edit]) -> FileDiff:
-    *indexes, _ = zip(*edits, strict=True)
-    old_starts, old_ends = map(old.real_indexes, indexes[:2])
-    new_starts, new_ends = map(new.real_indexes, indexes[2:])
+def _with_edits(file: FileDiff, old: Side, new: Side, olds: Ranges, news: Ranges) -> FileDiff:
+    olds, news = old.real_ranges(olds), new.real_ranges(news)
     return file._replace(
-        added=sum(new_ends) - sum(new_starts),
-        removed=sum(old_ends) - sum(old_starts),
-        body=print_hunks(old, new, list(zip(old_starts, old_ends, new_starts, new_ends, strict=True))),
-        docstrings_only=file.path.endswith(_PYTHON) and _only_docstrings_differ(old, new, edits),
+        added=sum(news.ends) - sum(news.starts),
+        removed=sum(olds.ends) - sum(olds.starts),
+        body=print_hunks(old, new, olds, news),
     )
 
 
-def _only_docstrings_differ(old: Side, new: Side, edits: list[Edit]) -> bool:
-    changed = b"".join([edit.lines for edit in edits])
-    if any(sign in changed for sign in _SIGNS_OF_CODE):
+def _only_docstrings_differ(old: Side, new: Side, news: Ranges, changed: Sequence[bytes]) -> bool:
+    if any(contains(lines, sign) for lines in changed for sign in _SIGNS_OF_CODE):
         return False  # the usual case, known without finding any docstring
-    if b'"""' in changed:
+    if any(contains(lines, QUOTES) for lines in changed):
         return code_of(old.rewritten) == code_of(new.rewritten)
     # No edit opens or closes a docstring, so one side tells, and only as far as its last edit.
-    docstrings = docstring_lines(new.rewritten)
-    first = last = -1
-    for edit in edits:
-        if edit.new_end > last:
-            first, last = next((span for span in docstrings if span[1] >= edit.new_end), (-1, -1))
-        if not 0 <= first < edit.new_start:
-            return False
-    return True
+    return all(map(new.in_docstring, *map(new.lines.offsets, news)))

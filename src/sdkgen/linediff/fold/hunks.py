@@ -1,70 +1,56 @@
 """Prints the edits that are left after folding, with the files' real lines and numbers."""
 
-from collections.abc import Iterator, Sequence
+import re
 from itertools import pairwise
-from string import ascii_letters
 
-from sdkgen.linediff.engine import CONTEXT_LINES
+from sdkgen.linediff.engine import CONTEXT_LINES, Ranges
 from sdkgen.linediff.files import NO_FINAL_NEWLINE, hunk_range
 from sdkgen.linediff.fold.sides import Side
 
-Ranges = tuple[int, int, int, int]  # the start and end of some real lines of OLD, and of NEW
-
 _UNENDED = NO_FINAL_NEWLINE[:-1]
-_HEADING_STARTS = frozenset((ascii_letters + "_$").encode())
-_HEADING_BYTES = 80
+# git's function context: the nearest line above that starts like a name.
+_LAST_HEADING = re.compile(rb"(?s:.*)\n([A-Za-z_$].{0,79})")
 
 
-def print_hunks(old: Side, new: Side, edits: Sequence[Ranges]) -> bytes:
+def print_hunks(old: Side, new: Side, olds: Ranges, news: Ranges) -> bytes:
     """Context comes from NEW, since the sides differ there by what was folded."""
-    old_lines, new_lines = old.real_lines, new.real_lines
-    groups = list(_grouped(edits))
-    limits = [group[0][2] for group in groups[1:]] + [len(new_lines) - (not new_lines[-1])]
+    lines = new.real_lines
+    text, starts, ends = lines.padded, lines.offsets(news.starts), lines.offsets(news.ends)
+    removed = [lines.replace(b"\n", b"\n-") for lines in old.real_lines.between(*olds)]
+    if olds.starts[-1] < olds.ends[-1] == len(old.real_lines):
+        removed[-1] += _UNENDED
+    firsts = _first_of_each_hunk(olds, news)
+    limits = [news.starts[first] for first in firsts[1:]] + [len(lines) - text.endswith(b"\n\n")]
     parts: list[bytes] = []  # each starts with the newline that ends the line before it
     heading, searched, printed = b"", 0, 0
-    for group, limit in zip(groups, limits, strict=True):
-        (old_first, _, new_first, _), (_, old_last, _, new_last) = group[0], group[-1]
+    for (first, after), limit in zip(pairwise([*firsts, len(starts)]), limits, strict=True):
+        old_first, new_first, new_last = olds.starts[first], news.starts[first], news.ends[after - 1]
         before = min(CONTEXT_LINES, new_first - printed, old_first)
-        start = position = new_first - before
-        printed = min(new_last + CONTEXT_LINES, limit)
-        heading, searched = _heading(new_lines, searched, start) or heading, start
-        old_count = before + old_last - old_first + printed - new_last
+        start, printed = new_first - before, min(new_last + CONTEXT_LINES, limit)
+        position = lines.offset(start)
+        if found := _LAST_HEADING.match(text, searched, position):
+            heading = b" " + found[1].rstrip()
+        searched = position
+        old_count = before + olds.ends[after - 1] - old_first + printed - new_last
         if old.line_numbers and old_first < len(old.line_numbers):
             old_first = max(old.line_numbers[old_first], before)
         ranges = hunk_range(old_first - before, old_count), hunk_range(start, printed - start)
         parts.append(b"\n@@ -%b +%b @@%b" % (*ranges, heading))
-        for old_start, old_end, new_start, new_end in group:
-            if position < new_start:
-                parts += b"\n ", b"\n ".join(new_lines[position:new_start])
-            if old_start < old_end:
-                parts += b"\n-", b"\n-".join(old_lines[old_start:old_end])
-                if old_end == len(old_lines):
-                    parts.append(_UNENDED)
-            if new_start < new_end:
-                parts += b"\n+", b"\n+".join(new_lines[new_start:new_end])
-            position = new_end
-        if position < printed:
-            parts += b"\n ", b"\n ".join(new_lines[position:printed])
+        for edit in range(first, after):
+            context, added = text[position : starts[edit]], text[starts[edit] : ends[edit]]
+            parts += context.replace(b"\n", b"\n "), removed[edit], added.replace(b"\n", b"\n+")
+            position = ends[edit]
+        parts.append(text[position : lines.offset(printed)].replace(b"\n", b"\n "))
     parts[0] = parts[0][1:]
-    parts.append(NO_FINAL_NEWLINE if printed == len(new_lines) else b"\n")
+    parts.append(NO_FINAL_NEWLINE if printed == len(lines) else b"\n")
     return b"".join(parts)
 
 
-def _grouped(edits: Sequence[Ranges]) -> Iterator[list[Ranges]]:
+def _first_of_each_hunk(olds: Ranges, news: Ranges) -> list[int]:
     """Edits share a hunk if they are close, and equally far apart on both sides."""
-    group = [edits[0]]
-    for (_, old_end, _, new_end), edit in pairwise(edits):
-        gap = edit[2] - new_end
-        if gap > 2 * CONTEXT_LINES or gap != edit[0] - old_end:
-            yield group
-            group = []
-        group.append(edit)
-    yield group
-
-
-def _heading(lines: list[bytes], start: int, end: int) -> bytes:
-    """git's function context: the nearest line above that starts like a name."""
-    for line in reversed(lines[start:end]):
-        if line and line[0] in _HEADING_STARTS:
-            return b" " + line[:_HEADING_BYTES].rstrip()
-    return b""
+    neighbours = enumerate(zip(olds.ends, olds.starts[1:], news.ends, news.starts[1:], strict=False), 1)
+    return [0] + [
+        edit
+        for edit, (old_end, old_start, new_end, new_start) in neighbours
+        if not old_start - old_end == new_start - new_end <= 2 * CONTEXT_LINES
+    ]

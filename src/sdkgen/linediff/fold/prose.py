@@ -2,30 +2,34 @@
 
 import re
 import string
+from collections import Counter
 from collections.abc import Callable
+from functools import cached_property
+from itertools import compress
+from operator import ne, not_
 from typing import NamedTuple
 
-from sdkgen.linediff.engine import Edit
+from sdkgen.linediff.engine import Ranges
 from sdkgen.linediff.fold import rules
 from sdkgen.linediff.fold.rules import Rule
-from sdkgen.linediff.fold.sides import Side
+from sdkgen.linediff.fold.sides import APART, Side
+from sdkgen.linediff.fold.strings import QUOTES, Span, long_values
+from sdkgen.linediff.search import contains, rfind
 
 Normaliser = Callable[[str], str]
 
-_QUOTES = b'"""'
-_LABEL = b":param "
-_BACKTICK = ord("`")  # looking for an integer in bytes is several times faster
-_MOST_BLANK_LINES = 8
-_NOT_LETTERS = bytes(set(range(128)).difference(string.ascii_letters.encode()))
+_NOT_LETTERS = bytes(set(range(128)).difference(string.ascii_letters.encode(), APART))
 _LETTER = re.compile(rb"[A-Za-z]")
 _FENCE_INFO = re.compile(rb"(``` *+\w*+).*")
 _ENTRY_START = re.compile(rb"^(:param .*? \w+: ?)", re.MULTILINE)
 _ENTRY_INDENT = b"\n" + b" " * 7
 _ESCAPE = re.compile(rb'\\([\\"])')
+_THEN_ENTRIES = re.compile(rb"(?:\n *+){1,9}:param ")
+_PASSAGE_END = re.compile(rb'\n[ \t]*+(?::param |""")|\n\Z')
 
 
 class _Passage(NamedTuple):
-    """The lead text or `:param` entries that an edit touches, as indexes of lines."""
+    """The lead text or `:param` entries that an edit touches, as offsets of lines."""
 
     quotes: int  # the nearest line above with triple quotes
     start: int
@@ -42,20 +46,24 @@ class _Passages:
 
     def around(self, start: int, end: int) -> _Passage:
         lines = self._side.lines
+        text = lines.padded
         quotes, first, last = self._last
-        touched = start + (start < end)  # lines that are only inserted belong to the entry above
-        for index in reversed(range(self._searched, min(touched, len(lines)))):
-            text = lines[index].lstrip()
-            if text.startswith(_QUOTES):
-                quotes, first = index, max(first, index + 1)
-                break
-            if index > first and text.startswith(_LABEL):
-                first = index
-        last = max(last, end)
-        while last < len(lines) and not lines[last].lstrip().startswith((_LABEL, _QUOTES)):
-            last += 1
+        # Lines that are only inserted belong to the entry above.
+        touched, end = lines.offsets((start + (start < end), end))
+        if (found := _last_line_with(QUOTES, text, self._searched, touched)) >= 0:
+            quotes, first = found, max(first, text.index(b"\n", found + 1))
+        first = max(first, _last_line_with(b":param ", text, max(first, self._searched), touched))
+        last = next(_PASSAGE_END.finditer(text, max(last, end))).start()
         self._last, self._searched = _Passage(quotes, first, last), touched
         return self._last
+
+
+def _last_line_with(beginning: bytes, text: bytes, start: int, end: int) -> int:
+    while (found := rfind(text, beginning, start, end)) >= 0:
+        end = text.rfind(b"\n", 0, found)
+        if text[end : found + len(beginning)].lstrip().startswith(beginning):
+            return end
+    return -1
 
 
 class Prose:
@@ -65,25 +73,42 @@ class Prose:
         self._old, self._new = old, new
         self._old_passages, self._new_passages = _Passages(old), _Passages(new)
         self._normalise = normalise
+        self._blank = b"\n" + old.marks + new.marks
         self._verdicts: dict[tuple[_Passage, _Passage], bool] = {}
 
-    def rule_for(self, edit: Edit) -> Rule | None:
-        old_start, old_end, new_start, new_end, lines = edit
-        if (old_start == old_end or new_start == new_end) and _LETTER.search(lines):
+    def fold(
+        self, olds: Ranges, news: Ranges, removed: list[bytes], added: list[bytes]
+    ) -> tuple[list[bool], Counter[Rule]]:
+        """Whether each edit is left, and the lines that each rule explains. It is given marked lines."""
+        is_left = list(map(ne, _letters_of_each(removed, added), _letters_of_each(added, removed)))
+        counts: Counter[Rule] = Counter()
+        for edit in compress(range(len(is_left)), map(not_, is_left)):
+            old, new = (olds.starts[edit], olds.ends[edit]), (news.starts[edit], news.ends[edit])
+            if rule := self._rule_for(old, new, removed[edit] + added[edit]):
+                counts[rule] += max(old[1] - old[0], new[1] - new[0])
+            else:
+                is_left[edit] = True
+        return is_left, counts
+
+    def _rule_for(self, old: Span, new: Span, lines: bytes) -> Rule | None:
+        if contains(lines, QUOTES):
             return None
-        before, _, after = lines.partition(b"\n+")
-        if _letters(before) != _letters(after) or lines.find(_QUOTES) >= 0:
-            return None
-        is_blank = not lines.replace(b"\n+", b"").replace(b"\n-", b"").strip(b"\n")
-        if is_blank and _precedes_entries(self._new.real_lines, *self._new.real_indexes([new_end])):
+        if not lines.strip(self._blank) and self._precedes_entries(new[1]):
             return rules.LEAD_TEXT_SPACING
-        passages = (
-            self._old_passages.around(old_start, old_end),
-            self._new_passages.around(new_start, new_end),
-        )
+        passages = self._old_passages.around(*old), self._new_passages.around(*new)
         if passages not in self._verdicts:
             self._verdicts[passages] = self._is_only_normalised(*passages)
         return rules.NORMALISED_TEXT if self._verdicts[passages] else None
+
+    def _precedes_entries(self, index: int) -> bool:
+        lines = self._new.real_lines
+        offset = lines.offset(*self._new.real_indexes([index]))
+        in_value = any(start < offset < end for start, end in self._values)
+        return not in_value and _THEN_ENTRIES.match(lines.padded, offset) is not None
+
+    @cached_property
+    def _values(self) -> list[Span]:
+        return long_values(self._new.content)
 
     def _is_only_normalised(self, old: _Passage, new: _Passage) -> bool:
         if old.quotes < 0 or new.quotes < 0:
@@ -95,8 +120,8 @@ class Prose:
         return (
             olds[1::2] == news[1::2]
             and all(map(self._says_the_same, olds[::2], news[::2]))
-            and old.end <= self._old.docstring_ends.get(old.quotes, -1)
-            and new.end <= self._new.docstring_ends.get(new.quotes, -1)
+            and self._old.in_docstring(old.start, old.end)
+            and self._new.in_docstring(new.start, new.end)
         )
 
     def _says_the_same(self, was: str, now: str) -> bool:
@@ -105,21 +130,25 @@ class Prose:
         )
 
 
-def _precedes_entries(lines: list[bytes], index: int) -> bool:
-    following = b"".join(lines[index : index + _MOST_BLANK_LINES + 1])
-    return following.lstrip().startswith(_LABEL)
+def _letters_of_each(texts: list[bytes], others: list[bytes]) -> list[bytes]:
+    """In one go, since `translate` is slow to start. Beside an empty text, one letter says as much as all."""
+    needed = [
+        text if other or not _LETTER.search(text) else b"x" for text, other in zip(texts, others, strict=True)
+    ]
+    return _letters((b"\n" + APART).join(needed)).split(APART)
 
 
 def _letters(text: bytes) -> bytes:
     """Normalising keeps every letter, except in the first line of a fence."""
-    if _BACKTICK in text:
+    if contains(text, b"```"):
         text = _FENCE_INFO.sub(lambda fence: fence[1], text)
     return text.translate(None, _NOT_LETTERS)
 
 
 def _text(side: Side, passage: _Passage) -> bytes:
-    indent = side.lines[passage.quotes].partition(_QUOTES)[0]
-    return b"\n".join([line.removeprefix(indent) for line in side.lines[passage.start : passage.end]])
+    text = side.lines.padded
+    indent = text[passage.quotes : text.index(QUOTES, passage.quotes)]
+    return text[passage.start : passage.end].replace(indent, b"\n")[1:]
 
 
 def _entries(text: bytes) -> list[str]:

@@ -2,18 +2,20 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate, chain
+from itertools import repeat
+from operator import add
 
-from sdkgen.linediff.fold.docstrings import docstring_lines
-from sdkgen.linediff.fold.rules import RULES, Rule
+from sdkgen.linediff.engine import Ranges
+from sdkgen.linediff.fold.rules import Rule
+from sdkgen.linediff.fold.strings import Span, docstrings
+from sdkgen.linediff.search import Lines, count, find, last_of
 
 DROPPED = b"\0"  # stands for a whole line, newline included
 MASK = b"\x1f"  # starts a line inside a string, so that no pattern matches there
 STRAY = b"\x1e"  # follows a name from a `builtins` that the file does not import
-
-_NOT_IN_OUTLINE = bytes(set(range(256)).difference(b"\n", DROPPED, *(rule.mark for rule in RULES)))
+APART = b"\x1d"  # separates pieces of text that are worked on together
 
 
 class Side:
@@ -24,6 +26,7 @@ class Side:
         self.text = content
         self.rules: set[Rule] = set()  # those whose marks may be in `text`
         self.counted: Counter[Rule] = Counter()  # lines explained without a mark
+        self._docstrings: list[Span] = []
         self.line_numbers: Sequence[int] | None = None  # the real index of each line, if lines were moved
 
     def mark(self, rule: Rule) -> bytes:
@@ -35,67 +38,93 @@ class Side:
 
     def drop(self, rule: Rule, lines: bytes) -> None:
         """Drops the first run of these whole lines, given with their newlines."""
-        start = self.text.find(lines)
+        start = find(self.text, lines)
         if start >= 0 and self.text[start - 1 : start] in (b"", b"\n", DROPPED):
             self.text = self.text.replace(lines, self.dropped(rule, lines.count(b"\n")), 1)
 
     def rearrange(self, ranges: Sequence[tuple[int, int]]) -> None:
         """Puts byte ranges of whole lines in a new order. Call it before any rewrite that marks lines."""
         text = self.text
-        numbers = self.line_numbers or range(text.count(b"\n"))
+        numbers = self.line_numbers or range(count(text, b"\n"))
         lines, index = {}, 0
         for start, end in sorted(ranges):
-            count = text.count(b"\n", start, end)
-            lines[start, end], index = numbers[index : index + count], index + count
+            following = index + count(text, b"\n", start, end)
+            lines[start, end], index = numbers[index:following], following
         self.line_numbers = [number for span in ranges for number in lines[span]]
         self.content = self.text = b"".join([text[start:end] for start, end in ranges])
 
     def holds_marks_of_its_own(self) -> bool:
-        return any(mark in self.content for mark in self._marks)
+        return last_of(self.content, APART + self.marks) >= 0
 
     @cached_property
     def rewritten(self) -> bytes:
         """Read this, and what follows, only after the last rewrite."""
-        return self.text if self.text is self.content else self.text.translate(None, self._marks)
+        text = self._marked_part
+        if not text:
+            return self.text
+        for mark in self.marks:
+            text = text.replace(bytes([mark]), b"")  # marks are sparse, so this beats `translate`
+        return text + memoryview(self.text)[len(self._marked_part) :]
+
+    def marked_lines(self, ranges: Ranges) -> list[bytes]:
+        """The rewritten lines of each range, with their marks, each line after a newline."""
+        if not ranges.starts:
+            return []
+        if self._marked_part and count(self._marked_part, b"\n") >= ranges.starts[0]:
+            return Lines(self.text).between(*ranges)
+        return self.real_lines.between(*self.real_ranges(ranges))
 
     @cached_property
-    def lines(self) -> list[bytes]:
-        return self.real_lines if self.text is self.content else self.rewritten.split(b"\n")
+    def lines(self) -> Lines:
+        """Of the rewritten text."""
+        return self.real_lines if self.text is self.content else Lines(self.rewritten)
 
     @cached_property
-    def docstring_ends(self) -> dict[int, int]:
-        """The last line of each docstring, by its first."""
-        return dict(docstring_lines(self.rewritten))
+    def real_lines(self) -> Lines:
+        return Lines(self.content)
 
-    @cached_property
-    def real_lines(self) -> list[bytes]:
-        """Without newlines. The last is empty if the file ends in one."""
-        return self.content.split(b"\n")
+    def in_docstring(self, start: int, end: int) -> bool:
+        """Whether some whole lines of the rewritten text, by offset, lie between a docstring's quotes."""
+        known = self._docstrings
+        while (not known or known[-1][1] < end) and (span := next(self._unread_docstrings, None)):
+            known.append(span)
+        index = bisect_left(known, (start,))
+        return index > 0 and end <= known[index - 1][1]
 
-    def real_indexes(self, indexes: Sequence[int]) -> list[int]:
+    def real_ranges(self, ranges: Ranges) -> Ranges:
+        return Ranges(*map(self.real_indexes, ranges))
+
+    def real_indexes(self, indexes: Sequence[int]) -> Sequence[int]:
         """Where rewritten lines are in `real_lines`, or where the dropped lines just before them start."""
         drops = self._drops
-        return [index + bisect_left(drops, index) for index in indexes]
+        if drops and indexes[0] <= drops[-1]:
+            return [index + bisect_left(drops, index) for index in indexes]
+        return list(map(add, indexes, repeat(len(drops))))
 
-    def explained(self, starts: Sequence[int], ends: Sequence[int]) -> Counter[Rule]:
-        """How many lines each rule changed, outside the given ranges of rewritten lines."""
-        visible = b""
-        if starts and self.rules:
-            marks = self._outline.split(b"\n")
-            visible = b"".join(chain.from_iterable(map(marks.__getitem__, map(slice, starts, ends))))
-        by_mark = {rule: self._outline.count(rule.mark) - visible.count(rule.mark) for rule in self.rules}
-        return self.counted + Counter(by_mark)
+    def explained(self, visible: bytes) -> dict[Rule, int]:
+        """How many lines each rule changed, apart from some marked lines."""
+        marked = self._marked_part
+        by_mark = {rule: count(marked, rule.mark) - count(visible, rule.mark) for rule in self.rules}
+        return {rule: self.counted[rule] + by_mark.get(rule, 0) for rule in (*self.counted, *by_mark)}
 
     @property
-    def _marks(self) -> bytes:
-        return DROPPED + MASK + STRAY + b"".join(rule.mark for rule in self.rules)
+    def marks(self) -> bytes:
+        return b"".join([DROPPED, MASK, STRAY, *[rule.mark for rule in self.rules]])
+
+    @cached_property
+    def _marked_part(self) -> bytes:
+        """The text up to its last mark. On one side that is usually an import."""
+        return b"" if self.text is self.content else self.text[: last_of(self.text, self.marks) + 1]
 
     @cached_property
     def _drops(self) -> list[int]:
         """For each dropped line, the index of the rewritten line that follows it."""
-        return list(accumulate([part.count(b"\n") for part in self._outline.split(DROPPED)[:-1]]))
+        drops, line, position = [], 0, 0
+        while (found := self._marked_part.find(DROPPED, position)) >= 0:
+            line, position = line + count(self.text, b"\n", position, found), found + 1
+            drops.append(line)
+        return drops
 
     @cached_property
-    def _outline(self) -> bytes:
-        """Only the marks and the newlines."""
-        return b"" if self.text is self.content else self.text.translate(None, _NOT_IN_OUTLINE)
+    def _unread_docstrings(self) -> Iterator[Span]:
+        return docstrings(self.rewritten)

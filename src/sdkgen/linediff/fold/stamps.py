@@ -56,9 +56,9 @@ def _restamp(side: Side, stamp: re.Match[bytes], version: bytes) -> None:
 
 
 def _agree(stamp: bytes, version: str) -> bool:
-    """Semver and PEP 440 spell one version with the same numbers."""
-    numbers = [re.findall(r"\d+", text.partition("+")[0]) for text in (stamp.decode(), version)]
-    return version in ("", "0.0.0") or numbers[0] == numbers[1]
+    """Semver and PEP 440 spell one version with the same numbers, and stages with the same initials."""
+    parts = [re.findall(r"\d+|(?<![a-z])[a-z]", text.partition("+")[0]) for text in (stamp.decode(), version)]
+    return version in ("", "0.0.0") or parts[0] == parts[1]
 
 
 def fold_utilities(old: Side, new: Side) -> None:

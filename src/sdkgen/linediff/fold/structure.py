@@ -9,6 +9,7 @@ from typing import NamedTuple
 from sdkgen.linediff.fold import rules
 from sdkgen.linediff.fold.rules import Rule
 from sdkgen.linediff.fold.sides import Side
+from sdkgen.linediff.search import contains
 from sdkgen.scan.utilities import HEADER
 
 _MYPY = b"\nMYPY = False\n\n"
@@ -46,7 +47,7 @@ def fold_tool_name(old: Side, new: Side) -> None:
 
 
 def fold_dict_guards(side: Side, other: Side) -> None:
-    if _MYPY not in side.text or b"MYPY" in other.text:
+    if not contains(side.text, _MYPY) or contains(other.text, b"MYPY"):
         return
     rule = rules.UNGUARDED_DICTS
     one_line, two_lines, dedented = side.dropped(rule), side.dropped(rule, 2), b"\n" + side.mark(rule)
@@ -63,7 +64,8 @@ def fold_type_tokens(side: Side, other: Side) -> None:
     is_enum_module = b"\nfrom enum import Enum\n" in side.content[:500]
 
     def is_known(token: bytes) -> bool:
-        return b"__init__(\n            '%b',\n" % token.removeprefix(b"pulumi:providers:") in other.content
+        name = token.removeprefix(b"pulumi:providers:")
+        return contains(other.content, b"__init__(\n            '%b',\n" % name)
 
     def without_decorator(match: re.Match[bytes]) -> bytes:
         names_enum = is_enum_module and match[1].lower().endswith(b":" + match[2].lower())
@@ -81,11 +83,15 @@ def fold_type_tokens(side: Side, other: Side) -> None:
 
 
 def _only_in(side: Side, other: Side, text: bytes) -> bool:
-    return text in side.content and text not in other.content
+    return contains(side.content, text) and not contains(other.content, text)
 
 
 def fold_class_order(old: Side, new: Side) -> None:
     """Input classes name each other only in quotes, so their order does nothing."""
+    olds, news = (_EXPORT.findall(side.text, *_export_list(side.text)) for side in (old, new))
+    shared = set(olds).intersection(news).__contains__
+    if list(filter(shared, olds)) == list(filter(shared, news)):
+        return
     if _follow(old, rules.TOKEN_ORDER, _exports(old.text), _exports(new.text)):
         _follow(old, rules.TOKEN_ORDER, _classes(old.text), _classes(new.text))
 
@@ -93,15 +99,20 @@ def fold_class_order(old: Side, new: Side) -> None:
 def fold_accessor_order(old: Side, new: Side) -> None:
     """While decorators said `@property`, a property of that name had to come last."""
     getter, private = b"\n    def property(self)", b"\n    @_builtins.property\n"
-    if getter in old.text and getter in new.text and (private in old.text) != (private in new.text):
+    has_getters = contains(old.text, getter) and contains(new.text, getter)
+    if has_getters and contains(old.text, private) != contains(new.text, private):
         for owner, pieces in _accessors(new.text).items():
             if any(piece.key == b"property" for piece in pieces):
                 _follow(old, rules.PRIVATE_BUILTINS, _accessors(old.text).get(owner, []), pieces)
 
 
-def _exports(text: bytes) -> list[_Piece]:
+def _export_list(text: bytes) -> tuple[int, int]:
     start = text.find(b"\n__all__ = [\n")
-    found = _EXPORT.finditer(text, start, text.find(b"\n]\n", start)) if start >= 0 else ()
+    return (start, text.find(b"\n]\n", start)) if start >= 0 else (0, 0)
+
+
+def _exports(text: bytes) -> list[_Piece]:
+    found = _EXPORT.finditer(text, *_export_list(text))
     return _numbered([(match[1], match.start() + 1, match.end() + 1) for match in found])
 
 
