@@ -1,6 +1,7 @@
 import json
 import multiprocessing
 import os
+import signal
 import subprocess
 import sys
 
@@ -209,3 +210,30 @@ def test_a_terminal_gets_colour_through_the_pager(tmp_path, wheels):
         os.close(primary)
         os.close(terminal)
     assert b"acme/bucket.py \x1b[32m+1" in (tmp_path / "paged here").read_bytes()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="only POSIX has temporary files to leave")
+def test_sigterm_leaves_no_temporary_folder(tmp_path):
+    program = """
+import os, signal, sys, sdkgen, sdkgen.progress
+
+def terminate(*_):
+    assert os.listdir(os.environ["TMPDIR"])
+    signal.raise_signal(signal.SIGTERM)
+
+sdkgen.progress.report = terminate
+sdkgen.diff(*sys.argv[1:], jobs=2)
+"""
+    old, new = folders(tmp_path, {}, {"a.py": MODULE * 9, "b.py": MODULE * 8})
+    (temp := tmp_path / "temp").mkdir()
+    command = [sys.executable, "-c", program, old, new]
+    done = subprocess.run(command, env=os.environ | {"TMPDIR": str(temp)}, capture_output=True, timeout=60)
+    assert done.returncode == -signal.SIGTERM, done.stderr
+    assert list(temp.glob("sdkgen-*")) == []
+
+
+def test_the_extension_of_the_output_chooses_the_format(wheels, tmp_path):
+    run(*wheels, "-o", tmp_path / "diff.json")
+    run(*wheels, "-o", tmp_path / "text.json", "--format", "text")
+    assert json.loads((tmp_path / "diff.json").read_bytes())["files"]
+    assert (tmp_path / "text.json").read_bytes() == run(*wheels).stdout_bytes

@@ -42,7 +42,7 @@ def test_the_content_says_what_a_renamed_download_is(tmp_path, name):
 def test_a_folder_leaves_out_what_tools_put_there(tmp_path):
     kept = {**FILES, "pyproject.toml": b"", "acme/build/__init__.py": b"", "acme/dist/data.txt": b""}
     litter = ["acme/__pycache__/a.pyc", ".git/HEAD", "build/lib/acme/a.py", "dist/a.whl", "bin/setup.py"]
-    litter += ["acme.egg-info/PKG-INFO", "env/pyvenv.cfg", "acme/.DS_Store"]
+    litter += ["acme.egg-info/PKG-INFO", "env/pyvenv.cfg", "acme/.DS_Store", ".sdkgen-staging/acme/a.py"]
     tree = open_tree(write_folder(tmp_path, kept | dict.fromkeys(litter, b"")))
     assert dict(tree) == kept
     assert len(tree.skipped) == len(litter)

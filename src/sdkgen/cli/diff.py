@@ -5,11 +5,14 @@ from typing import TYPE_CHECKING
 
 import click
 
+from sdkgen.cli.generation_options import config_option
 from sdkgen.cli.options import jobs_option, ref_option
-from sdkgen.cli.output import emit, is_terminal, output_options, wants_colour
+from sdkgen.cli.output import emit, format_for, is_terminal, output_options, wants_colour
 
 if TYPE_CHECKING:
     from sdkgen.workflows.diff_result import Diff
+
+_FORMATS = ("text", "patch", "json", "markdown", "html")
 
 
 @click.command()
@@ -27,19 +30,13 @@ if TYPE_CHECKING:
     metavar="RULE|PATH",
     help="Leave API findings out, beside those that sdkgen.toml names. Repeatable.",
 )
-@click.option(
-    "--config",
-    type=click.Path(readable=False),
-    metavar="FILE",
-    help="Where to read `[api] ignore`. Default: the nearest sdkgen.toml; '' for none.",
-)
+@config_option
 @click.option(
     "--format",
     "form",
-    type=click.Choice(("text", "patch", "json", "markdown", "html")),
-    default="text",
-    show_default=True,
-    help="`patch` is for `git apply`, `markdown` for a pull request, `html` for a browser.",
+    type=click.Choice(_FORMATS),
+    help="`patch` is for `git apply`, `markdown` for a pull request, `html` for a browser. "
+    "Default: as the extension of -o says, or text.",
 )
 @click.option(
     "--fail-on",
@@ -60,7 +57,7 @@ def diff(
     exclude: tuple[str, ...],
     ignore: tuple[str, ...],
     config: str | None,
-    form: str,
+    form: str | None,
     output: str | None,
     fail_on: str | None,
     color: str,
@@ -76,6 +73,7 @@ def diff(
     from sdkgen.errors import Problem
     from sdkgen.workflows.diff import diff
 
+    form = format_for(form, output, _FORMATS)
     is_patch, is_html = form == "patch", form == "html"
     judged = (api and not is_patch) or is_html or fail_on == "breaking"
     result = diff(
@@ -117,9 +115,9 @@ def diff(
 
 
 def _ignored_in_settings(config: str | None) -> tuple[str, ...]:
-    from sdkgen.workflows.settings import find_settings, read_settings
+    from sdkgen.workflows.settings import read_settings
 
-    return read_settings(find_settings() if config is None else config or None).api.ignore
+    return read_settings(config).api.ignore
 
 
 def _report(

@@ -53,4 +53,26 @@ def open_spool(wanted: bool) -> Iterator[Spool]:
 
             with suppress(OSError):
                 folder = stack.enter_context(TemporaryDirectory(prefix="sdkgen-"))
+                stack.enter_context(_removed_if_terminated(folder))
         yield Spool(folder)
+
+
+@contextmanager
+def _removed_if_terminated(folder: str) -> Iterator[None]:
+    """SIGTERM runs no `finally`. A program that handles it, or calls from a thread, is left to itself."""
+    import shutil
+    import signal
+    import threading
+
+    def remove_and_die(*_: object) -> None:
+        if os.getpid() == owner:  # forked workers inherit this handler
+            shutil.rmtree(folder, ignore_errors=True)
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        signal.raise_signal(signal.SIGTERM)
+
+    owner = os.getpid()
+    with ExitStack() as stack:
+        is_main = threading.current_thread() is threading.main_thread()
+        if is_main and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
+            stack.callback(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, remove_and_die))
+        yield

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import click
 
 from sdkgen.linediff.results import FileDiff, Folded, unusual_bytes
+from sdkgen.listing import first_few
 from sdkgen.report.safe_text import printable
 from sdkgen.report.wording import counted, one_line
 from sdkgen.workflows.diff_result import Diff
@@ -88,10 +89,8 @@ def _sections(diff: Diff, style: Style) -> Iterator[Sequence[str]]:
     if diff.files is not None:
         yield from _file_list("Files changed", diff.files, style)
         if diff.left_out:
-            names = [*diff.left_out[:_MOST_LEFT_OUT]]
-            if more := len(diff.left_out) - len(names):
-                names.append(f"and {more} more")
-            yield [style(f"Not compared, as only one kind of source has them: {', '.join(names)}", dim=True)]
+            names = first_few(diff.left_out, _MOST_LEFT_OUT)
+            yield [style(f"Not compared, as only one kind of source has them: {names}", dim=True)]
 
 
 def _folded_list(folded: Sequence[Folded], style: Style) -> Iterator[Sequence[str]]:

@@ -2,16 +2,18 @@
 
 import os
 from collections.abc import Sequence
+from operator import itemgetter
 
 from sdkgen.codegen.options import Options
 from sdkgen.codegen.sdk import GeneratedSdk
 from sdkgen.dialects import OWN_TOOL, dialect_for
-from sdkgen.errors import Problem, SdkgenError
+from sdkgen.errors import Problem
 from sdkgen.scan import utilities
 from sdkgen.scan.detect import UTILITIES_FILE
 from sdkgen.schema.model import Package
 from sdkgen.sources import Source
 from sdkgen.tree import MemoryTree, Tree
+from sdkgen.workflows.candidates import workable
 from sdkgen.workflows.detect import ExistingSdk, Generator
 from sdkgen.workflows.packages import load_package
 
@@ -29,24 +31,16 @@ def render_like(schema: Source, other: Tree | None, refs: Sequence[Source], warn
         existing.tree.get(existing.project_prefix + "README.md") if not existing.is_bare_package else None
     )
 
-    best: tuple[int, GeneratedSdk] | None = None
-    failures = []
     generators = existing.generators(Generator())
-    for generator in generators:
-        try:
-            sdk = _generated(package, generator, readme)
-        except SdkgenError as failure:  # that release cannot generate this schema
-            failures.append(failure)
-            continue
+    tried = []
+    for _, sdk in workable(generators, lambda generator: _generated(package, generator, readme)):
         distance = _distance(sdk, existing.project(sdk.package_dir)) if len(generators) > 1 else 0
-        if best is None or distance < best[0]:
-            best = distance, sdk
+        tried.append((distance, sdk))
         if not distance:
             break
-    if best is None:
-        raise failures[0]
-    warnings += best[1].warnings
-    return best[1]
+    _, closest = min(tried, key=itemgetter(0))
+    warnings += closest.warnings
+    return closest
 
 
 def upstream_utilities(tree: Tree) -> list[str]:

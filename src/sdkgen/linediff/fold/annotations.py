@@ -28,7 +28,8 @@ _IMPORT_COPY = b"import copy\n"
 _BUILTIN = re.compile(rb"'[^']*'|(?<![\w.])(_?builtins\.)(str|int|float|bool|property)\b")
 _OPTIONAL_ITEM = re.compile(rb"NotRequired\[pulumi\.Input\[Optional\[(.*)\]")
 _OUTPUT_TWIN = re.compile(
-    rb"(Union\['(?:[\w.]+\.)?(\w+?)(?:Args)?', '[\w.]+Dict'), '[\w.]*outputs\.\2(?:Result)?'\]"
+    rb"(Union\['(?:_root_inputs\.()|((?:\w+\.)*))(\w+?)(?:Args)?', '[\w.]+Dict')"
+    rb", '(?(2)_root_|\3)outputs\.\4(?:Result)?'\]"
 )
 _TWINS = b"Dict', '"
 _OPTIONAL_INSIDE, _OPTIONAL_OUTSIDE = b"pulumi.Input[Optional[", b"Optional[pulumi.Input["

@@ -9,7 +9,7 @@ from operator import add
 
 from sdkgen.linediff.engine import Ranges
 from sdkgen.linediff.fold.rules import Rule
-from sdkgen.linediff.fold.strings import Span, docstrings
+from sdkgen.linediff.fold.strings import QUOTES, SINGLE_QUOTES, Span, docstrings
 from sdkgen.linediff.search import Lines, count, find, last_of
 
 DROPPED = b"\0"  # stands for a whole line, newline included
@@ -37,9 +37,11 @@ class Side:
         return (self.mark(rule) + DROPPED) * lines
 
     def drop(self, rule: Rule, lines: bytes) -> None:
-        """Drops the first run of these whole lines, given with their newlines."""
+        """Drops the first run of these whole lines, given with their newlines, unless it is in a string."""
         start = find(self.text, lines)
-        if start >= 0 and self.text[start - 1 : start] in (b"", b"\n", DROPPED):
+        if start < 0 or any(count(self.text, quotes, 0, start) % 2 for quotes in (QUOTES, SINGLE_QUOTES)):
+            return
+        if self.text[start - 1 : start] in (b"", b"\n", DROPPED):
             self.text = self.text.replace(lines, self.dropped(rule, lines.count(b"\n")), 1)
 
     def rearrange(self, ranges: Sequence[tuple[int, int]]) -> None:

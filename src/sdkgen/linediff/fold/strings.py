@@ -9,7 +9,7 @@ from sdkgen.scan.utilities import HEADER
 Span = tuple[int, int]
 
 QUOTES = b'"""'
-_SINGLE_QUOTES = b"'''"
+SINGLE_QUOTES = b"'''"
 
 # Repeated groups are atomic, since `(?:...)*+` mismatches before Python 3.11.5.
 # `[^"]` scans several times faster than `[^"\\]`. Closing quotes after a backslash count as unreadable.
@@ -40,7 +40,7 @@ def docstrings(text: bytes) -> Iterator[Span]:
 
 def long_values(text: bytes) -> list[Span]:
     """The other strings in triple quotes."""
-    if not HEADER.match(text) or contains(text, _SINGLE_QUOTES):
+    if not HEADER.match(text) or contains(text, SINGLE_QUOTES):
         return [span for span in _long_strings(text) if not _is_statement(text, *span)]
     # A generator puts the quotes of a docstring, and no others, at the start of a line.
     if count(text, QUOTES) == count(text, b"  " + QUOTES):
@@ -67,7 +67,7 @@ def uses_module(text: bytes, name: bytes) -> bool:
 
 
 def _long_strings(text: bytes) -> Iterator[Span]:
-    can_skip = not contains(text, _SINGLE_QUOTES)
+    can_skip = not contains(text, SINGLE_QUOTES)
     position = 0
     while True:
         if can_skip:
