@@ -47,8 +47,9 @@ def align(old: Tree, new: Tree) -> Aligned:
     old_kept = _keeper(old, old_layout, new, new_layout)
     new_kept = _keeper(new, new_layout, old, old_layout)
     left_out = {path for path in old if not old_kept(path)} | {path for path in new if not new_kept(path)}
-    old_view = TreeView(old, lambda path: path if old_kept(path) else None)
-    new_view = TreeView(new, lambda path: path if new_kept(path) else None)
+    same = _same_metadata(old, new) | _same_metadata(new, old)
+    old_view = TreeView(old, lambda path: path if old_kept(path) and path not in same else None)
+    new_view = TreeView(new, lambda path: path if new_kept(path) and path not in same else None)
     return Aligned(old, new, old_view, new_view, sorted(left_out))
 
 
@@ -82,6 +83,14 @@ def _keeper(tree: Tree, layout: str, other: Tree, other_layout: str) -> Callable
         return other_layout == "project" or top in packages or top in other_tops
 
     return keeps
+
+
+def _same_metadata(sdist: Tree, wheel: Tree) -> set[str]:
+    """Its two paths, if it is unchanged: that each kind has its own name for it is no change."""
+    if "PKG-INFO" not in sdist or "PKG-INFO" in wheel:
+        return set()
+    paths = (path for path in wheel if _is_metadata(*path.partition("/")[::2]))
+    return next(({"PKG-INFO", path} for path in paths if wheel[path] == sdist["PKG-INFO"]), set())
 
 
 def _is_metadata(top: str, below: str) -> bool:
