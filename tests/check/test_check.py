@@ -6,9 +6,11 @@ import sys
 import pytest
 import yaml
 from support import corpus
+from support.archives import write_wheel
 from support.providers import run, snapshot, write_schema
 
 import sdkgen
+from sdkgen.sources import open_source
 
 UPSTREAM = {"dialect": "3.185", "tool_name": "pulumi-language-python", "version": "1.2.0-alpha.7"}
 
@@ -152,6 +154,14 @@ def test_drift_with_one_cause_names_it(schema):
     assert (
         "holds the package pulumi_acme, and the schema gives pulumi_other" in run("check", schema, sdk).stdout
     )
+
+
+def test_only_a_wheel_that_another_tool_built_is_mended_by_force(schema, tmp_path):
+    ours = generated(wheel=True)
+    files = {path: content for path, content in open_source(ours).items() if ".dist-info" not in path}
+    write_schema(schema, description="New.")
+    assert sdkgen.check(schema, ours).mend[-1] == "--wheel"
+    assert sdkgen.check(schema, write_wheel(tmp_path, files)).mend[-2:] == ["--wheel", "--force"]
 
 
 def test_arguments_in_the_other_order(schema):

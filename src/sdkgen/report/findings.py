@@ -8,7 +8,7 @@ import click
 import msgspec
 
 from sdkgen.api.results import ApiReport, Finding, Severity
-from sdkgen.report.safe_text import printable
+from sdkgen.report.wording import one_line
 
 HEADINGS = {Severity.BREAKING: "Breaking", Severity.WARNING: "Warnings", Severity.INFO: "Other changes"}
 _WIDTH = 110
@@ -34,7 +34,7 @@ def findings_json(report: ApiReport) -> dict[str, Any]:
 
 def findings_text(report: ApiReport, colour: bool = False) -> str:
     def styled(text: str, fg: str | None = None, bold: bool | None = None, dim: bool | None = None) -> str:
-        text = printable(text).replace("\n", "\\n")
+        text = one_line(text)
         return click.style(text, fg=fg, bold=bold, dim=dim) if colour else text
 
     def entry(finding: Finding) -> Iterator[str]:

@@ -3,6 +3,7 @@
 import os
 
 from sdkgen.errors import Problem
+from sdkgen.report.wording import counted
 from sdkgen.workflows.rewrite import Rewrite
 
 
@@ -16,7 +17,8 @@ def rewrite_problems(result: Rewrite) -> list[Problem]:
         for file in result.with_status("skipped", "broken", "failed")
     ]
     if old := [os.path.abspath(file.path) for file in result.with_status("predates")]:
-        message = f"{_files(len(old))} from before SDKs imported `builtins` (3.160) cannot be rewritten"
+        files = counted(len(old), "file")
+        message = f"{files} from before SDKs imported `builtins` (3.160) cannot be rewritten"
         hint = (
             "regenerate the SDK with `sdkgen generate`; if its schema is lost, `sdkgen extract` recovers it"
         )
@@ -26,11 +28,8 @@ def rewrite_problems(result: Rewrite) -> list[Problem]:
 
 def rewrite_summary(result: Rewrite) -> str:
     changed, unchanged = (len(result.with_status(status)) for status in ("changed", "unchanged"))
-    parts = [f"{_files(changed)} {'rewritten' if result.written else 'to rewrite'}", f"{unchanged} unchanged"]
+    verb = "rewritten" if result.written else "to rewrite"
+    parts = [f"{counted(changed, 'file')} {verb}", f"{unchanged:,} unchanged"]
     if left_alone := len(result.files) - changed - unchanged:
-        parts.append(f"{left_alone} left alone")
+        parts.append(f"{left_alone:,} left alone")
     return ", ".join(parts) + "."
-
-
-def _files(count: int) -> str:
-    return f"{count} file" if count == 1 else f"{count} files"

@@ -13,6 +13,7 @@ from sdkgen.scan.line_ends import with_unix_lines
 from sdkgen.schema.model import Package
 from sdkgen.schema.reading import read_document
 from sdkgen.sources import is_sdk, open_source
+from sdkgen.workflows.candidates import workable
 from sdkgen.workflows.detect import ExistingSdk, Generator
 from sdkgen.workflows.drift import Comparison, Drift, Verdict
 from sdkgen.workflows.generation import generation_options
@@ -96,7 +97,7 @@ def check(
     candidates = [asked] if is_pinned else existing.generators(asked)
     best = _best_attempt(candidates, comparison, jobs)
     others = [other for other in existing.generators(asked._replace(dialect=None)) if other not in candidates]
-    other = _best_attempt(others, comparison, jobs, best)
+    other = _best_attempt(others, comparison, jobs, best) if best.drift else best
 
     used = replace(settings, version=version, **best.generator._asdict())
     is_other_release = bool(best.drift and not other.drift)
@@ -137,23 +138,16 @@ def _best_attempt(
     best: _Attempt | None = None,
 ) -> _Attempt:
     """The first generator that leaves the least drift. Each is tried on a few files before all."""
-    failures = []
-    for generator in generators:
-        if best and not best.drift:
-            break
-        try:
-            made = comparison(generator)
-        except SdkgenError as failure:  # that release cannot generate this schema
-            failures.append(failure)
-            continue
+    for generator, made in workable(generators, comparison, required=not best):
         if best and not _mends_some(made, best.drift):
             continue
         verdicts = made.verdicts(jobs)
         attempt = _Attempt(generator, made, verdicts, made.drift(verdicts))
         if not best or len(attempt.drift) < len(best.drift):
             best = attempt
-    if not best:
-        raise failures[0]
+        if not best.drift:
+            break
+    assert best
     return best
 
 
@@ -211,5 +205,11 @@ def _mend(
     for ref in used.refs:
         command += ["--ref", ref] if ref not in configured.refs else []
     if not is_folder:
-        return [*command, "--wheel"]
-    return [*command, "--force"] if any(entry.foreign for entry in drift) else command
+        command.append("--wheel")
+    is_foreign = any(entry.foreign for entry in drift) if is_folder else _is_foreign_wheel(target, existing)
+    return [*command, "--force"] if is_foreign else command
+
+
+def _is_foreign_wheel(target: str, existing: ExistingSdk) -> bool:
+    records = (existing.tree[path] for path in existing.tree if path.endswith(".dist-info/WHEEL"))
+    return os.path.exists(target) and any(b"\nGenerator: sdkgen" not in record for record in records)

@@ -5,15 +5,14 @@ from typing import Literal, NamedTuple
 
 from sdkgen.codegen.options import Options
 from sdkgen.codegen.sdk import GeneratedSdk
+from sdkgen.codegen.sharing import map_files
 from sdkgen.errors import Problem
-from sdkgen.parallel import parallel_map
 from sdkgen.scan import utilities
 from sdkgen.scan.detect import UTILITIES_FILE
 from sdkgen.scan.distribution import Distribution, read_distribution
 from sdkgen.scan.line_ends import with_unix_lines
 from sdkgen.schema.model import Package
 from sdkgen.workflows.detect import ExistingSdk
-from sdkgen.workflows.generation import share_out
 from sdkgen.workflows.output.ownership import (
     PYPROJECT,
     PYTHON_SUFFIXES,
@@ -48,11 +47,8 @@ class Comparison:
 
     def verdicts(self, jobs: int | None, paths: Iterable[str] | None = None) -> dict[str, Verdict]:
         """Of `paths`, by default all generated files that this kind of SDK should hold."""
-        ordered, jobs = share_out(
-            self.sdk, filter(self._is_expected, self.sdk) if paths is None else paths, jobs
-        )
-        found = parallel_map(Comparison._verdict, self, ordered, jobs=jobs, label="Comparing")
-        return dict(sorted(zip(ordered, found, strict=True)))
+        paths = filter(self._is_expected, self.sdk) if paths is None else paths
+        return map_files(Comparison._verdict, self, self.sdk, paths, jobs=jobs, label="Comparing")
 
     def drift(self, verdicts: dict[str, Verdict]) -> list[Drift]:
         found = [Drift(path, "missing") for path, verdict in verdicts.items() if verdict == "missing"]

@@ -10,10 +10,9 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from sdkgen.codegen.options import Options
 from sdkgen.codegen.sdk import GeneratedSdk
+from sdkgen.codegen.sharing import map_files
 from sdkgen.errors import Problem, SdkgenError
-from sdkgen.parallel import parallel_map
 from sdkgen.schema.model import Package
-from sdkgen.workflows.generation import share_out
 from sdkgen.workflows.output.disk import Disk, Entry, folders_above
 from sdkgen.workflows.output.locking import claimed
 from sdkgen.workflows.output.staging import Staging
@@ -71,11 +70,9 @@ def _ownership(disk: Disk, package: Package, package_dir: str, options: Options)
 
 
 def _write(run: _Run, package: Package, folders: set[str], stale: list[str], jobs: int | None) -> Changes:
-    paths, jobs = share_out(run.sdk, run.sdk, jobs)
+    outcomes = map_files(_stage, run, run.sdk, run.sdk, jobs=jobs, label="Writing")
     by_outcome: defaultdict[Outcome, list[str]] = defaultdict(list)
-    for path, outcome in sorted(
-        zip(paths, parallel_map(_stage, run, paths, jobs=jobs, label="Writing"), strict=True)
-    ):
+    for path, outcome in sorted(outcomes.items()):
         by_outcome[outcome].append(path)
     in_the_way = [path for path in folders if run.disk.folder_entry(path) not in (Entry.FOLDER, Entry.ABSENT)]
     if refused := by_outcome["refused"] + ([] if run.force else in_the_way):
