@@ -8,8 +8,8 @@ from pathlib import Path
 from sdkgen.errors import InvalidSchemaError, Problem, SdkgenError
 from sdkgen.schema.reading import SCHEMA_SUFFIXES, read_document
 from sdkgen.schema.scopes import ReferencedSchema
+from sdkgen.sources import is_requirement, is_sdk
 
-_ARCHIVES = (".whl", ".zip", ".gz", ".tgz", ".tar")
 _Loader = Callable[[], ReferencedSchema]
 
 
@@ -20,7 +20,7 @@ class RefSources:
         self._sources = [os.fspath(source) for source in sources]
         self._loaded: dict[str, ReferencedSchema] = {}
         for source in self._sources:
-            if "==" not in source and not os.path.exists(source):
+            if not is_requirement(source) and not os.path.exists(source):
                 hint = "--ref takes a schema, a folder of schemas, an SDK or name==version"
                 raise SdkgenError(Problem("no such file or folder", source, hint))
 
@@ -64,10 +64,8 @@ def _candidates(source: str) -> Iterator[tuple[str, _Loader]]:
                 yield str(file), partial(_load_schema, file)
             elif file.suffix == ".whl":
                 yield str(file), partial(_load_sdk, str(file))
-    elif path.exists() and not source.lower().endswith(_ARCHIVES):
-        yield source, partial(_load_schema, path)
     else:
-        yield source, partial(_load_sdk, source)
+        yield source, partial(_load_sdk, source) if is_sdk(source) else partial(_load_schema, path)
 
 
 def _is_sdk_folder(folder: Path) -> bool:
