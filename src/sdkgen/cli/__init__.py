@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from sdkgen.cli.terminal import progress_bar, show_problems
-from sdkgen.errors import Problem, SdkgenError
+from sdkgen.errors import Problem, SdkgenError, did_you_mean
 
 COMMANDS = ("generate", "check", "validate", "diff", "rewrite", "extract", "audit")
 COULD_NOT_RUN = 2
@@ -21,6 +21,17 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return getattr(import_module(f"sdkgen.cli.{cmd_name}"), cmd_name) if cmd_name in COMMANDS else None
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if (
+            args[0] not in COMMANDS
+            and not ctx.resilient_parsing
+            and (hint := did_you_mean(args[0], COMMANDS))
+        ):
+            ctx.fail(f"No such command {args[0]!r}; {hint}")
+        return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
         # A run builds millions of objects and no garbage worth a search for cycles.

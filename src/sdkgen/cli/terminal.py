@@ -1,5 +1,6 @@
 """What every command writes to stderr: problems and progress."""
 
+import os
 import sys
 import time
 from collections.abc import Iterable, Iterator
@@ -18,7 +19,10 @@ _CLEAR_LINE = "\r\x1b[K"
 
 def show_problems(problems: Iterable[Problem]) -> None:
     for problem in problems:
-        click.echo(printable(str(problem)), err=True)
+        kind, _, rest = printable(str(problem)).partition(":")
+        if not os.environ.get("NO_COLOR"):  # click drops the colour unless this is a terminal
+            kind = click.style(kind, fg="yellow" if problem.warning else "red", bold=True)
+        click.echo(f"{kind}:{rest}", err=True)
 
 
 @contextmanager
@@ -42,7 +46,8 @@ def progress_bar() -> Iterator[None]:
             clear()
         elif time.monotonic() >= next_draw:
             next_draw, drawn = time.monotonic() + _REDRAW_SECONDS, True
-            click.echo(f"{_CLEAR_LINE}{label} {done}/{total}", err=True, nl=False)
+            count = f" {done}/{total}" if total > 1 else ""
+            click.echo(f"{_CLEAR_LINE}{label}{count}", err=True, nl=False)
 
     token = progress.listener.set(draw)
     try:

@@ -4,6 +4,7 @@ import re
 
 from sdkgen.schema.findings import Findings, Place, Spec
 from sdkgen.schema.model import Package, Parameterization, PythonOptions
+from sdkgen.schema.tokens import compiled_format
 from sdkgen.versions import is_semver
 
 _ANY_MODULE = "(.*)"
@@ -46,13 +47,11 @@ def bind_version(spec: Spec, findings: Findings, place: Place, *, strict: bool =
 
 
 def _module_format(pattern: str, findings: Findings) -> str:
-    # Go also writes a named group without the P.
-    pattern = re.sub(r"(?<!\\)\(\?<(?=\w)", "(?P<", pattern)
     try:
-        if re.compile(pattern).groups:
+        if compiled_format(pattern).groups:
             return pattern
         message = "'moduleFormat' has no group"
-    except (re.error, RecursionError, OverflowError) as error:
+    except ValueError as error:
         message = f"'moduleFormat' is not a regular expression: {error}"
     findings.error(("meta", "moduleFormat"), message, "its first group is the module, as in (.*)(?:/[^/]*)")
     return _ANY_MODULE

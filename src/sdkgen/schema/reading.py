@@ -16,6 +16,8 @@ STDIN = "-"
 YAML_SUFFIXES = (".yaml", ".yml")
 SCHEMA_SUFFIXES = (".json", *YAML_SUFFIXES)
 
+_ARCHIVE_STARTS = (b"PK\3\4", b"\x1f\x8b")
+_FROM_AN_SDK = "`sdkgen extract` recovers a schema from an SDK"
 _BEFORE_JSON = b"\xef\xbb\xbf\xfe\xff\0 \t\r\n"
 
 
@@ -38,7 +40,10 @@ def _read_bytes(source: str | Path) -> bytes:
             _check_size(size, source)
             return file.read() if size else _read_stream(file, source)  # a pipe has no size
     except OSError as error:
-        raise SdkgenError(Problem(f"cannot read the schema: {error.strerror}", origin_of(source))) from None
+        hint = f"name the schema's file; {_FROM_AN_SDK}" if os.path.isdir(source) else ""
+        raise SdkgenError(
+            Problem(f"cannot read the schema: {error.strerror}", origin_of(source), hint)
+        ) from None
 
 
 def _read_stream(stream: BinaryIO, source: str | Path) -> bytes:
@@ -50,6 +55,8 @@ def _read_stream(stream: BinaryIO, source: str | Path) -> bytes:
 
 
 def parse_document(data: bytes, origin: str) -> Spec:
+    if data.startswith(_ARCHIVE_STARTS):
+        raise SdkgenError(Problem("this is an archive, not a schema", origin, _FROM_AN_SDK))
     if _is_json(data, origin):
         document = _parse_json(data, origin)
     else:

@@ -49,7 +49,11 @@ def generate(
     if wheel:
         from sdkgen.codegen.project.wheel import write_wheel
 
-        path = write_wheel(sdk, package, options, folder, jobs=jobs)
+        path = write_wheel(sdk, package, options, folder, force=force, jobs=jobs)
+        if not package.version:
+            warnings.append(
+                Problem("the wheel has no version, so it says 0.0.0", str(path), "give --version", True)
+            )
         return Generated(path, sdk.package_dir, warnings, [], [], [], [])
 
     from sdkgen.workflows.output.project import write_project

@@ -1,20 +1,14 @@
 """From settings to an SDK that is ready to render: what `generate` and `check` share."""
 
 import os
-import sys
-from collections.abc import Iterable
 from pathlib import Path
 from warnings import catch_warnings
 
 from sdkgen.codegen.options import Options
 from sdkgen.dialects import OWN_TOOL, dialect_for
 from sdkgen.errors import Problem, SdkgenError
-from sdkgen.tree import Tree, open_tree
+from sdkgen.tree import open_tree
 from sdkgen.workflows.settings import Settings, read_text
-
-# A forked worker starts at once. A spawned one has to import sdkgen and plan the SDK again.
-_FORKS = sys.platform == "linux" and sys.version_info < (3, 14)
-_POOL_PAYS_FROM_BYTES = 4_000_000 if _FORKS else 40_000_000
 
 
 def generation_options(settings: Settings, warnings: list[Problem]) -> Options:
@@ -23,14 +17,6 @@ def generation_options(settings: Settings, warnings: list[Problem]) -> Options:
     overlays = _read_overlays(settings.overlay, dialect.mended, warnings) if settings.overlay else {}
     readme = read_text(settings.readme) if settings.readme else None
     return Options(dialect=dialect, tool_name=tool_name, overlays=overlays, readme=readme)
-
-
-def share_out(sdk: Tree, paths: Iterable[str], jobs: int | None) -> tuple[list[str], int | None]:
-    """The paths, largest first, and how many processes should render them."""
-    sizes = {path: sdk.size_hint(path) for path in paths}
-    if jobs is None and sum(sizes.values()) < _POOL_PAYS_FROM_BYTES:
-        jobs = 1
-    return sorted(sizes, key=sizes.__getitem__, reverse=True), jobs
 
 
 def _read_overlays(folder: str, rewrite: bool, warnings: list[Problem]) -> dict[str, bytes]:

@@ -24,6 +24,7 @@ from sdkgen.codegen.sdk import GeneratedSdk
 from sdkgen.codegen.sharing import map_files
 from sdkgen.errors import Problem, SdkgenError
 from sdkgen.schema.model import Package
+from sdkgen.tree import open_tree
 from sdkgen.versions import to_python
 
 _LEVEL = 5
@@ -40,7 +41,7 @@ class _Member(NamedTuple):
 
 
 def write_wheel(
-    sdk: GeneratedSdk, package: Package, options: Options, folder: Path, *, jobs: int | None = None
+    sdk: GeneratedSdk, package: Package, options: Options, folder: Path, *, force: bool, jobs: int | None
 ) -> Path:
     """Writes the wheel into `folder` and returns its path. `SOURCE_DATE_EPOCH` dates its files."""
     timestamp = _timestamp()
@@ -48,6 +49,10 @@ def write_wheel(
     version = to_python(package.version) if package.version else UNSTAMPED_VERSION
     declared = replace(distribution(package, options, sdk.package_dir), version=version)
     stem = re.sub(r"[-_.]+", "_", declared.name).lower() + "-" + version
+    target = folder / f"{stem}-py3-none-any.whl"
+    if not force and os.path.lexists(target) and not _is_ours(target, f"{stem}.dist-info/WHEEL"):
+        hint = "move it away, or pass --force to replace it"
+        raise SdkgenError(Problem("a file that sdkgen did not generate is in the way", str(target), hint))
     dist_info = {
         f"{stem}.dist-info/METADATA": core_metadata(declared, package).encode(),
         f"{stem}.dist-info/WHEEL": render("project/wheel.jinja").encode(),
@@ -56,9 +61,15 @@ def write_wheel(
     members = _package_members(sdk, declared.data_files, jobs)
     members += (_pack(dist_info, path) for path in dist_info)
     members.append(_record(members, f"{stem}.dist-info/RECORD"))
-    target = folder / f"{stem}-py3-none-any.whl"
     _write(target, _archive(members, timestamp))
     return target
+
+
+def _is_ours(wheel: Path, description: str) -> bool:
+    try:
+        return b"\nGenerator: sdkgen\n" in open_tree(wheel).get(description, b"")
+    except SdkgenError:
+        return False
 
 
 def _package_members(sdk: GeneratedSdk, data_files: tuple[str, ...], jobs: int | None) -> list[_Member]:
