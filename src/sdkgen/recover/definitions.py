@@ -1,6 +1,7 @@
 """Builds the schema's entry for each type, resource and function."""
 
 import re
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -15,6 +16,9 @@ from sdkgen.recover.type_specs import PRIMITIVES, Side, Spec, as_union, shown_as
 from sdkgen.scan.declarations import Enum, EnumMember, Function, Member, ObjectClass
 
 _METHOD_TOKEN = re.compile(r"[\w.:/-]+")
+_member_facts = attrgetter(
+    "wire_name", "required", "description", "deprecation", "default", "environment", "const"
+)
 
 
 class Definitions:
@@ -151,11 +155,7 @@ def _described(spec: Spec, description: str) -> Spec:
 
 def _facts(found: ObjectClass) -> list[object]:
     """All that a type's input class and its output class both record."""
-    facts: list[object] = [
-        (m.wire_name, m.required, m.description, m.deprecation, m.default, m.environment, m.const)
-        for m in found.members
-    ]
-    return [*facts, found.description, found.blank_lines]
+    return [*map(_member_facts, found.members), found.description, found.blank_lines]
 
 
 def _typed_like(output: ObjectClass, given: ObjectClass) -> tuple[Member, ...]:

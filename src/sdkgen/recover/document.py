@@ -41,13 +41,16 @@ def recover(
     resolve: Resolver | None,
     *,
     trust_outputs: bool = False,
+    verbatim: bool = False,
 ) -> Recovered:
-    """A schema from which `dialect` should generate the SDK again."""
-    return _Assembly(inventory, dialect, resolve, trust_outputs).finish(tree)
+    """A schema from which `dialect` should generate the SDK again. `verbatim`: nobody will read it."""
+    return _Assembly(inventory, dialect, resolve, trust_outputs, verbatim).finish(tree)
 
 
 class _Assembly:
-    def __init__(self, inventory: Inventory, dialect: Dialect, resolve: Resolver | None, trust: bool) -> None:
+    def __init__(
+        self, inventory: Inventory, dialect: Dialect, resolve: Resolver | None, trust: bool, verbatim: bool
+    ) -> None:
         detected = inventory.detected
         providers = [
             file.resource for file in inventory.folders[""].resources if file.resource.kind == "provider"
@@ -58,7 +61,7 @@ class _Assembly:
         self._objects = ObjectTypes(inventory, self._tokens.bridged)
         self._externals = Externals(resolve, detected.distribution.requirements, inventory.foreign_signs)
         self._names = Names(inventory, self._tokens, self._objects, self._externals, dialect)
-        texts = Texts(dialect, self._objects.compatibility == "tfbridge20")
+        texts = Texts(dialect, self._objects.compatibility == "tfbridge20", verbatim)
         self._properties = Properties(self._names.reference, texts)
         self._definitions = Definitions(self._properties, texts, trust)
         self._types: Spec = {}

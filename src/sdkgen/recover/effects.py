@@ -53,4 +53,9 @@ def _displaced_names(module: Module) -> set[str]:
         (methods, RESOURCE_ATTRIBUTES),
     )
     # Python reads a full-width letter in a name as the plain one.
-    return {name for names, needed in scopes for name in needed & {normalize("NFKC", n) for n in names}}
+    return {
+        name
+        for names, needed in scopes
+        if names
+        for name in needed.intersection(normalize("NFKC", " ".join(names)).split())
+    }

@@ -7,7 +7,7 @@ imports ask for one, and otherwise a property of an overlay, which has no file.
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import partial
+from functools import cache, partial
 from typing import Literal, NamedTuple, TypeAlias
 
 from sdkgen.codegen.graph import reachable
@@ -65,8 +65,10 @@ class Graph:
         self._chosen: dict[tuple[Need, str, Reader, frozenset[Need]], str | None] = {}
 
     def _references(self, *groups: Spec) -> list[str]:
-        found = references_in([spec for properties in groups for spec in properties.values()])
-        return [reference for reference in found if reference in self._targets]
+        specs: list[Spec] = []
+        for properties in groups:
+            specs += properties.values()
+        return list(filter(self._targets.__contains__, references_in(specs)))
 
     def closure(self, references: Iterable[str]) -> set[str]:
         return reachable(references, lambda reference: self._edges.get(reference, ()))
@@ -97,13 +99,15 @@ class Graph:
 
     def _strike_off(self, missing: set[Need], roots: list[str], folder: str, as_output: bool) -> None:
         seen = set(roots)
+        targets, edges = self._targets, self._edges
         for reference in roots:
-            missing.discard(_need_of(self._targets[reference], folder, as_output))
+            missing.discard(_need_of(targets[reference], folder, as_output))
             if not missing:
                 return
-            fresh = [child for child in self._edges.get(reference, ()) if child not in seen]
-            seen.update(fresh)
-            roots += fresh
+            for child in edges.get(reference, ()):
+                if child not in seen:
+                    seen.add(child)
+                    roots.append(child)
 
     def _provider(self, need: Need, site: Site, observed: frozenset[Need]) -> str | None:
         """A type that brings the import, and changes nothing else by being reached from this file."""
@@ -221,6 +225,7 @@ def _need_of(target: Target, folder: str, as_output: bool) -> Need:
     return "input" if kind == "object" and not as_output else kind, where
 
 
+@cache
 def _need_of_line(line: str, folder: str) -> Need | None:
     match = _IMPORT.fullmatch(line)
     if not match:

@@ -43,6 +43,7 @@ class ObjectTypes:
         self._inventory = inventory
         self._top_folders = frozenset(path.partition("/")[0] for path in inventory.folders if path)
         self._classes: dict[_ClassKey, ObjectClass] = {}
+        self._mentions: dict[_ClassKey, list[_ClassKey]] = {}
         for path, folder in inventory.folders.items():
             self._classes.update({(path, False, found.name): found for found in folder.inputs.classes})
             self._classes.update({(path, True, found.name): found for found in folder.outputs.classes})
@@ -68,7 +69,7 @@ class ObjectTypes:
         return found or self._by_name.get((name.folder, name.name))
 
     def _keys(self, members: Iterable[Member], folder: str) -> Iterator[_ClassKey]:
-        return self._keys_in((member.annotation for member in members), folder)
+        return self._keys_in([member.annotation for member in members if "'" in member.annotation], folder)
 
     def _keys_in(self, annotations: Iterable[str], folder: str) -> Iterator[_ClassKey]:
         for annotation in annotations:
@@ -81,8 +82,10 @@ class ObjectTypes:
                     if bare_twin in self._classes:  # a method's signature names the wrapped class
                         yield bare_twin
 
-    def _mentioned_by(self, key: _ClassKey) -> Iterator[_ClassKey]:
-        return self._keys(self._classes[key].members, key[0])
+    def _mentioned_by(self, key: _ClassKey) -> list[_ClassKey]:
+        if key not in self._mentions:
+            self._mentions[key] = list(self._keys(self._classes[key].members, key[0]))
+        return self._mentions[key]
 
     def _function_roots(self) -> tuple[set[_ClassKey], set[_ClassKey]]:
         parameters: set[_ClassKey] = set()

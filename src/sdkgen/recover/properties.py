@@ -1,8 +1,8 @@
 """Turns members into a schema's properties."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
-
-from msgspec.structs import astuple
+from operator import attrgetter
 
 from sdkgen.recover.texts import Texts
 from sdkgen.recover.type_specs import PRIMITIVES, Side, Spec, as_union, shown_as, type_spec
@@ -11,45 +11,43 @@ from sdkgen.scan.declarations import Member
 
 Reference = Callable[[str, str, Side, bool], Spec]  # of a dotted name, a folder, a side, and "is an object"
 
-_FIRST_RARE_FIELD = Member.__struct_fields__.index("deprecation")
-_NOTHING_RARE = astuple(Member("", "", "", False))[_FIRST_RARE_FIELD:]
+_rare_fields = attrgetter(*Member.__struct_fields__[Member.__struct_fields__.index("deprecation") :])
+_NOTHING_RARE = _rare_fields(Member("", "", "", False))
 
 
 class Properties:
     def __init__(self, reference: Reference, texts: Texts) -> None:
         self._reference = reference
         self._texts = texts
-        self._specs: dict[tuple[str, str, Side], Spec] = {}
+        self._specs: defaultdict[tuple[str, Side], dict[str, Spec]] = defaultdict(dict)  # by annotation
 
     def type_of(self, annotation: str, folder: str, side: Side) -> Spec:
-        key = annotation, folder, side
-        spec = self._specs.get(key)
+        known = self._specs[folder, side]
+        spec = known.get(annotation)
         if spec is None:
 
             def reference(dotted: str) -> Spec:
                 return self._reference(dotted, folder, side, f"InputType['{dotted}']" in annotation)
 
             node = parse_annotation(annotation)
-            spec = self._specs[key] = type_spec(node, side == "wrapped", reference)
+            spec = known[annotation] = type_spec(node, side == "wrapped", reference)
             if node.literal is not None:
-                spec = self._specs[key] = {**spec, "const": self._texts.value(node.literal)}
+                spec = known[annotation] = {**spec, "const": self._texts.value(node.literal)}
         return spec
 
     def of(self, members: Iterable[Member], folder: str, side: Side, required_key: str = "required") -> Spec:
         """The keys `properties` and `required`, where they have anything to hold."""
         properties, required = {}, []
-        known, describe = self._specs, self._texts.of_member
+        known, describe = self._specs[folder, side], self._texts.of_member
         for member in members:
-            type_ = known.get((member.annotation, folder, side)) or self.type_of(
-                member.annotation, folder, side
-            )
-            spec = properties[member.wire_name] = {**type_}
+            spec = (known.get(member.annotation) or self.type_of(member.annotation, folder, side)).copy()
             if member.description:
                 spec["description"] = describe(member.description)
             if member.required:
                 required.append(member.wire_name)
-            if astuple(member)[_FIRST_RARE_FIELD:] != _NOTHING_RARE:
-                properties[member.wire_name] = self._with_details(spec, member, folder)
+            if _rare_fields(member) != _NOTHING_RARE:
+                spec = self._with_details(spec, member, folder)
+            properties[member.wire_name] = spec
         found: Spec = {"properties": properties} if properties else {}
         if required:
             found[required_key] = required

@@ -7,6 +7,7 @@ the constructor's docstring.
 import re
 
 from sdkgen.codegen.literals import docstring_text
+from sdkgen.codegen.markdown.descriptions import VERBATIM
 from sdkgen.recover.type_specs import Spec
 from sdkgen.scan.declarations import Module, Resource
 
@@ -37,10 +38,10 @@ def restore_self_references(
 
     for properties in (spec.get("inputProperties", {}), spec.get("stateInputs", {}).get("properties", {})):
         for prop in properties.values():
-            if "description" in prop:
+            written = prop.get("description", "").removeprefix(VERBATIM).split("\n")
+            if not lines.isdisjoint(written):  # verbatim text would keep its references unresolved
                 prop["description"] = "\n".join(
-                    _mention(resource).sub(reference, line) if line in lines else line
-                    for line in prop["description"].split("\n")
+                    _mention(resource).sub(reference, line) if line in lines else line for line in written
                 )
 
 

@@ -1,6 +1,7 @@
 """Turns docstrings and literals back into the text of a schema."""
 
 from sdkgen.codegen.markdown import Descriptions
+from sdkgen.codegen.markdown.descriptions import VERBATIM
 from sdkgen.dialects import Dialect
 from sdkgen.scan.declarations import Function, ObjectClass, Resource
 from sdkgen.scan.literals import Scalar, unescape
@@ -12,19 +13,23 @@ _RESOURCE_PLACEHOLDER = "Create a ", " resource with the given unique name, prop
 class Texts:
     """Blank lines before `:param` entries tell whether a description ended in a newline."""
 
-    def __init__(self, dialect: Dialect, bridged: bool) -> None:
+    def __init__(self, dialect: Dialect, bridged: bool, verbatim: bool = False) -> None:
+        """`verbatim` marks every description so, which spares reading it as Markdown twice."""
+        self._verbatim = verbatim and dialect.source_final_newline
         self._dialect = dialect
         self._descriptions = Descriptions(dialect, bridged)
         self._sources: dict[str, str] = {}
 
     def of_member(self, text: str) -> str:
+        if self._verbatim:
+            return VERBATIM + text
         source = self._sources.get(text)
         if source is None:
             source = self._sources[text] = self._descriptions.source(text, filtered=False)
         return source
 
     def of_enum(self, text: str) -> str:
-        return self._descriptions.source(text, filtered=True) if text else ""
+        return self._filtered_source(text) if text else ""
 
     def of_class(self, found: ObjectClass) -> str:
         if not found.description:
@@ -47,11 +52,14 @@ class Texts:
         if not text:
             return ""
         if self._dialect.source_final_newline:
-            return self._descriptions.source(text + "\n" * (blank_lines > 1), filtered=True)
+            return self._filtered_source(text + "\n" * (blank_lines > 1))
         source = self._descriptions.source(text, filtered=True)
         return (
             source if source == text else source + "\n"
         )  # older generators end all that they print with one
+
+    def _filtered_source(self, text: str) -> str:
+        return VERBATIM + text if self._verbatim else self._descriptions.source(text, filtered=True)
 
     def value(self, scalar: Scalar) -> Scalar:
         """Upstream prints a string as it is, so there the spelling is the value."""

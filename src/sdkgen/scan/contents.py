@@ -49,7 +49,7 @@ def record_mismatch(
     path: str, record: Mapping[str, set[str]], tree: Mapping[str, bytes], sha256: bytes | None = None
 ) -> str:
     """What is wrong between a file and RECORD, if anything. Its `sha256` spares reading it again."""
-    if re.fullmatch(r"[^/]+\.dist-info/RECORD(?:\.jws|\.p7s)?", path):
+    if "/RECORD" in path and re.fullmatch(r"[^/]+\.dist-info/RECORD(?:\.jws|\.p7s)?", path):
         return ""
     if path not in record:
         return "is not listed in RECORD"

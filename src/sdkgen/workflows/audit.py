@@ -39,7 +39,7 @@ def audit(
     """
     tree, detected = open_sdk(sdk)
     best: Regenerated | None = None
-    regeneration = Regeneration(tree, detected, schema, refs, jobs)
+    regeneration = Regeneration(tree, detected, schema, refs, jobs, verbatim=True)
     try:
         best = regeneration.best()
         warnings = best.warnings + age_warnings(tree, detected, best)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from typing import NamedTuple
 
+from sdkgen import progress
 from sdkgen.codegen.options import Options
 from sdkgen.codegen.sdk import GeneratedSdk
 from sdkgen.codegen.sharing import map_files
@@ -28,6 +29,7 @@ MODULE_SUFFIXES = (".py", ".pyi")
 
 _PROBED_FILES = 12
 _REPAIRS = 6
+_RECOVERING = "Recovering the schema"
 _ORIGIN = "the extracted schema"
 
 
@@ -76,9 +78,16 @@ def comparable(actual: bytes, expected: bytes) -> tuple[bytes, bytes]:
 
 class Regeneration:
     def __init__(
-        self, tree: Tree, detected: Detected, schema: Source | None, refs: Iterable[Source], jobs: int | None
+        self,
+        tree: Tree,
+        detected: Detected,
+        schema: Source | None,
+        refs: Iterable[Source],
+        jobs: int | None,
+        *,
+        verbatim: bool = False,
     ) -> None:
-        self._tree, self._jobs = tree, jobs
+        self._tree, self._jobs, self._verbatim = tree, jobs, verbatim
         paths = [os.fspath(ref) for ref in refs]
         self._resolve = RefSources(paths)
         version = semantic_version(detected) or None
@@ -123,14 +132,23 @@ class Regeneration:
             generated = self._generate(package, dialect)
         else:
             traits = dialect_for(dialect, self.detected.tool_name)
+            progress.report(_RECOVERING, 0, 3)
             recovered = recover(
-                self._tree, self.inventory, traits, self._resolve, trust_outputs=trust_outputs
+                self._tree,
+                self.inventory,
+                traits,
+                self._resolve,
+                trust_outputs=trust_outputs,
+                verbatim=self._verbatim,
             )
+            progress.report(_RECOVERING, 1, 3)
             package, warnings = _bind_what_is_valid(recovered), recovered.externals.warnings
+            progress.report(_RECOVERING, 2, 3)
             try:
                 generated = self._generate(package, dialect)
             except SdkgenError as error:
                 raise CannotRegenerateError(*error.problems) from None
+            progress.report(_RECOVERING, 3, 3)
         sources = dict(self._pairs(generated))
         paths = {source: path for path, source in sources.items()}
         shared = self._tree, generated, paths
