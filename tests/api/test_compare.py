@@ -226,3 +226,31 @@ def test_the_command_gates_a_release_and_reads_its_settings(tmp_path, monkeypatc
     (tmp_path / "sdkgen.toml").write_text('[api]\nignore = ["input-removed"]\n')
     result = run(*arguments)
     assert (result.exit_code, json.loads(result.stdout)["ignored"]) == (0, 1)
+
+
+def test_a_licence_above_the_header_changes_nothing():
+    sdk = from_parts(resources={"acme:index:Tank": {"inputProperties": {"size": {"type": "integer"}}}})
+    licence = b"# Copyright Acme.\n#\n# All rights reserved.\n\n"
+    licensed = MemoryTree({path: licence * path.endswith(".py") + sdk[path] for path in sdk})
+    report = compare(sdk, licensed)
+    assert (report.findings, report.not_compared) == ((), ())
+    (finding,) = compare(licensed, from_parts(resources={"acme:index:Tank": {}})).findings
+    assert finding.path == "pulumi_acme.Tank.size"
+
+
+def test_a_resource_that_became_an_overlay_is_not_called_removed():
+    generated = from_parts(resources={"acme:index:Tank": {}})
+    written = from_parts(overlays={"tank.py": b"class Tank: ...\n"})
+    for report in (compare(generated, written), compare(written, generated)):
+        assert (report.findings, [file.path for file in report.not_compared]) == ((), ["pulumi_acme/tank.py"])
+    other = from_parts(overlays={"tank.py": b"class Vat: ...\n"})
+    assert compare(generated, other).findings[0].rule == "resource-removed"
+
+
+def test_a_reformatted_function_is_not_called_removed():
+    sdk = from_parts(
+        functions={"acme:index:run": {"inputs": object_of(a=STRING), "outputs": object_of(b=STRING)}}
+    )
+    reformatted = MemoryTree({**sdk, "pulumi_acme/run.py": sdk["pulumi_acme/run.py"].replace(b"'", b'"')})
+    report = compare(sdk, reformatted)
+    assert (report.findings, len(report.not_compared)) == ((), 1)
