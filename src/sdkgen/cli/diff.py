@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 import click
 
-from sdkgen.cli.generation_options import config_option
 from sdkgen.cli.options import jobs_option, ref_option
 from sdkgen.cli.output import emit, format_for, is_terminal, output_options, wants_colour
 
@@ -30,7 +29,12 @@ _FORMATS = ("text", "patch", "json", "markdown", "html")
     metavar="RULE|PATH",
     help="Leave API findings out, beside those that sdkgen.toml names. Repeatable.",
 )
-@config_option
+@click.option(  # not `config_option`, whose search would cost every plain diff the import of the settings
+    "--config",
+    type=click.Path(readable=False),
+    metavar="FILE",
+    help="Where to read `[api] ignore`. Default: the nearest sdkgen.toml; '' for none.",
+)
 @click.option(
     "--format",
     "form",
@@ -115,9 +119,9 @@ def diff(
 
 
 def _ignored_in_settings(config: str | None) -> tuple[str, ...]:
-    from sdkgen.workflows.settings import read_settings
+    from sdkgen.workflows.settings import find_settings, read_settings
 
-    return read_settings(config).api.ignore
+    return read_settings(find_settings() if config is None else config or None).api.ignore
 
 
 def _report(

@@ -1,7 +1,8 @@
 """A diff as one HTML page."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from sdkgen import progress
 from sdkgen.api.results import Severity
 from sdkgen.linediff.results import FileDiff
 from sdkgen.report.findings import HEADINGS
@@ -14,14 +15,14 @@ def diff_html(diff: Diff, start_folded: bool = True) -> str:
     unexplained = [
         packs.row(file, "unexplained", ["not explained by the generator"]) for file in diff.unexplained or ()
     ]
-    rows = [packs.row(file) for file in diff.files or ()]
+    rows = [packs.row(file) for file in _with_progress(diff.files or ())]
     folded_rows = None
     if diff.folded and diff.unfolded is not None:
         # Most added and removed files have no churn, and are packed once.
         packed = {file.path: (file, row) for file, row in zip(diff.files or (), rows, strict=True)}
         folded_rows = unexplained + rows
         rows = []
-        for file in diff.unfolded:
+        for file in _with_progress(diff.unfolded):
             left, row = packed.get(file.path, (None, None))
             rows.append(row if row and left == file else packs.row(file))
     api = diff.api
@@ -37,6 +38,12 @@ def diff_html(diff: Diff, start_folded: bool = True) -> str:
         if api
         else [],
     )
+
+
+def _with_progress(files: Sequence[FileDiff]) -> Iterator[FileDiff]:
+    for done, file in enumerate(files, 1):
+        yield file
+        progress.report("Packing", done, len(files))
 
 
 def _changed_lines(files: Sequence[FileDiff] | None) -> int:

@@ -67,7 +67,7 @@ class Style:
     def __call__(
         self, text: str, fg: str | None = None, bold: bool | None = None, dim: bool | None = None
     ) -> str:
-        text = one_line(text)
+        text = text if text.isprintable() else one_line(text)
         return click.style(text, fg=fg, bold=bold, dim=dim) if self.colour and (fg or bold or dim) else text
 
 

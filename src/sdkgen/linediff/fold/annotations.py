@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sdkgen.linediff.fold import rules
 from sdkgen.linediff.fold.rules import Rule
 from sdkgen.linediff.fold.sides import MASK, STRAY, Side
-from sdkgen.linediff.fold.strings import long_values, uses_module
+from sdkgen.linediff.fold.strings import uses_module
 from sdkgen.linediff.search import contains, find
 
 _BARE, _QUALIFIED, _PRIVATE = b"", b"builtins.", b"_builtins."
@@ -70,6 +70,7 @@ def fold_annotations(old: Side, new: Side, name: str, package: str) -> None:
     optionals = [has_inputs and _optional_form(side) for side in (old, new)]
     twins = [has_keywords and contains(side.text, _TWINS) for side in (old, new)]
     imports_itself = f"\nimport {package}\n".encode()
+    respellings = []
     for this, (side, other) in enumerate(((old, new), (new, old))):
         absolute = _in_head(side, imports_itself) and not _in_head(other, imports_itself)
         respelling = _Respelling(
@@ -82,9 +83,11 @@ def fold_annotations(old: Side, new: Side, name: str, package: str) -> None:
         )
         if any(respelling[2:]):
             _respell(side, respelling)
+        respellings.append((side, other, respelling))
+    for side, other, respelling in respellings:
         if respelling.output_twins:
             _drop_output_imports(side, other)
-        if absolute:
+        if respelling.provider:
             side.drop(rules.RELATIVE_PROVIDER, imports_itself[1:])
             if relative := _RELATIVE_PROVIDER.search(other.content, 0, _HEAD_BYTES):
                 other.drop(rules.RELATIVE_PROVIDER, relative[1])
@@ -124,7 +127,8 @@ def _in_head(side: Side, lines: bytes) -> bool:
 
 
 def _respell(side: Side, respelling: _Respelling) -> None:
-    parts = _ANNOTATION.split(_with_values_masked(side.text))
+    """It starts from `content`, so it comes before every other rewrite that marks lines."""
+    parts = _ANNOTATION.split(_with_values_masked(side))
     parts[2::3] = map(_respeller(respelling), parts[2::3])
     side.text = b"".join(parts)
     possible = (
@@ -136,10 +140,11 @@ def _respell(side: Side, respelling: _Respelling) -> None:
     side.rules.update(rule for rule in possible if isinstance(rule, Rule))
 
 
-def _with_values_masked(text: bytes) -> bytes:
+def _with_values_masked(side: Side) -> bytes:
+    text = side.content
     pieces: list[bytes] = []
     position = 0
-    for start, end in long_values(text):
+    for start, end in side.values:
         pieces += text[position:start], text[start:end].replace(b"\n", b"\n" + MASK)
         position = end
     return b"".join([*pieces, text[position:]])

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import compress
 from typing import NamedTuple
 
 from sdkgen.linediff import engine
@@ -13,7 +12,7 @@ from sdkgen.linediff.fold.annotations import fold_annotations
 from sdkgen.linediff.fold.hunks import print_hunks
 from sdkgen.linediff.fold.prose import Normaliser, Prose
 from sdkgen.linediff.fold.rules import RULES, Rule
-from sdkgen.linediff.fold.sides import Side
+from sdkgen.linediff.fold.sides import Edits, Side
 from sdkgen.linediff.fold.strings import QUOTES, code_of
 from sdkgen.linediff.pairing import moved_with_version
 from sdkgen.linediff.results import FileDiff, Folded
@@ -40,28 +39,24 @@ class Folder(NamedTuple):
             return compare_file(path, old, new, old_path), {}
         before, after = Side(old), Side(new)
         self._rewrite(path, before, after)
-        if before.holds_marks_of_its_own() or after.holds_marks_of_its_own():
+        if any(side.has_marks(side.content) for side in (before, after)):
             return compare_file(path, old, new, old_path), {}
 
         olds, news = engine.edits(before.rewritten, after.rewritten)
-        removed, added = before.marked_lines(olds), after.marked_lines(news)
+        removed, added = before.edits(olds), after.edits(news)
+        is_python = path.endswith(_PYTHON)
         counts: Counter[Rule] = Counter()
-        if added and path.endswith(_PYTHON):
-            is_left, counts = Prose(before, after, self.normalise).fold(olds, news, removed, added)
+        if added.texts and is_python:
+            is_left, counts = Prose(before, after, self.normalise).fold(removed, added)
             if counts:
-                olds, news = (
-                    Ranges(*[list(compress(part, is_left)) for part in side]) for side in (olds, news)
-                )
-                removed, added = (list(compress(side, is_left)) for side in (removed, added))
-        visible = b"".join(removed), b"".join(added)
+                removed, added = removed.only(is_left), added.only(is_left)
+        visible = b"".join(removed.texts), b"".join(added.texts)
         counts.update(before.explained(visible[0]))
         counts.update(after.explained(visible[1]))
         by_id = {rule.id: lines for rule, lines in counts.items() if lines}
-        if added:
-            only_docstrings = path.endswith(_PYTHON) and _only_docstrings_differ(before, after, news, visible)
-            return _with_edits(file, before, after, olds, news)._replace(
-                docstrings_only=only_docstrings
-            ), by_id
+        if added.texts:
+            marked = is_python and _only_docstrings_differ(before, after, added.ranges, visible)
+            return _with_edits(file._replace(docstrings_only=marked), before, after, removed, added), by_id
         if file.status == "renamed" and not moved_with_version(str(old_path), path):
             return file, by_id
         return None, by_id
@@ -108,12 +103,13 @@ def _fold_line_ends(old: Side, new: Side) -> None:
         side.counted[rules.LINE_ENDS] = count_lines(side.text) if len(converted) == 1 else 0
 
 
-def _with_edits(file: FileDiff, old: Side, new: Side, olds: Ranges, news: Ranges) -> FileDiff:
-    olds, news = old.real_ranges(olds), new.real_ranges(news)
+def _with_edits(file: FileDiff, old: Side, new: Side, removed: Edits, added: Edits) -> FileDiff:
+    olds, news = old.real_ranges(removed.ranges), new.real_ranges(added.ranges)
+    old_lines = old.real_lines.between(*olds) if old.has_marks(b"".join(removed.texts)) else removed.texts
     return file._replace(
         added=sum(news.ends) - sum(news.starts),
         removed=sum(olds.ends) - sum(olds.starts),
-        body=print_hunks(old, new, olds, news),
+        body=print_hunks(old, new, olds, news, old_lines),
     )
 
 

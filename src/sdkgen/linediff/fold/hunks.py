@@ -12,12 +12,15 @@ _UNENDED = NO_FINAL_NEWLINE[:-1]
 _LAST_HEADING = re.compile(rb"(?s:.*)\n([A-Za-z_$].{0,79})")
 
 
-def print_hunks(old: Side, new: Side, olds: Ranges, news: Ranges) -> bytes:
-    """Context comes from NEW, since the sides differ there by what was folded."""
+def print_hunks(old: Side, new: Side, olds: Ranges, news: Ranges, old_lines: list[bytes]) -> bytes:
+    """Context comes from NEW, since the sides differ there by what was folded.
+
+    `old_lines` has the real lines of each of `olds`.
+    """
     lines = new.real_lines
     text, starts, ends = lines.padded, lines.offsets(news.starts), lines.offsets(news.ends)
-    removed = [lines.replace(b"\n", b"\n-") for lines in old.real_lines.between(*olds)]
-    if olds.starts[-1] < olds.ends[-1] == len(old.real_lines):
+    removed = [edit.replace(b"\n", b"\n-") for edit in old_lines]
+    if removed[-1] and not old.content.endswith(b"\n") and olds.ends[-1] == len(old.real_lines):
         removed[-1] += _UNENDED
     firsts = _first_of_each_hunk(olds, news)
     limits = [news.starts[first] for first in firsts[1:]] + [len(lines) - text.endswith(b"\n\n")]

@@ -4,16 +4,14 @@ import re
 import string
 from collections import Counter
 from collections.abc import Callable
-from functools import cached_property
 from itertools import compress
 from operator import ne, not_
 from typing import NamedTuple
 
-from sdkgen.linediff.engine import Ranges
 from sdkgen.linediff.fold import rules
 from sdkgen.linediff.fold.rules import Rule
-from sdkgen.linediff.fold.sides import APART, Side
-from sdkgen.linediff.fold.strings import QUOTES, Span, long_values
+from sdkgen.linediff.fold.sides import APART, Edits, Side
+from sdkgen.linediff.fold.strings import QUOTES, Span
 from sdkgen.linediff.search import contains, rfind
 
 Normaliser = Callable[[str], str]
@@ -76,15 +74,14 @@ class Prose:
         self._blank = b"\n" + old.marks + new.marks
         self._verdicts: dict[tuple[_Passage, _Passage], bool] = {}
 
-    def fold(
-        self, olds: Ranges, news: Ranges, removed: list[bytes], added: list[bytes]
-    ) -> tuple[list[bool], Counter[Rule]]:
-        """Whether each edit is left, and the lines that each rule explains. It is given marked lines."""
-        is_left = list(map(ne, _letters_of_each(removed, added), _letters_of_each(added, removed)))
+    def fold(self, removed: Edits, added: Edits) -> tuple[list[bool], Counter[Rule]]:
+        """Whether each edit is left, and the lines that each rule explains."""
+        (olds, before), (news, after) = removed, added
+        is_left = list(map(ne, _letters_of_each(before, after), _letters_of_each(after, before)))
         counts: Counter[Rule] = Counter()
         for edit in compress(range(len(is_left)), map(not_, is_left)):
             old, new = (olds.starts[edit], olds.ends[edit]), (news.starts[edit], news.ends[edit])
-            if rule := self._rule_for(old, new, removed[edit] + added[edit]):
+            if rule := self._rule_for(old, new, before[edit] + after[edit]):
                 counts[rule] += max(old[1] - old[0], new[1] - new[0])
             else:
                 is_left[edit] = True
@@ -103,12 +100,8 @@ class Prose:
     def _precedes_entries(self, index: int) -> bool:
         lines = self._new.real_lines
         offset = lines.offset(*self._new.real_indexes([index]))
-        in_value = any(start < offset < end for start, end in self._values)
+        in_value = any(start < offset < end for start, end in self._new.values)
         return not in_value and _THEN_ENTRIES.match(lines.padded, offset) is not None
-
-    @cached_property
-    def _values(self) -> list[Span]:
-        return long_values(self._new.content)
 
     def _is_only_normalised(self, old: _Passage, new: _Passage) -> bool:
         if old.quotes < 0 or new.quotes < 0:

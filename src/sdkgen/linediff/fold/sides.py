@@ -4,18 +4,30 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import repeat
+from itertools import compress, repeat
 from operator import add
+from typing import NamedTuple
 
 from sdkgen.linediff.engine import Ranges
 from sdkgen.linediff.fold.rules import Rule
-from sdkgen.linediff.fold.strings import QUOTES, SINGLE_QUOTES, Span, docstrings
+from sdkgen.linediff.fold.strings import QUOTES, SINGLE_QUOTES, Span, is_docstring, long_strings, long_values
 from sdkgen.linediff.search import Lines, count, find, last_of
 
 DROPPED = b"\0"  # stands for a whole line, newline included
 MASK = b"\x1f"  # starts a line inside a string, so that no pattern matches there
 STRAY = b"\x1e"  # follows a name from a `builtins` that the file does not import
 APART = b"\x1d"  # separates pieces of text that are worked on together
+
+
+class Edits(NamedTuple):
+    """One side's half of each edit between the rewritten texts."""
+
+    ranges: Ranges
+    texts: list[bytes]  # the lines with their marks, each after a newline
+
+    def only(self, wanted: Sequence[bool]) -> "Edits":
+        starts, ends = (list(compress(indexes, wanted)) for indexes in self.ranges)
+        return Edits(Ranges(starts, ends), list(compress(self.texts, wanted)))
 
 
 class Side:
@@ -26,8 +38,13 @@ class Side:
         self.text = content
         self.rules: set[Rule] = set()  # those whose marks may be in `text`
         self.counted: Counter[Rule] = Counter()  # lines explained without a mark
-        self._docstrings: list[Span] = []
         self.line_numbers: Sequence[int] | None = None  # the real index of each line, if lines were moved
+        self._strings: list[Span] = []  # those of the rewritten text that have been read
+
+    @cached_property
+    def values(self) -> list[Span]:
+        """The strings of `content` that span lines and are not docstrings. Read it after any `rearrange`."""
+        return long_values(self.content)
 
     def mark(self, rule: Rule) -> bytes:
         self.rules.add(rule)
@@ -55,26 +72,21 @@ class Side:
         self.line_numbers = [number for span in ranges for number in lines[span]]
         self.content = self.text = b"".join([text[start:end] for start, end in ranges])
 
-    def holds_marks_of_its_own(self) -> bool:
-        return last_of(self.content, APART + self.marks) >= 0
+    def has_marks(self, text: bytes) -> bool:
+        return last_of(text, APART + self.marks) >= 0
 
-    @cached_property
+    @property
     def rewritten(self) -> bytes:
         """Read this, and what follows, only after the last rewrite."""
-        text = self._marked_part
-        if not text:
-            return self.text
-        for mark in self.marks:
-            text = text.replace(bytes([mark]), b"")  # marks are sparse, so this beats `translate`
-        return text + memoryview(self.text)[len(self._marked_part) :]
+        return self._unmarked[0]
 
-    def marked_lines(self, ranges: Ranges) -> list[bytes]:
-        """The rewritten lines of each range, with their marks, each line after a newline."""
+    def edits(self, ranges: Ranges) -> Edits:
+        """Takes ranges of rewritten lines."""
         if not ranges.starts:
-            return []
-        if self._marked_part and count(self._marked_part, b"\n") >= ranges.starts[0]:
-            return Lines(self.text).between(*ranges)
-        return self.real_lines.between(*self.real_ranges(ranges))
+            return Edits(ranges, [])
+        if count(self._marked_part, b"\n") >= ranges.starts[0]:
+            return Edits(ranges, Lines(self.text).between(*ranges))
+        return Edits(ranges, self.real_lines.between(*self.real_ranges(ranges)))
 
     @cached_property
     def lines(self) -> Lines:
@@ -87,11 +99,11 @@ class Side:
 
     def in_docstring(self, start: int, end: int) -> bool:
         """Whether some whole lines of the rewritten text, by offset, lie between a docstring's quotes."""
-        known = self._docstrings
-        while (not known or known[-1][1] < end) and (span := next(self._unread_docstrings, None)):
+        known = self._strings
+        while (not known or known[-1][1] < end) and (span := next(self._unread_strings, None)):
             known.append(span)
         index = bisect_left(known, (start,))
-        return index > 0 and end <= known[index - 1][1]
+        return index > 0 and end <= known[index - 1][1] and is_docstring(self.rewritten, *known[index - 1])
 
     def real_ranges(self, ranges: Ranges) -> Ranges:
         return Ranges(*map(self.real_indexes, ranges))
@@ -105,8 +117,8 @@ class Side:
 
     def explained(self, visible: bytes) -> dict[Rule, int]:
         """How many lines each rule changed, apart from some marked lines."""
-        marked = self._marked_part
-        by_mark = {rule: count(marked, rule.mark) - count(visible, rule.mark) for rule in self.rules}
+        totals = self._unmarked[1]
+        by_mark = {rule: totals.get(rule.mark[0], 0) - count(visible, rule.mark) for rule in self.rules}
         return {rule: self.counted[rule] + by_mark.get(rule, 0) for rule in (*self.counted, *by_mark)}
 
     @property
@@ -119,6 +131,17 @@ class Side:
         return b"" if self.text is self.content else self.text[: last_of(self.text, self.marks) + 1]
 
     @cached_property
+    def _unmarked(self) -> tuple[bytes, dict[int, int]]:
+        """The text without marks, and how many there were of each."""
+        text, totals = self._marked_part, {}
+        if not text:
+            return self.text, {}
+        for mark in self.marks:
+            shorter = text.replace(bytes([mark]), b"")  # marks are sparse, so this beats `translate`
+            text, totals[mark] = shorter, len(text) - len(shorter)
+        return text + memoryview(self.text)[len(self._marked_part) :], totals
+
+    @cached_property
     def _drops(self) -> list[int]:
         """For each dropped line, the index of the rewritten line that follows it."""
         drops, line, position = [], 0, 0
@@ -128,5 +151,5 @@ class Side:
         return drops
 
     @cached_property
-    def _unread_docstrings(self) -> Iterator[Span]:
-        return docstrings(self.rewritten)
+    def _unread_strings(self) -> Iterator[Span]:
+        return long_strings(self.rewritten)

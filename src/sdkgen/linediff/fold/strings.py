@@ -33,15 +33,10 @@ _LOOK_BACK_BYTES = 40
 _GENERATED_VALUE = re.compile(rb'"""(?<!  """)(?<!\n""")(?s:.*?)"""')
 
 
-def docstrings(text: bytes) -> Iterator[Span]:
-    """Strings in triple quotes that are statements. What follows an unclear string counts as code."""
-    return (span for span in _long_strings(text) if _is_statement(text, *span))
-
-
 def long_values(text: bytes) -> list[Span]:
-    """The other strings in triple quotes."""
+    """The strings in triple quotes that are not docstrings."""
     if not HEADER.match(text) or contains(text, SINGLE_QUOTES):
-        return [span for span in _long_strings(text) if not _is_statement(text, *span)]
+        return [span for span in long_strings(text) if not is_docstring(text, *span)]
     # A generator puts the quotes of a docstring, and no others, at the start of a line.
     if count(text, QUOTES) == count(text, b"  " + QUOTES):
         return []
@@ -51,9 +46,10 @@ def long_values(text: bytes) -> list[Span]:
 def code_of(text: bytes) -> bytes:
     """The text without its docstrings."""
     pieces, position = [], 0
-    for start, end in docstrings(text):
-        pieces.append(text[position:start].rstrip(b" ")[:-1])
-        position = end
+    for start, end in long_strings(text):
+        if is_docstring(text, start, end):
+            pieces.append(text[position:start].rstrip(b" ")[:-1])
+            position = end
     return b"".join([*pieces, text[position:]])
 
 
@@ -66,7 +62,8 @@ def uses_module(text: bytes, name: bytes) -> bool:
     return bool(use.search(text) and use.search(re.sub(_NOT_CODE, b"", text, flags=re.DOTALL)))
 
 
-def _long_strings(text: bytes) -> Iterator[Span]:
+def long_strings(text: bytes) -> Iterator[Span]:
+    """The strings in triple quotes, up to the first string that is unclear."""
     can_skip = not contains(text, SINGLE_QUOTES)
     position = 0
     while True:
@@ -81,7 +78,8 @@ def _long_strings(text: bytes) -> Iterator[Span]:
         yield match.span(1)
 
 
-def _is_statement(text: bytes, start: int, end: int) -> bool:
+def is_docstring(text: bytes, start: int, end: int) -> bool:
+    """Whether a string in triple quotes is a statement."""
     before = text[max(start - _LOOK_BACK_BYTES, 0) : start].rstrip(b" ")
     return (
         (before.endswith(b"\n") or not start)
