@@ -202,6 +202,7 @@ def test_a_reader_that_leaves_early_is_no_error_and_keeps_the_verdict(tmp_path):
 def test_a_terminal_gets_colour_through_the_pager(tmp_path, wheels):
     pty = pytest.importorskip("pty")
     environment = {"PATH": os.environ["PATH"], "PAGER": "tee 'paged here'", "TERM": "xterm"}
+    environment["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, sys.path))
     primary, terminal = pty.openpty()
     try:
         command = [sys.executable, "-m", "sdkgen", "diff", *wheels, "--stat"]
