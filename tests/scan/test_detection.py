@@ -109,3 +109,9 @@ def test_a_changed_file_must_match_record():
     assert reasons({}, {"acme/__init__.py": b"evil()"}) == [
         "acme/__init__.py does not match its hash in RECORD"
     ]
+
+
+def test_many_files_with_one_fault_make_one_reason():
+    assert reasons({}, {f"{n}.py": b"" for n in range(8)}) == [
+        "each of 0.py, 1.py, 2.py, 3.py, 4.py and 3 more is not listed in RECORD"
+    ]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
+from sdkgen.listing import first_few
 from sdkgen.scan.contents import entry_points, hazard, read_record, record_mismatch, record_paths
 from sdkgen.tree import Tree
 
@@ -27,7 +28,7 @@ _ODDITIES = {
 
 
 def release_reasons(old: Tree, new: Tree, changed: Iterable[str] | Mapping[str, bytes]) -> list[str]:
-    """One sentence for each thing that NEW does and OLD did not.
+    """A sentence for each thing that NEW does and OLD did not.
 
     `changed` has the paths of NEW that were added or differ; as a mapping, with each one's SHA-256 digest.
     """
@@ -35,8 +36,12 @@ def release_reasons(old: Tree, new: Tree, changed: Iterable[str] | Mapping[str, 
     paths = sorted(changed)
     reasons = []
     for record in map(read_record, (new[path] for path in record_paths(new))):
-        wrong = ((path, record_mismatch(path, record, new, digests.get(path))) for path in paths)
-        reasons += [f"{path} {mismatch}" for path, mismatch in wrong if mismatch]
+        wrong: dict[str, list[str]] = {}
+        for path in paths:
+            if mismatch := record_mismatch(path, record, new, digests.get(path)):
+                wrong.setdefault(mismatch, []).append(path)
+        for mismatch, found in wrong.items():
+            reasons.append(f"{'each of ' * (len(found) > 1)}{first_few(found)} {mismatch}")
     reasons += _new_hazards(old, new, paths)
     reasons += [f"{odd.path} {describe_oddity(odd.kind)}" for odd in new.oddities if odd not in old.oddities]
     if any(path.endswith("entry_points.txt") for path in paths):
