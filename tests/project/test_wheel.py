@@ -102,7 +102,7 @@ def test_a_wheel_that_cannot_be_written_leaves_nothing(tmp_path):
     obstacle = tmp_path / "pulumi_orchard-1.0.0-py3-none-any.whl"
     obstacle.mkdir()
     with pytest.raises(sdkgen.SdkgenError, match="cannot write"):
-        wheel(ORCHARD, tmp_path)
+        sdkgen.generate(ORCHARD, tmp_path, wheel=True, force=True)
     assert list(tmp_path.iterdir()) == [obstacle]
 
 

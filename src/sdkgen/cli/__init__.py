@@ -37,6 +37,8 @@ class _Commands(click.Group):
         # A run builds millions of objects and no garbage worth a search for cycles.
         gc.disable()
         try:
+            if sys.stdout is None:
+                raise SdkgenError(Problem("standard output is closed"))
             with progress_bar():
                 return super().invoke(ctx)
         except SdkgenError as error:
