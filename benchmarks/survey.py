@@ -1,9 +1,12 @@
 """Every command and format on inputs that no target names, to show what tuning has overlooked."""
 
+import sys
 from functools import partial
 
 from benchmarks import inputs
+from benchmarks.measuring import Job
 from benchmarks.rows import Row, sdkgen
+from sdkgen.cli import COMMANDS
 
 RELEASES = {
     "command": ("pulumi-command", "1.1.0", "1.2.1"),
@@ -57,6 +60,25 @@ def on_schema(release, command, in_yaml=False):
     )
 
 
+def library(command):
+    """The function beside its command, which also has to print the result."""
+    name, old, new = RELEASES["cloudflare"]
+    old, new = inputs.wheels(name, old, new)
+    schema = inputs.extracted(new)
+    arguments, options, keywords = {
+        "generate": ([schema], ["-o", "out"], ", 'out'"),
+        "check": ([schema, inputs.generated(schema)], [], ""),
+        "validate": ([schema], [], ""),
+        "diff": ([old, new], [], ""),
+        "rewrite": ([inputs.unpacked(*inputs.wheels(*RELEASES["command"][:2]))], ["--check"], ", check=True"),
+        "extract": ([new], [], ""),
+        "audit": ([new], [], ""),
+    }[command]
+    call = f"import sdkgen, sys; sdkgen.{command}(*sys.argv[1:]{keywords})"
+    beside = sdkgen(command, *arguments, *options, label="the command", exit_codes=FINDINGS)
+    return Row(f"sdkgen.{command}()", Job("sdkgen", [[sys.executable, "-c", call, *arguments]]), beside)
+
+
 def _rows_of(release):
     is_sdk = release != "django"
     for name, options in DIFFS.items():
@@ -76,3 +98,4 @@ def _rows_of(release):
 
 
 ROWS = {f"survey/{release}/{name}": row for release in RELEASES for name, row in _rows_of(release)}
+ROWS |= {f"survey/library/{name}": partial(library, name) for name in COMMANDS}

@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from sdkgen.cli.terminal import progress_bar, show_problems
+from sdkgen.collector import collector_paused
 from sdkgen.errors import Problem, SdkgenError, did_you_mean
 
 COMMANDS = ("generate", "check", "validate", "diff", "rewrite", "extract", "audit")
@@ -33,9 +34,8 @@ class _Commands(click.Group):
             ctx.fail(f"No such command {args[0]!r}; {hint}")
         return super().resolve_command(ctx, args)
 
+    @collector_paused()
     def invoke(self, ctx: click.Context) -> Any:
-        # A run builds millions of objects and no garbage worth a search for cycles.
-        gc.disable()
         try:
             if sys.stdout is None:
                 raise SdkgenError(Problem("standard output is closed"))
@@ -52,7 +52,6 @@ class _Commands(click.Group):
             show_problems([Problem("interrupted")])
         finally:
             gc.freeze()  # spares the collection at exit
-            gc.enable()
         raise click.exceptions.Exit(COULD_NOT_RUN)
 
 

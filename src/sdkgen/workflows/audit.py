@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from sdkgen.collector import collector_paused
 from sdkgen.errors import Problem
 from sdkgen.linediff import FileDiff, compare_file
 from sdkgen.recover.effects import VITAL_NAMES
@@ -30,6 +31,7 @@ _PROJECT_FILES = ("pyproject.toml", "setup.py")
 _VERSION_LINE = re.compile(rb'^(  version|VERSION) = "[\w.+-]*"$', re.MULTILINE)  # builds fill it in
 
 
+@collector_paused()
 def audit(
     sdk: Source | Tree, *, schema: Source | None = None, refs: Iterable[Source] = (), jobs: int | None = None
 ) -> Audit:

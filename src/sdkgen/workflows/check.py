@@ -6,6 +6,7 @@ from typing import NamedTuple, Unpack
 
 from msgspec.structs import replace
 
+from sdkgen.collector import collector_paused
 from sdkgen.dialects import OWN_TOOL, dialect_for, distinct_releases
 from sdkgen.errors import Problem, SdkgenError
 from sdkgen.linediff import FileDiff, compare_file
@@ -60,6 +61,7 @@ class _Attempt(NamedTuple):
     drift: list[Drift]
 
 
+@collector_paused()
 def check(
     schema: FilePath | None = None,
     sdk: FilePath | None = None,

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from sdkgen.collector import collector_paused
 from sdkgen.dialects import OWN_TOOL
 from sdkgen.errors import Problem
 from sdkgen.sources import Source
@@ -29,6 +30,7 @@ class Extracted(NamedTuple):
         return options + [word for ref in self.refs for word in ("--ref", ref)]
 
 
+@collector_paused()
 def extract(sdk: Source | Tree, *, refs: Iterable[Source] = (), jobs: int | None = None) -> Extracted:
     """Recovers a schema from a wheel, sdist, folder or `name==version`, and generates from it to check it.
 

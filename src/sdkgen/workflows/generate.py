@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple, Unpack
 
 from sdkgen.codegen.sdk import GeneratedSdk
+from sdkgen.collector import collector_paused
 from sdkgen.errors import Problem, SdkgenError
 from sdkgen.workflows.generation import generation_options
 from sdkgen.workflows.packages import load_package
@@ -22,6 +23,7 @@ class Generated(NamedTuple):
     removed: list[str]
 
 
+@collector_paused()
 def generate(
     schema: FilePath | None = None,
     output: FilePath | None = None,

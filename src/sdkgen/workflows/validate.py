@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sdkgen.codegen.options import Options
 from sdkgen.codegen.sdk import GeneratedSdk
+from sdkgen.collector import collector_paused
 from sdkgen.errors import InvalidSchemaError, Problem, SdkgenError
 from sdkgen.schema.reading import origin_of
 from sdkgen.workflows.packages import load_package
@@ -21,6 +22,7 @@ class Validation(NamedTuple):
         return not self.errors
 
 
+@collector_paused()
 def validate(
     schema: FilePath | None = None,
     *,
