@@ -13,6 +13,7 @@ PAIRS = {
     "aws-major": ("pulumi-aws", "6.83.0", "7.0.0"),
 }
 AWS = "pulumi-aws==7.51.1"
+AZURE = "pulumi-azure-native==3.29.0"
 
 
 def _gen_sdk(schema):
@@ -91,14 +92,14 @@ def rewrite(name, version):
     return Row(f"rewrite, {name} {version}", sdkgen("rewrite", "work", copies=folder), peer, at_least=5)
 
 
-def audit_aws():
-    aws = inputs.wheel(AWS)
-    peer = Job("ast.parse", [script("peers.py", "ast", inputs.unpacked(aws))])
-    return Row("audit, pulumi-aws 7.51.1", _audit(aws), peer, at_least=2, most_megabytes=1500)
+def audit(release):
+    wheel = inputs.wheel(release)
+    peer = Job("ast.parse", [script("peers.py", "ast", inputs.unpacked(wheel))])
+    return Row(f"audit, {release.replace('==', ' ')}", _audit(wheel), peer, at_least=2, most_megabytes=1500)
 
 
 def audit_azure():
-    aws, azure = inputs.wheel(AWS), inputs.wheel("pulumi-azure-native==3.29.0")
+    aws, azure = inputs.wheel(AWS), inputs.wheel(AZURE)
     size_ratio = inputs.python_bytes(azure) / inputs.python_bytes(aws)
     work = f"audit, pulumi-azure-native 3.29.0 ({size_ratio:.2f}x the bytes of aws)"
     return Row(work, _audit(azure), _audit(aws, "audit of aws"), within=size_ratio)
@@ -129,7 +130,8 @@ ROWS = {
     "html/largest-change": partial(html, "harness", "pulumi_harness/platform/_inputs.py"),
     "rewrite/spotinst": partial(rewrite, "pulumi-spotinst", "3.124.0a1753339288"),
     "rewrite/harness": partial(rewrite, "pulumi-harness", "0.7.7"),
-    "audit/aws": audit_aws,
-    "audit/azure-native": audit_azure,
+    "audit/aws": partial(audit, AWS),
+    "audit/azure-native": partial(audit, AZURE),
+    "audit/per-byte": audit_azure,
     "help": help_text,
 }
