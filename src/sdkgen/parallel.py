@@ -12,6 +12,7 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 _BATCHES_PER_WORKER = 24
+_LARGEST_KEPT_BLOCK_BYTES = 30_000_000
 _worker_state: tuple[Callable[[Any, Any], Any], Any]
 
 
@@ -32,6 +33,7 @@ def parallel_map(
     `shared` reaches each worker once: inherited where processes fork, pickled where they are spawned.
     Put the largest tasks first, and pass `jobs=1` for work that is cheaper than starting a pool.
     """
+    _keep_freed_memory()
     workers = min(jobs or available_cores(), len(tasks))
     if workers > 1:
         finished = _in_workers(function, shared, tasks, workers)
@@ -42,6 +44,12 @@ def parallel_map(
         results[index] = result
         progress.report(label, len(results), len(tasks))
     return [results[index] for index in range(len(tasks))]
+
+
+def _keep_freed_memory() -> None:
+    """glibc returns freed memory at once, and faults it in again for the next file, unless it has seen a
+    larger block freed. These zeros are never touched, so they cost nothing."""
+    bytes(_LARGEST_KEPT_BLOCK_BYTES)
 
 
 def _in_workers(

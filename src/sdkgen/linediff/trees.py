@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
 _WORTH_WORKERS_BYTES = 12_000_000
 _FOLDING_COST = 2
-_LARGEST_KEPT_BLOCK_BYTES = 30_000_000
 
 
 class Wanted(NamedTuple):
@@ -68,7 +67,6 @@ def compare_trees(
         jobs = 1
     if wanted.plain and tasks:
         import_module("sdkgen.linediff.engine")  # once, and not in every forked worker
-    _keep_freed_memory()
     with open_spool(wanted.hunks and jobs != 1) as spool:
         finished = parallel_map(_compare_pair, job._replace(spool=spool), tasks, jobs=jobs, label="Comparing")
         by_pair = dict(zip(tasks, finished, strict=True))
@@ -79,12 +77,6 @@ def compare_trees(
             folded=wanted.folder.totals(outcome.folded for outcome in outcomes) if wanted.folder else [],
             digests={pair.path: outcome.digest for pair, outcome in by_pair.items() if outcome.digest},
         )
-
-
-def _keep_freed_memory() -> None:
-    """glibc returns freed memory at once, and faults it in again for the next file, unless it has seen a
-    larger block freed. These zeros are never touched, so they cost nothing."""
-    bytes(_LARGEST_KEPT_BLOCK_BYTES)
 
 
 def _unpacked(parcel: _Parcel, spool: Spool) -> FileDiff:
