@@ -60,23 +60,21 @@ def on_schema(release, command, in_yaml=False):
     )
 
 
-def library(command):
-    """The function beside its command, which also has to print the result."""
+def library(function):
     name, old, new = RELEASES["cloudflare"]
-    old, new = inputs.wheels(name, old, new)
-    schema = inputs.extracted(new)
-    arguments, options, keywords = {
-        "generate": ([schema], ["-o", "out"], ", 'out'"),
-        "check": ([schema, inputs.generated(schema)], [], ""),
-        "validate": ([schema], [], ""),
-        "diff": ([old, new], [], ""),
-        "rewrite": ([inputs.unpacked(*inputs.wheels(*RELEASES["command"][:2]))], ["--check"], ", check=True"),
-        "extract": ([new], [], ""),
-        "audit": ([new], [], ""),
-    }[command]
-    call = f"import sdkgen, sys; sdkgen.{command}(*sys.argv[1:]{keywords})"
-    beside = sdkgen(command, *arguments, *options, label="the command", exit_codes=FINDINGS)
-    return Row(f"sdkgen.{command}()", Job("sdkgen", [[sys.executable, "-c", call, *arguments]]), beside)
+    old_wheel, wheel = inputs.wheels(name, old, new)
+    schema = inputs.extracted(wheel)
+    arguments = {
+        "generate": [schema, "out"],
+        "check": [schema, inputs.generated(schema)],
+        "validate": [schema],
+        "diff": [old_wheel, wheel],
+        "rewrite": [inputs.unpacked(wheel)],
+    }.get(function, [wheel])
+    call = f"import sdkgen, sys; sdkgen.{function}(*sys.argv[1:])"
+    return Row(
+        f"sdkgen.{function}(), {name} {new}", Job("sdkgen", [[sys.executable, "-c", call, *arguments]])
+    )
 
 
 def _rows_of(release):

@@ -136,7 +136,8 @@ class _Assembly:
     def _mark_replacing(self, properties: Spec, path: str) -> None:
         """Follows a path such as `rules[*].ports`. A property's own name may hold a dot."""
         while True:
-            ends = [step.start() for step in re.finditer(r"\[\*\]|\.|$", path)]
+            head = path[: max(map(len, properties), default=0) + len("[*]")]  # no name reaches further
+            ends = [step.start() for step in re.finditer(r"\[\*\]|\.|$", head)]
             name = next((path[:end] for end in reversed(ends) if path[:end] in properties), "")
             rest = path[len(name) :].removeprefix("[*]").removeprefix(".*") if name else ""
             if not rest:
