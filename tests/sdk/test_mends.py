@@ -106,6 +106,14 @@ def test_an_overlay_cannot_replace_a_generated_file():
         from_parts(overlays={"provider.py": b""})
 
 
+def test_a_module_named_outputs_makes_way_and_an_overlay_folder_is_refused(run):
+    parts = {"types": PART, "resources": {"acme:outputs:Kit": in_and_out(part=ref("acme:index:Part"))}}
+    program = "result = sdk.outputs_.Kit('k', part={'part_name': 'a'}).part.part_name"
+    assert run(from_parts(**parts), program).result == "a"
+    with pytest.raises(SdkgenError, match="would hide outputs.py"):
+        from_parts(overlays={"outputs/extra.py": b""}, **parts)
+
+
 def test_paths_that_differ_only_in_case_are_refused():
     python = {"moduleNameOverrides": {"a": "Net", "b": "net"}}
     with pytest.raises(SdkgenError, match="differ only in case"):

@@ -60,6 +60,7 @@ class Prose(dict[str, str]):
 
     def lead(self, description: str) -> str:
         """An object type's description, with its final newlines."""
+        # After a bridge's tag is cut from the end, a newline may be left there.
         if self._trims_leads or not description.endswith(("\n", ">")):
             return self[description]
         return docstring_text(self._descriptions.unfiltered(description, self._resolve_anywhere))

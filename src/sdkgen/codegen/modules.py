@@ -133,12 +133,21 @@ def sort_into_modules(
         *folders, file = overlay.split("/")
         module_at(tuple(folders), exists=file.endswith(".py")).overlay_files.append(file)
 
-    # A folder would hide the file of the same name beside it.
-    for module in modules.values() if mended else ():
+    if mended and _move_a_hiding_module(modules.values(), locator, usage):
+        return sort_into_modules(package, locator, usage, overlay_paths, mended)
+    return modules
+
+
+def _move_a_hiding_module(modules: Iterable[Module], locator: Locator, usage: Usage) -> bool:
+    """A folder would hide the generated file of the same name beside it. False if there is none."""
+    for module in modules:
         files = ["outputs"] * any(type_.token in usage.outputs for type_ in module.objects)
         for name in files + ["vars"] * module.has_config:
-            if name in module.submodules:
-                locator.move((*module.path, name), (*module.path, scopes.Scope(module.children).take(name)))
-                if not any(child.overlay_files for child in module.children[name].walk()):
-                    return sort_into_modules(package, locator, usage, overlay_paths, mended)
-    return modules
+            if name not in module.submodules:
+                continue
+            if any(child.overlay_files for child in module.children[name].walk()):
+                message = f"the overlay folder {'/'.join((*module.path, name))!r} would hide {name}.py"
+                raise SdkgenError(Problem(message, hint="rename the folder"))
+            locator.move((*module.path, name), (*module.path, scopes.Scope(module.children).take(name)))
+            return True
+    return False
