@@ -10,6 +10,7 @@ from sdkgen.api.changes import ADDED, REMOVED, DeclarationChange, MemberChange, 
 from sdkgen.api.renames import are_alike, renamed_declarations, renamed_members
 from sdkgen.api.surface import TYPES, Declaration, Kind, Member, Surface
 from sdkgen.api.types import names_in, respelled
+from sdkgen.graph import reachable
 from sdkgen.scan.annotations import parse_annotation
 
 Change = DeclarationChange | MemberChange
@@ -183,14 +184,12 @@ def _is_config_type(declaration: Declaration) -> bool:
 
 
 def _reachable(declarations: dict[str, Declaration], roots: Iterable[Declaration]) -> set[str]:
-    reached: set[str] = set()
-    pending = list(roots)
-    for found in pending:
-        for name in found.references + found.lookup_references:
-            if name not in reached and name in declarations and declarations[name].kind in TYPES:
-                reached.add(name)
-                pending.append(declarations[name])
-    return reached
+    def types_of(found: Declaration) -> list[str]:
+        names = found.references + found.lookup_references
+        return [name for name in names if name in declarations and declarations[name].kind in TYPES]
+
+    direct = (name for root in roots for name in types_of(root))
+    return reachable(direct, lambda name: types_of(declarations[name]))
 
 
 def _unexplained(

@@ -9,7 +9,7 @@ from sdkgen.codegen.docstrings import Prose
 from sdkgen.codegen.imports import Imports, Reference
 from sdkgen.codegen.layout import Layout, ModuleNames, Shape
 from sdkgen.codegen.literals import Literals
-from sdkgen.codegen.markdown import Descriptions, bridge_text
+from sdkgen.codegen.markdown import Descriptions
 from sdkgen.codegen.naming import snake, title, token_name
 from sdkgen.codegen.scopes import Globals
 from sdkgen.schema.model import Primitive, Properties, Property, ResourceRef, TypeRef
@@ -40,8 +40,8 @@ class ModuleContext:
         self.mended = layout.dialect.mended
         self.literals = Literals(self.mended)
         self.up = "." * (len(module.path) + 1)
-        self._bridged = self.package.python.compatibility == "tfbridge20"
-        self.prose = Prose(Descriptions(self.dialect, self._bridged), self.dialect, self._name_reference)
+        self._descriptions = Descriptions(self.dialect, self.package.python.compatibility == "tfbridge20")
+        self.prose = Prose(self._descriptions, self.dialect, self._name_reference)
         self._spellers: dict[tuple[Shape, Position, bool], Speller] = {}
 
     def speller(
@@ -78,7 +78,7 @@ class ModuleContext:
         )
 
     def deprecation(self, message: str) -> str:
-        return bridge_text(message) if self._bridged or "<span pulumi-lang-" in message else message
+        return self._descriptions.for_python(message)
 
     def default(self, prop: Property, setting: str = "") -> str:
         """The expression for a property that was not given, or for a config `setting` and its default."""

@@ -7,6 +7,7 @@ from sdkgen.codegen.markdown import Descriptions
 from sdkgen.dialects import Dialect
 
 IN_MODULE, IN_CLASS, IN_METHOD = "", " " * 4, " " * 8
+DEFAULT_FUNCTION_LEAD = "Use this data source to access information about an existing resource."
 _HANGING = " " * len(":param ")
 
 

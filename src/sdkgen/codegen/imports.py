@@ -5,11 +5,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from sdkgen.codegen import scopes
-from sdkgen.codegen.graph import components
 from sdkgen.codegen.layout import Layout, ModuleNames
 from sdkgen.codegen.modules import ModulePath
 from sdkgen.codegen.prepare import seen_from_outside
 from sdkgen.codegen.usage import NamedRef, mentioned, named_types, result_mentions
+from sdkgen.graph import components
 from sdkgen.schema.model import EnumRef, ObjectRef, Resource, ResourceRef
 
 FileKey = tuple[ModulePath, str]  # a module, and a file's stem in it

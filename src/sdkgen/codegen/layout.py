@@ -18,6 +18,7 @@ from sdkgen.dialects import Dialect
 from sdkgen.errors import InvalidSchemaError
 from sdkgen.schema.bind import bind
 from sdkgen.schema.model import Function, ObjectType, Package, Resource
+from sdkgen.schema.tokens import PROVIDER_PREFIX
 
 
 class Shape(Enum):
@@ -70,7 +71,10 @@ class Layout:
 
     @staticmethod
     def is_provider(token: str) -> bool:
-        return token.startswith("pulumi:providers:")
+        return token.startswith(PROVIDER_PREFIX)
+
+    def is_custom(self, resource: Resource) -> bool:
+        return not resource.component and resource is not self.package.provider
 
     def class_stem(self, token: str) -> str:
         name = token_name(token)
@@ -135,8 +139,7 @@ class ModuleNames:
         plain = [snake(token_name(function.token)) for function in module.functions]
         if self._mended:
             wanted = [scopes.parameter_name(token_name(function.token)) for function in module.functions]
-            kept = [scope.claim(name) for name in wanted]
-            plain = [name if keep else scope.take(name) for name, keep in zip(wanted, kept, strict=True)]
+            plain = scope.take_all(wanted)
         for function, name in zip(module.functions, plain, strict=True):
             output, file = name + "_output", file_for(name)
             if self._mended:

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from sdkgen.dialects import Dialect
 from sdkgen.schema.model import (
+    SELF,
     ArrayOf,
     EnumRef,
     Function,
@@ -18,7 +19,6 @@ from sdkgen.schema.model import (
     UnionOf,
 )
 
-SELF = "__self__"
 # What `gen-sdk` makes of a result with no properties.
 EMPTY_RESULT = MapOf(Primitive("string"))
 
@@ -42,7 +42,6 @@ def prepare(package: Package, dialect: Dialect) -> Package:
         provider = with_methods(replace(provider, outputs=outputs))
     return replace(
         package,
-        namespace=package.namespace if dialect.namespaces else "",
         provider=provider,
         resources={token: with_methods(resource) for token, resource in package.resources.items()},
         functions={

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from sdkgen.codegen.graph import reachable
 from sdkgen.codegen.prepare import seen_from_outside
 from sdkgen.codegen.usage import named_types
 from sdkgen.errors import Problem, SdkgenError
+from sdkgen.graph import reachable
 from sdkgen.schema.model import ArrayOf, MapOf, ObjectRef, Package, Properties, Resource, TypeRef
 
 TypeKey = tuple[str, str]  # package, token

@@ -77,12 +77,7 @@ def give_out(wanted: Sequence[str], reserved: frozenset[str], upstream: Sequence
     distinct = set(wanted)
     if len(distinct) == len(wanted) and reserved.isdisjoint(distinct):
         return wanted
-    scope = Scope(reserved)
-    kept = [
-        name == spelling and scope.claim(name)
-        for name, spelling in zip(wanted, upstream or wanted, strict=True)
-    ]
-    return [name if keep else scope.take(name) for name, keep in zip(wanted, kept, strict=True)]
+    return Scope(reserved).take_all(wanted, upstream)
 
 
 class Scope:
@@ -105,6 +100,12 @@ class Scope:
         while name in avoid or not self.claim(name):
             name += "_"
         return name
+
+    def take_all(self, wanted: Sequence[str], upstream: Sequence[str] = ()) -> list[str]:
+        """Names that are free, and spelled as `upstream` has them, are claimed before any is changed."""
+        spellings = zip(wanted, upstream or wanted, strict=True)
+        kept = [name == spelling and self.claim(name) for name, spelling in spellings]
+        return [name if keep else self.take(name) for name, keep in zip(wanted, kept, strict=True)]
 
 
 def enum_members(labels: Sequence[str], enum_name: str) -> Sequence[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import chain
 
-from sdkgen.codegen.graph import reachable
+from sdkgen.graph import reachable
 from sdkgen.schema.model import (
     ArrayOf,
     EnumRef,

@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from typing import Literal, NamedTuple, TypeAlias
 
-from sdkgen.codegen.graph import reachable
 from sdkgen.dialects import Dialect
+from sdkgen.graph import reachable
 from sdkgen.recover.names import Target
 from sdkgen.recover.object_types import ObjectType
 from sdkgen.recover.type_specs import ANY, PRIMITIVES, Spec, as_union, leaf_of, references_in, with_leaf

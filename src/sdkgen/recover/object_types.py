@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Literal, TypeAlias
 
-from sdkgen.codegen.graph import reachable
+from sdkgen.graph import reachable
 from sdkgen.recover.inventory import CONFIG_FOLDER, Folder, Inventory
 from sdkgen.recover.type_specs import Name, locate, names_in
 from sdkgen.scan.declarations import Member, ObjectClass

@@ -1,12 +1,12 @@
 """Turns docstrings and literals back into the text of a schema."""
 
+from sdkgen.codegen.docstrings import DEFAULT_FUNCTION_LEAD
 from sdkgen.codegen.markdown import Descriptions
 from sdkgen.codegen.markdown.descriptions import VERBATIM
 from sdkgen.dialects import Dialect
 from sdkgen.scan.declarations import Function, ObjectClass, Resource
 from sdkgen.scan.literals import Scalar, unescape
 
-_FUNCTION_PLACEHOLDER = "Use this data source to access information about an existing resource."
 _RESOURCE_PLACEHOLDER = "Create a ", " resource with the given unique name, props, and options."
 
 
@@ -44,7 +44,7 @@ class Texts:
         return self._filtered(resource.description, resource.blank_lines)
 
     def of_function(self, function: Function, *, is_method: bool) -> str:
-        if function.description == _FUNCTION_PLACEHOLDER and function.blank_lines <= 1 and not is_method:
+        if function.description == DEFAULT_FUNCTION_LEAD and function.blank_lines <= 1 and not is_method:
             return ""
         return self._filtered(function.description, function.blank_lines)
 

@@ -9,7 +9,7 @@ from typing import Protocol
 
 from sdkgen.codegen.naming import snake, token_name
 from sdkgen.recover.inventory import Inventory, loosely
-from sdkgen.schema.tokens import schema_module
+from sdkgen.schema.tokens import PROVIDER_PREFIX, schema_module
 
 PLAIN_FORMAT = "(.*)"
 BRIDGED_FORMAT = "(.*)(?:/[^/]*)"
@@ -71,7 +71,7 @@ class Tokens:
         recorded = [
             (path, file.registered_token or file.resource.token) for path, file in inventory.resources()
         ]
-        recorded = [pair for pair in recorded if not pair[1].startswith("pulumi:providers:")]
+        recorded = [pair for pair in recorded if not pair[1].startswith(PROVIDER_PREFIX)]
         recorded += [(path, file.function.token) for path, file in inventory.functions()]
         recorded += [
             (path, enum.token) for path, folder in inventory.folders.items() for enum in folder.enums

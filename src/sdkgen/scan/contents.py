@@ -4,9 +4,9 @@ import re
 from binascii import b2a_base64
 from collections.abc import Mapping
 
-from sdkgen.tree import Tree
+from sdkgen.tree import MODULE_SUFFIXES, Tree
 
-_RECORD = re.compile(r"[^/]+\.dist-info/RECORD")
+RECORD_PATH = re.compile(r"[^/]+\.dist-info/RECORD")
 _ENTRY_POINTS = re.compile(r"[^/]+\.(?:dist|egg)-info/entry_points\.txt")
 _HAZARDS = {
     r"\.(?:pth|start)$": "a .pth file, which runs whenever Python starts",
@@ -30,7 +30,7 @@ _WRITTEN_SETUP_CFG = rb"\[egg_info\]\s+tag_build = *\r?\ntag_date = 0\s*"
 
 
 def record_paths(tree: Mapping[str, bytes]) -> list[str]:
-    return [path for path in tree if path.endswith("RECORD") and _RECORD.fullmatch(path)]
+    return [path for path in tree if path.endswith("RECORD") and RECORD_PATH.fullmatch(path)]
 
 
 def read_record(source: bytes) -> dict[str, set[str]]:
@@ -70,7 +70,7 @@ def record_mismatch(
 
 def hazard(path: str, tree: Mapping[str, bytes]) -> str:
     """What the file is, if it can run in some other way than as a module that a program imports."""
-    if path.endswith((".py", ".pyi")) and ".data/" not in path and "customize" not in path:
+    if path.endswith(MODULE_SUFFIXES) and ".data/" not in path and "customize" not in path:
         return ""
     for pattern, description in _HAZARDS.items():
         if re.search(pattern, path, re.IGNORECASE):
@@ -101,7 +101,7 @@ def is_metadata(path: str, tree: Tree, package_folder: str, project_folder: str)
         return False
     if path == project_folder + "setup.cfg":  # may hold options that run code, unless setuptools wrote it
         return bool(re.fullmatch(_WRITTEN_SETUP_CFG, tree[path]))
-    return bool(in_package or in_project) and not path.endswith((".py", ".pyi")) and not hazard(path, tree)
+    return bool(in_package or in_project) and not path.endswith(MODULE_SUFFIXES) and not hazard(path, tree)
 
 
 def _is_the_wheels_own(path: str, tree: Tree) -> bool:

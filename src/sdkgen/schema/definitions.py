@@ -3,11 +3,18 @@
 from typing import Any
 
 from sdkgen.schema.findings import Findings, Place, Spec
-from sdkgen.schema.model import EnumMember, EnumType, Function, ObjectType, Properties, Resource, TypeRef
+from sdkgen.schema.model import (
+    SELF,
+    EnumMember,
+    EnumType,
+    Function,
+    ObjectType,
+    Properties,
+    Resource,
+    TypeRef,
+)
 from sdkgen.schema.type_binding import Targets, TypeBinder
 from sdkgen.schema.values import SCALAR_TYPES
-
-_SELF = "__self__"
 
 
 class DefinitionBinder:
@@ -103,9 +110,9 @@ class DefinitionBinder:
                 continue
             self.method_owners[token] = owner.token
             methods.append((name, functions[token]))
-            if (first := functions[token].inputs[0].name) != _SELF:
+            if (first := functions[token].inputs[0].name) != SELF:
                 where = ("functions", token, "inputs", "properties", first)
-                message = f"upstream refuses a method with an input that sorts before {_SELF!r}"
+                message = f"upstream refuses a method with an input that sorts before {SELF!r}"
                 self._findings.warning(where, message, "start the name with a lower-case letter")
         return tuple(methods)
 
@@ -121,8 +128,8 @@ class DefinitionBinder:
             return message, "give each method a function of its own"
         if not token.startswith(owner.token + "/"):
             return f"a method's token must start with {owner.token + '/'!r}", f"use '{owner.token}/{name}'"
-        if all(prop.name != _SELF for prop in functions[token].inputs):
-            return f"function {token!r} has no input {_SELF!r}", "add one that refers to the resource"
+        if all(prop.name != SELF for prop in functions[token].inputs):
+            return f"function {token!r} has no input {SELF!r}", "add one that refers to the resource"
         if any(prop.name == name for prop in owner.outputs):
             return f"{name!r} is both a method and an output", "rename one of them"
         return None

@@ -4,6 +4,8 @@ from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
 
+SELF = "__self__"  # the input by which a method takes its resource
+
 Scalar: TypeAlias = str | int | float | bool
 PrimitiveName: TypeAlias = Literal["string", "boolean", "integer", "number", "any", "asset", "archive"]
 
@@ -28,7 +30,6 @@ class MapOf(_Type, frozen=True):
 class UnionOf(_Type, frozen=True):
     members: tuple["TypeRef", ...]
     fallback: PrimitiveName | None = None
-    discriminator: str | None = None  # the name of the property that tells the members apart
 
 
 class ObjectRef(_Type, frozen=True):

@@ -143,14 +143,11 @@ class TypeBinder:
             message = f"the type beside 'oneOf' must be primitive, not {fallback!r}"
             self._findings.error((*place, "type"), message, f"remove it, or {_PRIMITIVE_HINT}")
             fallback = None
-        discriminator = None
-        if spec.get("discriminator") is not None:
-            discriminator = spec["discriminator"].get("propertyName")
-            if not discriminator:
-                where = (*place, "discriminator", "propertyName")
-                hint = "name the property that tells the members apart"
-                self._findings.error(where, "a discriminator needs 'propertyName'", hint)
-        return self._intern(UnionOf(members, fallback, discriminator))
+        if spec.get("discriminator") is not None and not spec["discriminator"].get("propertyName"):
+            where = (*place, "discriminator", "propertyName")
+            hint = "name the property that tells the members apart"
+            self._findings.error(where, "a discriminator needs 'propertyName'", hint)
+        return self._intern(UnionOf(members, fallback))
 
     def _rare_property(self, name: str, spec: Spec, required: bool, place: Place) -> Property:
         type_ = self.type(spec, place)

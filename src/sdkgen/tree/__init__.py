@@ -3,9 +3,9 @@
 import os
 
 from sdkgen.errors import Problem, SdkgenError
-from sdkgen.tree.base import MemoryTree, Oddity, Tree
+from sdkgen.tree.base import MODULE_SUFFIXES, MemoryTree, Oddity, Tree
 
-__all__ = ["MemoryTree", "Oddity", "Tree", "is_archive", "open_tree"]
+__all__ = ["MODULE_SUFFIXES", "MemoryTree", "Oddity", "Tree", "is_archive", "open_tree"]
 
 _ARCHIVE_SUFFIXES = (".whl", ".zip", ".egg", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 _ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+MODULE_SUFFIXES = (".py", ".pyi")
+
 
 class Oddity(NamedTuple):
     """An entry that is not simply one file at one path.

@@ -12,10 +12,10 @@ from sdkgen.scan.detect import UTILITIES_FILE
 from sdkgen.scan.distribution import Distribution, read_distribution
 from sdkgen.scan.line_ends import with_unix_lines
 from sdkgen.schema.model import Package
+from sdkgen.tree import MODULE_SUFFIXES
 from sdkgen.workflows.detect import ExistingSdk
 from sdkgen.workflows.output.ownership import (
     PYPROJECT,
-    PYTHON_SUFFIXES,
     README,
     SETUP,
     Ownership,
@@ -61,7 +61,7 @@ class Comparison:
         """The modules in the package that the schema has nothing to do with."""
         others = set(self.files).difference(self.sdk, (entry.path for entry in drift))
         return sorted(
-            path for path in others if path.startswith(self._prefix) and path.endswith(PYTHON_SUFFIXES)
+            path for path in others if path.startswith(self._prefix) and path.endswith(MODULE_SUFFIXES)
         )
 
     def _may_hold(self, path: str) -> bool:

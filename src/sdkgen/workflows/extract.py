@@ -7,8 +7,8 @@ from sdkgen.collector import collector_paused
 from sdkgen.dialects import OWN_TOOL
 from sdkgen.errors import Problem
 from sdkgen.sources import Source
-from sdkgen.tree import Tree
-from sdkgen.workflows.regeneration import MODULE_SUFFIXES, Regeneration, age_warnings, open_sdk
+from sdkgen.tree import MODULE_SUFFIXES, Tree
+from sdkgen.workflows.regeneration import Regeneration, age_warnings, open_sdk
 
 
 class Extracted(NamedTuple):

@@ -7,7 +7,7 @@ from warnings import catch_warnings
 from sdkgen.codegen.options import Options
 from sdkgen.dialects import OWN_TOOL, dialect_for
 from sdkgen.errors import Problem, SdkgenError
-from sdkgen.tree import open_tree
+from sdkgen.tree import MODULE_SUFFIXES, open_tree
 from sdkgen.workflows.settings import Settings, read_text
 
 
@@ -29,7 +29,7 @@ def _read_overlays(folder: str, rewrite: bool, warnings: list[Problem]) -> dict[
         raise SdkgenError(*(Problem(message, str(Path(folder, odd.path)), hint) for odd in tree.oddities))
     files = dict(tree)
     for path in files:
-        if path.endswith((".py", ".pyi")):
+        if path.endswith(MODULE_SUFFIXES):
             origin = str(Path(folder, path))
             _require_python(files[path], origin)
             if rewrite:

@@ -21,11 +21,9 @@ from sdkgen.scan.line_ends import has_windows_lines
 from sdkgen.schema.bind import bind
 from sdkgen.schema.model import Package
 from sdkgen.sources import Source, open_source
-from sdkgen.tree import Tree
+from sdkgen.tree import MODULE_SUFFIXES, Tree
 from sdkgen.workflows.packages import load_package
 from sdkgen.workflows.refs import RefSources
-
-MODULE_SUFFIXES = (".py", ".pyi")
 
 _PROBED_FILES = 12
 _REPAIRS = 6

@@ -10,6 +10,7 @@ from sdkgen.atomic import replace_file
 from sdkgen.codemod import CannotRewrite, predates_builtins, rewrite_source
 from sdkgen.errors import Problem, SdkgenError
 from sdkgen.parallel import parallel_map
+from sdkgen.tree import MODULE_SUFFIXES
 from sdkgen.tree.folder import FolderTree
 
 if TYPE_CHECKING:
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
 
 Status = Literal["changed", "unchanged", "skipped", "broken", "failed", "predates"]
 
-_SUFFIXES = (".py", ".pyi")
 _BYTES_WORTH_WORKERS = 1 << 20
 _FILES_PER_ROUND_OF_PATCHES = 256
 
@@ -90,11 +90,11 @@ def _modules_at(path: str) -> Iterator[tuple[str, int]]:
         tree = FolderTree(path)
         links = {oddity.path for oddity in tree.oddities}
         for name in tree:
-            if name.lower().endswith(_SUFFIXES) and name not in links:
+            if name.lower().endswith(MODULE_SUFFIXES) and name not in links:
                 yield str(Path(path, name)), tree.size_hint(name)
     elif not os.path.exists(path):
         raise SdkgenError(Problem("no such file or folder", path))
-    elif not os.path.isfile(path) or Path(path).suffix.lower() not in ("", *_SUFFIXES):
+    elif not os.path.isfile(path) or Path(path).suffix.lower() not in ("", *MODULE_SUFFIXES):
         hint = "give .py or .pyi files, or a folder; unpack a wheel first"
         raise SdkgenError(Problem("not a Python module", path, hint))
     else:

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from msgspec.structs import replace
-
 from sdkgen.codegen import scopes
 from sdkgen.codegen.context import ModuleContext
 from sdkgen.codegen.faults.fault import Fault, Harm
@@ -17,9 +15,8 @@ def stem_of(layout: Layout, file: FileKey) -> str:
     return "/".join([layout.locator.import_name, *file[0], file[1]])
 
 
-def collisions(layout: Layout, tree: Tree) -> Iterator[Fault]:
+def collisions(layout: Layout, mended: Layout, tree: Tree) -> Iterator[Fault]:
     """Wherever the mended layout has to choose another name."""
-    mended = Layout(layout.package, replace(layout.dialect, mended=True))
     for module in layout.modules.values():
         for file, name, safe in _names(module, mended):
             if name != safe:
@@ -72,11 +69,8 @@ def _breaks_import(layout: Layout, module: ModuleNames, name: str, tree: Tree) -
     )
 
 
-def foreign_references(layout: Layout, imports: Imports) -> Iterator[Fault]:
+def foreign_references(layout: Layout, imports: Imports, mended: Imports) -> Iterator[Fault]:
     """References to a package by a name that it does not have."""
-    mended = (
-        Imports(Layout(layout.package, replace(layout.dialect, mended=True))) if layout.external else imports
-    )
     for module in layout.modules.values():
         for file, inputs, outputs in imports.file_mentions(module):
             key = module.path, file

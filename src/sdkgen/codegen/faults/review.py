@@ -4,6 +4,8 @@ import warnings
 from collections.abc import Iterator
 from functools import cache
 
+from msgspec.structs import replace
+
 from sdkgen.codegen.faults import members
 from sdkgen.codegen.faults.fault import Fault, Harm
 from sdkgen.codegen.faults.modules import ImportRun, collisions, foreign_references, stem_of
@@ -19,7 +21,10 @@ def review(layout: Layout, imports: Imports, tree: Tree) -> list[Problem]:
     """Raises if a file would not compile or the package would not import; else returns the warnings."""
     run = ImportRun(layout, imports, tree)
     faults = [fault for module in layout.modules.values() for fault in _in_module(layout, module)]
-    faults += [*collisions(layout, tree), *foreign_references(layout, imports), *run.faults]
+    mended = Layout(layout.package, replace(layout.dialect, mended=True))
+    faults += collisions(layout, mended, tree)
+    faults += foreign_references(layout, imports, Imports(mended))
+    faults += run.faults
 
     @cache
     def compiles(file: FileKey) -> bool:
@@ -58,11 +63,10 @@ def _in_module(layout: Layout, names: ModuleNames) -> Iterator[Fault]:
         return (Fault((names.path, file), f"{subject}: {message}", harm) for message, harm in found)
 
     for resource in module.resources:
-        is_custom = not resource.component and resource is not package.provider
         yield from at(
             names.resource_files[resource.token],
             resource.token,
-            members.in_resource(resource, dialect, is_custom),
+            members.in_resource(resource, dialect, layout.is_custom(resource)),
         )
     for function in module.functions:
         yield from at(

@@ -36,7 +36,7 @@ class Descriptions:
         if "<" in text:
             if text.startswith(VERBATIM):
                 return text.removeprefix(VERBATIM)
-            text = self._for_python(text)
+            text = self.for_python(text)
         if _STABLE_TEXT.fullmatch(trimmed := text.rstrip("\n")):
             return self._ended_like(text, trimmed)
         document = parse(text, self._dialect)
@@ -51,7 +51,7 @@ class Descriptions:
         if "<" in text:
             if text.startswith(VERBATIM):
                 return text.removeprefix(VERBATIM)
-            text = self._for_python(text)
+            text = self.for_python(text)
         if not self._dialect.normalised_text:
             return text
         if _STABLE_TEXT.fullmatch(text):
@@ -70,7 +70,8 @@ class Descriptions:
             return printed
         return VERBATIM + printed
 
-    def _for_python(self, text: str) -> str:
+    def for_python(self, text: str) -> str:
+        """Only the bridge's steps, which are all that a deprecation message goes through."""
         # A package that is not bridged has spans where it copied a bridged one's text, and resolves them too.
         return bridge_text(text) if self._bridged or has_spans(text) else text
 

@@ -24,7 +24,7 @@ from sdkgen.codegen.sdk import GeneratedSdk
 from sdkgen.codegen.sharing import map_files
 from sdkgen.errors import Problem, SdkgenError
 from sdkgen.schema.model import Package
-from sdkgen.tree import open_tree
+from sdkgen.tree import MODULE_SUFFIXES, open_tree
 from sdkgen.versions import to_python
 
 _LEVEL = 5
@@ -77,7 +77,7 @@ def _package_members(sdk: GeneratedSdk, data_files: tuple[str, ...], jobs: int |
     paths = [
         path
         for path in sdk
-        if path.startswith(prefix) and (path.endswith((".py", ".pyi")) or path[len(prefix) :] in data_files)
+        if path.startswith(prefix) and (path.endswith(MODULE_SUFFIXES) or path[len(prefix) :] in data_files)
     ]
     return list(map_files(_pack, sdk, sdk, paths, jobs=jobs, label="Packing").values())
 

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from sdkgen.codegen.annotations import Position
 from sdkgen.codegen.context import ModuleContext, Prelude
-from sdkgen.codegen.docstrings import IN_CLASS, with_entries
+from sdkgen.codegen.docstrings import DEFAULT_FUNCTION_LEAD, IN_CLASS, with_entries
 from sdkgen.codegen.layout import Shape
 from sdkgen.codegen.members import parameter_names
 from sdkgen.codegen.prepare import EMPTY_RESULT
@@ -14,8 +14,6 @@ from sdkgen.codegen.usage import mentioned, result_mentions
 from sdkgen.codegen.views.classes import entries
 from sdkgen.codegen.views.results import ResultClass, holds_objects, result_class, value_annotation
 from sdkgen.schema.model import Function, MapOf, ObjectType, Property
-
-_DEFAULT_LEAD = "Use this data source to access information about an existing resource."
 
 
 class Form(Struct, frozen=True):
@@ -88,7 +86,7 @@ def function_file(context: ModuleContext, function: Function) -> FunctionFile:
     lead = (
         context.prose.filtered(function.description, function.token)
         if function.description
-        else _DEFAULT_LEAD
+        else DEFAULT_FUNCTION_LEAD
     )
     has_fields = bool(result and result.fields)
     message = context.deprecation(function.deprecation)

@@ -65,7 +65,7 @@ class ResourceFile(Struct, frozen=True):
 def resource_file(context: ModuleContext, resource: Resource) -> ResourceFile:
     literals, layout = context.literals, context.layout
     is_provider = resource is context.package.provider
-    is_custom = not (is_provider or resource.component)
+    is_custom = layout.is_custom(resource)
     names = context.module.classes.resources[resource.token]
     members = resource_members(resource, is_custom, context.mended)
     title = token_name(resource.token)

@@ -17,8 +17,8 @@ from sdkgen.linediff.fold.strings import QUOTES, code_of
 from sdkgen.linediff.pairing import moved_with_version
 from sdkgen.linediff.results import FileDiff, Folded
 from sdkgen.linediff.search import contains
+from sdkgen.tree import MODULE_SUFFIXES
 
-_PYTHON = (".py", ".pyi")
 _SIGNS_OF_CODE = (b'pulumi.set(__self__, "', b'pulumi.get(self, "')
 
 
@@ -44,7 +44,7 @@ class Folder(NamedTuple):
 
         olds, news = engine.edits(before.rewritten, after.rewritten)
         removed, added = before.edits(olds), after.edits(news)
-        is_python = path.endswith(_PYTHON)
+        is_python = path.endswith(MODULE_SUFFIXES)
         counts: Counter[Rule] = Counter()
         if added.texts and is_python:
             is_left, counts = Prose(before, after, self.normalise).fold(removed, added)
@@ -75,7 +75,7 @@ class Folder(NamedTuple):
         _fold_line_ends(old, new)
         if name == "_utilities.py":
             stamps.fold_utilities(old, new)
-        elif name.endswith(_PYTHON):
+        elif name.endswith(MODULE_SUFFIXES):
             if name == "_inputs.py":
                 structure.fold_class_order(old, new)
             structure.fold_accessor_order(old, new)

@@ -7,6 +7,7 @@ from sdkgen.linediff.fold import rules
 from sdkgen.linediff.fold.rules import Rule
 from sdkgen.linediff.fold.sides import DROPPED, Side
 from sdkgen.scan import utilities
+from sdkgen.scan.contents import RECORD_PATH
 
 _VERSION = rb"(\d[\w.+!-]*+)"
 _RELEASE_STAMPS = {
@@ -22,12 +23,12 @@ _GIT_FILES = {
     ".gitignore": b"*.pyc\n__pycache__\n.mypy_cache\ndist\nbuild\n*.egg-info\n",
     ".gitattributes": b"* linguist-generated\n",
 }
-_RECORD = re.compile(r"[^/]+\.dist-info/RECORD")
+
 _UTILITIES_TAIL = b"def get_plugin_download_url("
 
 
 def rule_for_whole_file(path: str, old: bytes | None, new: bytes | None) -> Rule | None:
-    if _RECORD.fullmatch(path):
+    if RECORD_PATH.fullmatch(path):
         return rules.RECORD
     is_git_file = path in _GIT_FILES and {old, new} == {None, _GIT_FILES[path]}
     return rules.GIT_FILES if is_git_file else None

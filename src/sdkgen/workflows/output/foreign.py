@@ -7,10 +7,10 @@ from sdkgen.errors import Problem
 from sdkgen.listing import first_few
 from sdkgen.scan.distribution import PLUGIN_FILE
 from sdkgen.schema.model import Package
+from sdkgen.tree import MODULE_SUFFIXES
 from sdkgen.workflows.output.disk import Disk, Entry
 from sdkgen.workflows.output.ownership import (
     PYPROJECT,
-    PYTHON_SUFFIXES,
     README,
     generator_of,
     implements_overlay,
@@ -67,7 +67,7 @@ def _by_tool(paths: Iterable[str], disk: Disk) -> dict[str | None, list[str]]:
     """By the generator that each header names."""
     groups: defaultdict[str | None, list[str]] = defaultdict(list)
     for path in paths:
-        groups[generator_of(disk.get(path, b"")) if path.endswith(PYTHON_SUFFIXES) else None].append(path)
+        groups[generator_of(disk.get(path, b"")) if path.endswith(MODULE_SUFFIXES) else None].append(path)
     return groups
 
 

@@ -11,11 +11,11 @@ from sdkgen.scan.distribution import PLUGIN_FILE, Distribution, read_distributio
 from sdkgen.scan.line_ends import with_unix_lines
 from sdkgen.scan.utilities import HEADER
 from sdkgen.schema.model import Package
+from sdkgen.tree import MODULE_SUFFIXES
 
 README = "README.md"
 PYPROJECT = "pyproject.toml"
 SETUP = "setup.py"
-PYTHON_SUFFIXES = (".py", ".pyi")
 
 _GIT_FILES = (".gitignore", ".gitattributes")
 
@@ -58,7 +58,7 @@ class Ownership:
 
     def owns(self, path: str, content: bytes) -> bool:
         """Whether the file at a path that the schema yields may be replaced."""
-        if path.endswith(PYTHON_SUFFIXES) and self._has_our_header(content):
+        if path.endswith(MODULE_SUFFIXES) and self._has_our_header(content):
             return True
         if path == PYPROJECT:
             return read_distribution({path: content}).name.replace("-", "_") in self._own_packages
@@ -87,7 +87,7 @@ class Ownership:
             return self._has_our_header(self._files[path]) and self._declared(path).name in self._own_packages
         if not within or (folder != self._package_dir and folder != self._former_package):
             return False
-        if path.endswith(PYTHON_SUFFIXES):
+        if path.endswith(MODULE_SUFFIXES):
             source = self._files[path]
             return self._has_our_header(source) and not implements_overlay(source, self._package)
         return "/" not in within and self._is_package_data(folder, within, self._files[path])
