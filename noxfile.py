@@ -102,7 +102,7 @@ def install(session, source):
             session.install(*map(str, Path("dist").glob("*.whl")))
         else:
             session.install(f"git+{ROOT.as_uri()}")
-        ask = "from sdkgen.data import data_folder; print(data_folder('schemas'))"
+        ask = "from sdkgen.support.data import data_folder; print(data_folder('schemas'))"
         examples = Path(session.run("python", "-c", ask, silent=True).strip()) / "examples"
         if not examples.is_relative_to(session.virtualenv.location):
             session.error(f"the installed sdkgen reads {examples}")

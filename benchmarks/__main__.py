@@ -11,8 +11,8 @@ import psutil
 
 from benchmarks import inputs, scaling, survey, table, targets
 from benchmarks.measuring import JobFailedError, measure
-from sdkgen.errors import SdkgenError
-from sdkgen.parallel import available_cores
+from sdkgen.support.errors import SdkgenError
+from sdkgen.support.parallel import available_cores
 from tests.support.engine import offline_environment
 
 # Name: title, rows, columns, and the seconds to spend on repeating each command.

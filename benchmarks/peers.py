@@ -20,7 +20,7 @@ def parse_visit_print(path):
 def libcst_pass(folder):
     from concurrent.futures import ProcessPoolExecutor
 
-    from sdkgen.parallel import available_cores
+    from sdkgen.support.parallel import available_cores
 
     largest_first = sorted(Path(folder).rglob("*.py"), key=lambda path: -path.stat().st_size)
     with ProcessPoolExecutor(available_cores()) as pool:

@@ -6,7 +6,7 @@ Each command is one function here. They load on first use, so that a command pay
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from sdkgen.errors import Problem, SdkgenError
+from sdkgen.support.errors import Problem, SdkgenError
 
 if TYPE_CHECKING:
     from sdkgen.workflows.audit import audit

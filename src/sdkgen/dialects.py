@@ -1,16 +1,17 @@
-"""How upstream's output changed by release, as independent traits."""
+"""How the generated code changed by release, upstream's and sdkgen's, as independent traits."""
 
 import re
 from typing import Annotated, NamedTuple
 
 from msgspec import Struct
 
-from sdkgen.errors import Problem, SdkgenError
+from sdkgen.support.errors import Problem, SdkgenError
 
 OLDEST = 148
 NEWEST = 272
 UPSTREAM_TOOL = "pulumi-language-python"
 OWN_TOOL = "sdkgen"
+EARLIER_OWN_RELEASES = ("sdkgen-0.1.0",)  # newest first; each is a value of `--dialect`
 
 
 class Trait(NamedTuple):
@@ -25,6 +26,13 @@ class Trait(NamedTuple):
         return self.since <= minor and (self.until is None or minor < self.until)
 
 
+class OwnTrait(NamedTuple):
+    """One change of sdkgen's default output, which no upstream release has."""
+
+    since: tuple[int, ...]  # sdkgen's version
+    summary: str
+
+
 def _cosmetic(since: int, summary: str, until: int | None = None) -> Trait:
     return Trait(since, summary, True, until)
 
@@ -33,7 +41,7 @@ class Dialect(Struct, frozen=True, kw_only=True):
     """The traits of one generator. Code asks for a trait, never for a release."""
 
     release: str  # for messages only
-    mended: bool  # upstream's faults are fixed; true when the user asked for no dialect
+    mended: bool  # upstream's faults are fixed; true for sdkgen's own releases
     normalises_schema: bool  # as `pulumi package gen-sdk` does, and its library does not
     pulumi_floor: str
 
@@ -75,31 +83,41 @@ class Dialect(Struct, frozen=True, kw_only=True):
     outputs_as_inputs: Annotated[bool, _cosmetic(261, "keywords accept `outputs.X` beside `X` and `XDict`")]
     packaging_requirement: Annotated[bool, Trait(263, "the SDK requires `packaging`, not `parver`")]
 
+    true_metadata: Annotated[bool, OwnTrait((0, 2), "the project declares all that the SDK needs")]
+
     @property
     def builtins_prefix(self) -> str:
         """What stands before `str`, `int`, `float` and `bool` in an annotation."""
         return "_builtins." if self.private_builtins else "builtins." if self.qualified_builtins else ""
 
 
-TRAITS: dict[str, Trait] = {
+_NOTES = {
     name: hint.__metadata__[0]
     for name, hint in Dialect.__annotations__.items()
     if hasattr(hint, "__metadata__")
 }
+TRAITS = {name: note for name, note in _NOTES.items() if isinstance(note, Trait)}
+OWN_TRAITS = {name: note for name, note in _NOTES.items() if isinstance(note, OwnTrait)}
 
 _PULUMI_FLOORS = {OLDEST: "3.142.0", 166: "3.165.0", 233: "3.231.0"}
 
 
 def dialect_for(release: str | None = None, tool_name: str | None = None) -> Dialect:
     """The dialect that `--dialect` and `--tool-name` ask for; with no release, the newest one, mended."""
-    minor = NEWEST if release in (None, "latest") else _minor_of(str(release))
+    is_own = release is None or release in EARLIER_OWN_RELEASES
+    minor = NEWEST if is_own or release == "latest" else _minor_of(str(release))
     return Dialect(
         release=f"3.{minor}",
-        mended=release is None,
-        normalises_schema=release is None or tool_name in (None, UPSTREAM_TOOL),
+        mended=is_own,
+        normalises_schema=is_own or tool_name in (None, UPSTREAM_TOOL),
         pulumi_floor=_PULUMI_FLOORS[max(since for since in _PULUMI_FLOORS if since <= minor)],
         **{name: trait.holds_in(minor) for name, trait in TRAITS.items()},
+        **{name: is_own and _has_own_trait(release, trait) for name, trait in OWN_TRAITS.items()},
     )
+
+
+def _has_own_trait(release: str | None, trait: OwnTrait) -> bool:
+    return release is None or tuple(map(int, release.removeprefix(f"{OWN_TOOL}-").split("."))) >= trait.since
 
 
 def distinct_releases() -> list[str]:

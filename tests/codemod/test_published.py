@@ -10,11 +10,11 @@ from support.providers import corpus_refs
 from support.sdks import options
 
 from sdkgen import SdkgenError
-from sdkgen.codegen.sdk import GeneratedSdk
+from sdkgen.codegen.generated import GeneratedSdk
 from sdkgen.codemod import CannotRewrite, rewrite_source
 from sdkgen.codemod.whole import rewrite_module
+from sdkgen.sources.packages import load_package
 from sdkgen.tree import open_tree
-from sdkgen.workflows.packages import load_package
 
 pytestmark = pytest.mark.conformance
 SCHEMAS = sorted([*corpus.CORPUS.glob("schemas/*"), *corpus.CORPUS.glob("features/*")])

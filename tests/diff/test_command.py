@@ -216,13 +216,13 @@ def test_a_terminal_gets_colour_through_the_pager(tmp_path, wheels):
 @pytest.mark.skipif(os.name != "posix", reason="only POSIX has temporary files to leave")
 def test_sigterm_leaves_no_temporary_folder(tmp_path):
     program = """
-import os, signal, sys, sdkgen, sdkgen.progress
+import os, signal, sys, sdkgen, sdkgen.support.progress
 
 def terminate(*_):
     assert os.listdir(os.environ["TMPDIR"])
     signal.raise_signal(signal.SIGTERM)
 
-sdkgen.progress.report = terminate
+sdkgen.support.progress.report = terminate
 sdkgen.diff(*sys.argv[1:], jobs=2)
 """
     old, new = folders(tmp_path, {}, {"a.py": MODULE * 9, "b.py": MODULE * 8})

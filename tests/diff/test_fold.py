@@ -8,15 +8,15 @@ from support import examples
 from support.archives import encoded, wheel_files
 
 import sdkgen
+from sdkgen.codegen.generated import GeneratedSdk
 from sdkgen.codegen.options import Options
-from sdkgen.codegen.sdk import GeneratedSdk
 from sdkgen.dialects import TRAITS, dialect_for
 from sdkgen.linediff.fold.rules import RULES
 from sdkgen.linediff.fold.strings import code_of
 from sdkgen.schema.bind import bind
+from sdkgen.sources.packages import load_package
+from sdkgen.sources.refs import RefSources
 from sdkgen.tree import MemoryTree
-from sdkgen.workflows.packages import load_package
-from sdkgen.workflows.refs import RefSources
 
 COSMETIC = [name for name, trait in TRAITS.items() if trait.cosmetic]
 HEADER = (

@@ -14,12 +14,12 @@ from support.sdks import STRING, from_file, from_parts, in_and_out, object_of, o
 
 import sdkgen
 from sdkgen.cli import main
-from sdkgen.codegen.sdk import GeneratedSdk
+from sdkgen.codegen.generated import GeneratedSdk
 from sdkgen.recover.reference import as_reference
-from sdkgen.scan.detect import detect
 from sdkgen.schema.bind import bind
+from sdkgen.sdk.detect import detect
+from sdkgen.sources.refs import RefSources
 from sdkgen.tree import MemoryTree, open_tree
-from sdkgen.workflows.refs import RefSources
 
 CASES = sorted((Path(__file__).parents[1] / "sdk" / "cases").glob("*.json"))
 RELEASES = [None, "3.148", "3.163", "3.204", "3.225", "3.235", "3.247", "3.250", "latest"]

@@ -12,7 +12,7 @@ import pytest
 from support.providers import run, snapshot, write_schema
 
 import sdkgen
-from sdkgen.workflows.output import locking
+from sdkgen.output import locking
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
 
@@ -109,7 +109,7 @@ def test_a_dead_worker_and_ctrl_c(change, act, words):
     schema, out, before, _ = change
     sabotage = f"""
         import multiprocessing
-        from sdkgen.workflows.output.staging import Staging
+        from sdkgen.output.staging import Staging
         multiprocessing.set_start_method("fork")
         signal.signal(signal.SIGINT, signal.default_int_handler)
         write = Staging.write

@@ -7,8 +7,8 @@ import pytest
 from sdkgen.codegen.options import Options
 from sdkgen.codegen.project import project_files
 from sdkgen.dialects import dialect_for
-from sdkgen.errors import SdkgenError
 from sdkgen.schema.model import Dependency, Function, Package, Parameterization, Primitive, PythonOptions
+from sdkgen.support.errors import SdkgenError
 
 AWKWARD = "it's \"a\" \\d \\ \x7f \x00 é 🍎 ''' \t&<>"
 BASE = Parameterization("base", "0.1.0", "e30=")

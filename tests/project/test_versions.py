@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 from packaging.version import Version
 
 from sdkgen.dialects import dialect_for
-from sdkgen.errors import SdkgenError
-from sdkgen.versions import is_semver, to_python, to_semver
+from sdkgen.distribution.versions import is_semver, to_python, to_semver
+from sdkgen.support.errors import SdkgenError
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,9 @@ from support.archives import wheel_files
 from support.sdks import from_file
 
 from sdkgen.dialects import distinct_releases
-from sdkgen.scan import utilities
-from sdkgen.scan.detect import detect
-from sdkgen.scan.reasons import release_reasons
+from sdkgen.distribution.reasons import release_reasons
+from sdkgen.sdk import utilities
+from sdkgen.sdk.detect import detect
 from sdkgen.tree import MemoryTree
 
 ORCHARD = examples.SCHEMAS["orchard-1.0.0"]

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from support import examples
 from support.sdks import STRING, from_file, from_parts, in_and_out, object_of, ref
 
-from sdkgen.scan.annotations import TypeNode, parse_annotation
-from sdkgen.scan.literals import parse_default, unescape
-from sdkgen.scan.modules import scan_blocks, scan_index, scan_module, split_blocks
+from sdkgen.sdk.modules import scan_blocks, scan_index, scan_module, split_blocks
+from sdkgen.sdk.syntax.annotations import TypeNode, parse_annotation
+from sdkgen.sdk.syntax.literals import parse_default, unescape
 
 every_dialect = pytest.mark.parametrize("release", [None, "3.148", "3.163", "3.185", "3.233", "latest"])
 PARTS = {

@@ -5,12 +5,12 @@ import pickle
 import pytest
 from support import examples
 
-from sdkgen.errors import InvalidSchemaError, SdkgenError
 from sdkgen.schema.bind import bind
 from sdkgen.schema.model import ArrayOf, EnumRef, MapOf, ObjectRef, Primitive, ResourceRef, UnionOf
 from sdkgen.schema.scopes import ReferencedSchema
 from sdkgen.schema.tokens import schema_module
-from sdkgen.workflows.packages import load_package
+from sdkgen.sources.packages import load_package
+from sdkgen.support.errors import InvalidSchemaError, SdkgenError
 
 STRING = {"type": "string"}
 TYPES = {

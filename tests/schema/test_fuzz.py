@@ -8,11 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import examples
 
-from sdkgen.errors import SdkgenError
 from sdkgen.schema.bind import bind
 from sdkgen.schema.reading import parse_document, read_document
 from sdkgen.schema.references import Reference, parse_doc_reference, parse_reference
 from sdkgen.schema.scopes import ReferencedSchema
+from sdkgen.support.errors import SdkgenError
 
 quick = settings(max_examples=150, derandomize=True, deadline=None, database=None)
 

@@ -6,9 +6,9 @@ import pytest
 import yaml
 from support import examples
 
-from sdkgen.errors import InvalidSchemaError
 from sdkgen.schema.bind import bind
 from sdkgen.schema.reading import parse_document
+from sdkgen.support.errors import InvalidSchemaError
 
 DOCUMENT = json.loads(examples.SCHEMAS["orchard-2.0.0"].read_bytes()) | {"description": "Äpfel: 🍎\nand more"}
 TEXTS = {

@@ -7,8 +7,8 @@ from support import corpus, examples
 from support.providers import corpus_refs, run
 
 import sdkgen
-from sdkgen.errors import InvalidSchemaError
 from sdkgen.schema.bind import bind
+from sdkgen.support.errors import InvalidSchemaError
 
 STRING = {"type": "string"}
 BASE = {"baseProvider": {"name": "base", "version": "1.0.0"}, "parameter": "e30="}

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from support.running import run_program, write_tree
 from support.sdks import RESOLVE_EVERYTHING, STRING, assert_compiles, from_parts, ref
 
-from sdkgen.errors import InvalidSchemaError, SdkgenError
+from sdkgen.support.errors import InvalidSchemaError, SdkgenError
 
 ROUNDS = int(os.environ.get("SDKGEN_FUZZ_ROUNDS", "4"))
 SEED = int(os.environ.get("SDKGEN_FUZZ_SEED", "1"))

@@ -5,8 +5,8 @@ from support.corpus import CORPUS, manifest, wheel
 from support.running import write_tree
 from support.sdks import from_file
 
+from sdkgen.sources.packages import load_package
 from sdkgen.tree import open_tree
-from sdkgen.workflows.packages import load_package
 
 pytestmark = pytest.mark.conformance
 every_entry = pytest.mark.parametrize("entry", manifest(), ids=lambda entry: entry["wheel"])

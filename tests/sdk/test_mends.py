@@ -5,7 +5,7 @@ from support.running import write_tree
 from support.sdks import STRING, from_parts, in_and_out, object_of, options, ref
 
 from sdkgen import SdkgenError
-from sdkgen.codegen.sdk import GeneratedSdk
+from sdkgen.codegen.generated import GeneratedSdk
 from sdkgen.schema.bind import bind
 from sdkgen.schema.scopes import ReferencedSchema
 

@@ -3,11 +3,11 @@
 import ast
 import warnings
 
+from sdkgen.codegen.generated import GeneratedSdk
 from sdkgen.codegen.options import Options
-from sdkgen.codegen.sdk import GeneratedSdk
 from sdkgen.dialects import dialect_for
 from sdkgen.schema.bind import bind
-from sdkgen.workflows.packages import load_package
+from sdkgen.sources.packages import load_package
 
 STRING = {"type": "string"}
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sdkgen.api.surface import Declaration, Kind, Member, Role, Surface, pack
-from sdkgen.scan.handwritten import Class, Def, Namespace
+from sdkgen.sdk.handwritten import Class, Def, Namespace
 
 _TEST_FOLDERS = frozenset({"test", "tests", "conftest"})
 _EMPTY_BASES = frozenset({"object", "Generic", "Protocol", "ABC"})

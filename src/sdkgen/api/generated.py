@@ -4,9 +4,9 @@ from collections.abc import Container, Iterable, Iterator
 
 from sdkgen.api.surface import Declaration, Kind, Member, Role, pack
 from sdkgen.api.types import names_in, output_levels, spelled
-from sdkgen.scan import declarations as scanned
-from sdkgen.scan.annotations import parse_annotation
-from sdkgen.scan.literals import Scalar, unescape
+from sdkgen.sdk import declarations as scanned
+from sdkgen.sdk.syntax.annotations import parse_annotation
+from sdkgen.sdk.syntax.literals import Scalar, unescape
 
 RETURN_VALUE = "return"  # the one output of a function whose result is not an object
 

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 
 from sdkgen.api.results import Finding
 from sdkgen.api.rules import RULES
-from sdkgen.errors import Problem, SdkgenError, did_you_mean
+from sdkgen.support.errors import Problem, SdkgenError, did_you_mean
 
 _LIKE_AN_ID = re.compile(r"[a-z]+(?:-[a-z]+)+")  # no Python name has a hyphen
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from sdkgen.api.generated import ModuleReader
 from sdkgen.api.surface import TYPES, Declaration
-from sdkgen.scan.handwritten import Namespace, read_namespace
-from sdkgen.scan.modules import Block, scan_blocks, split_blocks
-from sdkgen.scan.origin import is_generated
+from sdkgen.sdk.handwritten import Namespace, read_namespace
+from sdkgen.sdk.modules import Block, scan_blocks, split_blocks
+from sdkgen.sdk.origin import is_generated
 
 COMPILED = (".so", ".pyd")
 

@@ -9,7 +9,7 @@ from packaging.version import InvalidVersion, Version
 
 from sdkgen.api.changes import ADDED, REMOVED, PackageChange, changed_keys
 from sdkgen.api.surface import Surface
-from sdkgen.scan.distribution import Distribution
+from sdkgen.distribution.metadata import Distribution
 
 _PYTHON = "Python version"  # no requirement has a space in its name
 

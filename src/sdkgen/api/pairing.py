@@ -10,8 +10,8 @@ from sdkgen.api.changes import ADDED, REMOVED, DeclarationChange, MemberChange, 
 from sdkgen.api.renames import are_alike, renamed_declarations, renamed_members
 from sdkgen.api.surface import TYPES, Declaration, Kind, Member, Surface
 from sdkgen.api.types import names_in, respelled
-from sdkgen.graph import reachable
-from sdkgen.scan.annotations import parse_annotation
+from sdkgen.sdk.syntax.annotations import parse_annotation
+from sdkgen.support.graph import reachable
 
 Change = DeclarationChange | MemberChange
 Pair = tuple[str, str]

@@ -8,9 +8,9 @@ from sdkgen.api.exports import Source, add_exports
 from sdkgen.api.modules import COMPILED, File, Reading, module_name, read_versions
 from sdkgen.api.results import NotCompared
 from sdkgen.api.surface import Kind, Role, Surface, pack
-from sdkgen.parallel import parallel_map
-from sdkgen.scan.detect import UTILITIES_FILE, detect
-from sdkgen.scan.distribution import read_distribution
+from sdkgen.distribution.metadata import read_distribution
+from sdkgen.sdk.detect import UTILITIES_FILE, detect
+from sdkgen.support.parallel import parallel_map
 from sdkgen.tree import Tree
 
 _BYTES_WORTH_WORKERS = 4 << 20

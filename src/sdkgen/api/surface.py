@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from msgspec import Struct, msgpack
 
-from sdkgen.scan.distribution import Distribution
+from sdkgen.distribution.metadata import Distribution
 
 
 class Kind(StrEnum):

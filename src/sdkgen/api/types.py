@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 
 from sdkgen.api.surface import Declaration, Kind
-from sdkgen.scan.annotations import TypeNode, parse_annotation
+from sdkgen.sdk.syntax.annotations import TypeNode, parse_annotation
 
 _ATOMS = {
     "any": "Any",

@@ -9,8 +9,8 @@ from typing import Any
 import click
 
 from sdkgen.cli.terminal import progress_bar, show_problems
-from sdkgen.collector import collector_paused
-from sdkgen.errors import Problem, SdkgenError, did_you_mean
+from sdkgen.support.collector import collector_paused
+from sdkgen.support.errors import Problem, SdkgenError, did_you_mean
 
 COMMANDS = ("generate", "check", "validate", "diff", "rewrite", "extract", "audit")
 COULD_NOT_RUN = 2

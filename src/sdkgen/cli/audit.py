@@ -9,7 +9,7 @@ from sdkgen.cli.options import jobs_option, ref_option
 from sdkgen.cli.output import emit, format_for, output_options, wants_colour
 
 if TYPE_CHECKING:
-    from sdkgen.workflows.audit_result import Audit
+    from sdkgen.accounting.result import Audit
 
 _FORMATS = ("text", "json", "markdown", "html")
 

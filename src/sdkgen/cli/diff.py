@@ -74,7 +74,7 @@ def diff(
     OLD and NEW are each a wheel, an sdist, a folder, a schema or name==version. Neither is ever imported.
     """
     from sdkgen.cli.terminal import show_problems
-    from sdkgen.errors import Problem
+    from sdkgen.support.errors import Problem
     from sdkgen.workflows.diff import diff
 
     form = format_for(form, output, _FORMATS)

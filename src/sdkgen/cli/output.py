@@ -58,7 +58,7 @@ def _write_file(chunks: Iterable[bytes | memoryview], name: str) -> None:
     """An existing file is replaced only by a whole report."""
     from pathlib import Path
 
-    from sdkgen.atomic import replace_file
+    from sdkgen.support.atomic import replace_file
 
     path = Path(name)
     if path.exists() and not path.is_file():  # a pipe or a device

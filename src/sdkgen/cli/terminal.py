@@ -8,9 +8,9 @@ from contextlib import contextmanager
 
 import click
 
-from sdkgen import progress
-from sdkgen.errors import Problem
 from sdkgen.report.safe_text import printable
+from sdkgen.support import progress
+from sdkgen.support.errors import Problem
 
 _QUIET_SECONDS = 1.0
 _REDRAW_SECONDS = 0.1

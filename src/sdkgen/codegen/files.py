@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from sdkgen.codegen.context import ModuleContext
-from sdkgen.codegen.layout import ModuleNames
+from sdkgen.codegen.plan.layout import ModuleNames
 from sdkgen.codegen.views.classes import inputs_file, outputs_file
 from sdkgen.codegen.views.config import config_file
 from sdkgen.codegen.views.enums import enum_views

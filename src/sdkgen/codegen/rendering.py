@@ -8,7 +8,7 @@ import jinja2
 from jinja2 import nodes
 from jinja2.compiler import CodeGenerator, Frame
 
-from sdkgen.data import data_folder
+from sdkgen.support.data import data_folder
 
 
 class _DirectCode(CodeGenerator):

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from sdkgen.parallel import available_cores, parallel_map
+from sdkgen.support.parallel import available_cores, parallel_map
 from sdkgen.tree import Tree
 
 Shared = TypeVar("Shared")

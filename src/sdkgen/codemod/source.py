@@ -6,7 +6,7 @@ import tokenize
 import warnings
 
 from sdkgen.codemod.refusal import CannotRewrite
-from sdkgen.scan.origin import is_generated
+from sdkgen.sdk.origin import is_generated
 
 # Loose on purpose: the codemod decides. It only spares modules that cannot hold a plain `import builtins`.
 _MAY_IMPORT = re.compile(rb"import\b(?:[\w\x80-\xff., \t\f]|\\\r?\n?)*?\bbuiltins\b(?![ \t]+as\b)")

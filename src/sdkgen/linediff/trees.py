@@ -9,7 +9,7 @@ from sdkgen.linediff.files import compare_file
 from sdkgen.linediff.pairing import Pair, pair_files
 from sdkgen.linediff.results import FileDiff, Folded, unusual_bytes
 from sdkgen.linediff.spool import Spool, Ticket, open_spool
-from sdkgen.parallel import parallel_map
+from sdkgen.support.parallel import parallel_map
 from sdkgen.tree import Tree
 
 if TYPE_CHECKING:

@@ -5,15 +5,15 @@ from operator import attrgetter
 
 from msgspec.structs import replace
 
-from sdkgen.codegen.literals import enum_number
-from sdkgen.codegen.naming import enum_member_name, is_lone_symbol, snake, title
+from sdkgen.codegen.spelling.literals import enum_number
+from sdkgen.codegen.spelling.naming import enum_member_name, is_lone_symbol, snake, title
 from sdkgen.recover.inventory import FunctionFile, ResourceFile
 from sdkgen.recover.object_types import ObjectType
 from sdkgen.recover.properties import Properties
 from sdkgen.recover.texts import Texts
 from sdkgen.recover.tokens import TOKEN, lower_first
 from sdkgen.recover.type_specs import PRIMITIVES, Side, Spec, as_union, shown_as
-from sdkgen.scan.declarations import Enum, EnumMember, Function, Member, ObjectClass
+from sdkgen.sdk.declarations import Enum, EnumMember, Function, Member, ObjectClass
 
 _METHOD_TOKEN = re.compile(r"[\w.:/-]+")
 _member_facts = attrgetter(

@@ -3,11 +3,11 @@
 from typing import Literal, TypeAlias
 from unicodedata import normalize
 
-from sdkgen.codegen.naming import KEYWORDS
-from sdkgen.codegen.scopes import ALWAYS, RESOURCE_ATTRIBUTES, RESOURCE_CLASSES
-from sdkgen.scan.declarations import Module
-from sdkgen.scan.literals import unescape
+from sdkgen.codegen.spelling.naming import KEYWORDS
+from sdkgen.codegen.spelling.scopes import ALWAYS, RESOURCE_ATTRIBUTES, RESOURCE_CLASSES
 from sdkgen.schema.tokens import PROVIDER_PREFIX
+from sdkgen.sdk.declarations import Module
+from sdkgen.sdk.syntax.literals import unescape
 
 Effect: TypeAlias = tuple[Literal["hidden-name", "import", "environment", "plugin"], str]
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from sdkgen.dialects import dialect_for
 from sdkgen.recover.inventory import Folder, Inventory
-from sdkgen.scan.detect import Detected, Evidence, narrowed
+from sdkgen.sdk.detect import Detected, Evidence, narrowed
 
 
 def refined(inventory: Inventory) -> Detected:

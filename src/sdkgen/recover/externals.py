@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, Protocol, runtime_checkable
 
-from sdkgen.codegen.naming import token_name, unreserved
-from sdkgen.errors import Problem
+from sdkgen.codegen.spelling.naming import token_name, unreserved
+from sdkgen.distribution.versions import is_semver
 from sdkgen.recover.tokens import PLAIN_FORMAT, python_folder
 from sdkgen.recover.type_specs import Name, Side, Spec
 from sdkgen.schema.references import Reference, parse_reference
 from sdkgen.schema.scopes import ReferencedSchema, Resolver
 from sdkgen.schema.tokens import schema_module
-from sdkgen.versions import is_semver
+from sdkgen.support.errors import Problem
 
 GUESSED_KEY = "guessedTokens"  # of an extracted schema: the names of the packages that had no `--ref`
 

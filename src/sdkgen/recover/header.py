@@ -3,19 +3,19 @@
 import re
 from collections import Counter
 
-from sdkgen.codegen.naming import default_package_name
 from sdkgen.codegen.options import Options
 from sdkgen.codegen.project.distribution import distribution
+from sdkgen.codegen.spelling.naming import default_package_name
 from sdkgen.dialects import Dialect
-from sdkgen.errors import SdkgenError
+from sdkgen.distribution.versions import to_semver
 from sdkgen.recover.type_specs import Spec
-from sdkgen.scan.declarations import Resource
-from sdkgen.scan.detect import UTILITIES_FILE, Detected
-from sdkgen.scan.utilities import constants
 from sdkgen.schema.model import Package, Parameterization, PythonOptions
 from sdkgen.schema.tokens import PROVIDER_PREFIX
+from sdkgen.sdk.declarations import Resource
+from sdkgen.sdk.detect import UTILITIES_FILE, Detected
+from sdkgen.sdk.utilities import constants
+from sdkgen.support.errors import SdkgenError
 from sdkgen.tree import Tree
-from sdkgen.versions import to_semver
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
 _REQUIREMENT = re.compile(r"([A-Za-z0-9][\w.-]*)(.*)", re.DOTALL)

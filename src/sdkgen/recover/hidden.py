@@ -11,10 +11,10 @@ from functools import cache, partial
 from typing import Literal, NamedTuple, TypeAlias
 
 from sdkgen.dialects import Dialect
-from sdkgen.graph import reachable
 from sdkgen.recover.names import Target
 from sdkgen.recover.object_types import ObjectType
 from sdkgen.recover.type_specs import ANY, PRIMITIVES, Spec, as_union, leaf_of, references_in, with_leaf
+from sdkgen.support.graph import reachable
 
 Need: TypeAlias = tuple[str, str]  # what an import line brings in: a kind of class, and from where
 Reader: TypeAlias = Literal["resource", "function", "config", "types"]

@@ -10,13 +10,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sdkgen.dialects import dialect_for
-from sdkgen.parallel import parallel_map
 from sdkgen.recover.effects import Effect, effects_of
 from sdkgen.recover.self_references import find_self_references
-from sdkgen.scan.config import read_config_stub
-from sdkgen.scan.declarations import Enum, Function, Member, Module, ObjectClass, Resource
-from sdkgen.scan.detect import UTILITIES_FILE, Detected, Evidence, rare_markers
-from sdkgen.scan.modules import INPUTS_IMPORT, OUTPUTS_IMPORT, scan_index, scan_module
+from sdkgen.sdk.config import read_config_stub
+from sdkgen.sdk.declarations import Enum, Function, Member, Module, ObjectClass, Resource
+from sdkgen.sdk.detect import UTILITIES_FILE, Detected, Evidence, rare_markers
+from sdkgen.sdk.modules import INPUTS_IMPORT, OUTPUTS_IMPORT, scan_index, scan_module
+from sdkgen.support.parallel import parallel_map
 from sdkgen.tree import Tree
 
 CONFIG_FOLDER = "config"

@@ -9,7 +9,7 @@ from sdkgen.recover.inventory import CONFIG_FOLDER, Folder, Inventory, ResourceF
 from sdkgen.recover.object_types import ObjectType, ObjectTypes
 from sdkgen.recover.tokens import TOKEN, Tokens, Unrecorded
 from sdkgen.recover.type_specs import ANY, Name, Side, Spec, local_reference
-from sdkgen.scan.declarations import Enum
+from sdkgen.sdk.declarations import Enum
 
 PROVIDER_REFERENCE = "#/provider"
 

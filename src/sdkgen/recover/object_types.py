@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Literal, TypeAlias
 
-from sdkgen.graph import reachable
 from sdkgen.recover.inventory import CONFIG_FOLDER, Folder, Inventory
 from sdkgen.recover.type_specs import Name, locate, names_in
-from sdkgen.scan.declarations import Member, ObjectClass
+from sdkgen.sdk.declarations import Member, ObjectClass
+from sdkgen.support.graph import reachable
 
 Compatibility: TypeAlias = Literal["", "tfbridge20", "kubernetes20"]
 _ClassKey: TypeAlias = tuple[str, bool, str]  # a folder, whether it is in `outputs.py`, and a name

@@ -6,8 +6,8 @@ from operator import attrgetter
 
 from sdkgen.recover.texts import Texts
 from sdkgen.recover.type_specs import PRIMITIVES, Side, Spec, as_union, shown_as, type_spec
-from sdkgen.scan.annotations import parse_annotation
-from sdkgen.scan.declarations import Member
+from sdkgen.sdk.declarations import Member
+from sdkgen.sdk.syntax.annotations import parse_annotation
 
 Reference = Callable[[str, str, Side, bool], Spec]  # of a dotted name, a folder, a side, and "is an object"
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from itertools import islice
 
-from sdkgen.codegen.naming import token_name
+from sdkgen.codegen.spelling.naming import token_name
 from sdkgen.dialects import dialect_for
 from sdkgen.recover.definitions import Definitions
 from sdkgen.recover.externals import Externals
@@ -15,10 +15,10 @@ from sdkgen.recover.properties import Properties
 from sdkgen.recover.texts import Texts
 from sdkgen.recover.tokens import Tokens, python_folder
 from sdkgen.recover.type_specs import ANY, Side, Spec, local_reference, locate
-from sdkgen.scan.declarations import ObjectClass
-from sdkgen.scan.detect import Detected
-from sdkgen.scan.modules import Block, scan_blocks, scan_index, scan_module, split_blocks
 from sdkgen.schema.tokens import schema_module
+from sdkgen.sdk.declarations import ObjectClass
+from sdkgen.sdk.detect import Detected
+from sdkgen.sdk.modules import Block, scan_blocks, scan_index, scan_module, split_blocks
 from sdkgen.tree import Tree
 
 # Takes the bridge's `ec2/vpc`, and also the `ec2` that `extract` guesses when it has no `--ref`.

@@ -6,10 +6,10 @@ the constructor's docstring.
 
 import re
 
-from sdkgen.codegen.literals import docstring_text
 from sdkgen.codegen.markdown.descriptions import VERBATIM
+from sdkgen.codegen.spelling.literals import docstring_text
 from sdkgen.recover.type_specs import Spec
-from sdkgen.scan.declarations import Module, Resource
+from sdkgen.sdk.declarations import Module, Resource
 
 
 def find_self_references(module: Module, source: bytes) -> set[str]:

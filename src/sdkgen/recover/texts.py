@@ -1,11 +1,11 @@
 """Turns docstrings and literals back into the text of a schema."""
 
-from sdkgen.codegen.docstrings import DEFAULT_FUNCTION_LEAD
 from sdkgen.codegen.markdown import Descriptions
 from sdkgen.codegen.markdown.descriptions import VERBATIM
+from sdkgen.codegen.spelling.docstrings import DEFAULT_FUNCTION_LEAD
 from sdkgen.dialects import Dialect
-from sdkgen.scan.declarations import Function, ObjectClass, Resource
-from sdkgen.scan.literals import Scalar, unescape
+from sdkgen.sdk.declarations import Function, ObjectClass, Resource
+from sdkgen.sdk.syntax.literals import Scalar, unescape
 
 _RESOURCE_PLACEHOLDER = "Create a ", " resource with the given unique name, props, and options."
 

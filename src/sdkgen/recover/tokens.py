@@ -7,7 +7,7 @@ from functools import cache
 from itertools import pairwise
 from typing import Protocol
 
-from sdkgen.codegen.naming import snake, token_name
+from sdkgen.codegen.spelling.naming import snake, token_name
 from sdkgen.recover.inventory import Inventory, loosely
 from sdkgen.schema.tokens import PROVIDER_PREFIX, schema_module
 

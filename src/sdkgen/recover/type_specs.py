@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from sdkgen.scan.annotations import TypeNode, parse_annotation
+from sdkgen.sdk.syntax.annotations import TypeNode, parse_annotation
 
 Spec: TypeAlias = dict[str, Any]
 Side: TypeAlias = Literal["wrapped", "bare", "output"]

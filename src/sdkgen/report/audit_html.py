@@ -1,8 +1,8 @@
 """An audit as one HTML page."""
 
+from sdkgen.accounting.result import NOT_COVERED, NOTICE_TITLES, Audit
 from sdkgen.linediff.results import FileDiff
 from sdkgen.report.page import Packs, render_page
-from sdkgen.workflows.audit_result import NOT_COVERED, NOTICE_TITLES, Audit
 
 
 def audit_html(audit: Audit) -> str:

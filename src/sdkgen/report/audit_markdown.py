@@ -1,7 +1,7 @@
 """An audit as Markdown, for a pull-request comment or a review's record."""
 
+from sdkgen.accounting.result import NOT_COVERED, NOTICE_TITLES, Audit, AuditedFile
 from sdkgen.report.markdown import Section, code, document, hunks_section, prose
-from sdkgen.workflows.audit_result import NOT_COVERED, NOTICE_TITLES, Audit, AuditedFile
 
 _MOST_OPEN_ROWS = 12
 

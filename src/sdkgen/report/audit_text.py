@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from textwrap import fill
 from typing import Any
 
+from sdkgen.accounting.result import NOT_COVERED, NOTICE_TITLES, Audit, AuditedFile
 from sdkgen.report.diff_json import FORMAT_VERSION
 from sdkgen.report.diff_text import Style, hunks_text
 from sdkgen.report.wording import counted
-from sdkgen.workflows.audit_result import NOT_COVERED, NOTICE_TITLES, Audit, AuditedFile
 
 _WIDTH = 100
 

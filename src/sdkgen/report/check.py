@@ -4,8 +4,8 @@ import shlex
 from collections.abc import Iterator, Sequence
 
 from sdkgen.linediff import FileDiff
-from sdkgen.listing import first_few
 from sdkgen.report.wording import counted, one_line
+from sdkgen.support.listing import first_few
 from sdkgen.workflows.check import Checked
 
 _LINES_PER_FILE = 40

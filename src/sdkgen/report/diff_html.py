@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from sdkgen import progress
 from sdkgen.api.results import Severity
 from sdkgen.linediff.results import FileDiff
 from sdkgen.report.findings import HEADINGS
 from sdkgen.report.page import Packs, render_page
+from sdkgen.support import progress
 from sdkgen.workflows.diff_result import Diff
 
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 import click
 
 from sdkgen.linediff.results import FileDiff, Folded, unusual_bytes
-from sdkgen.listing import first_few
 from sdkgen.report.safe_text import printable
 from sdkgen.report.wording import counted, one_line
+from sdkgen.support.listing import first_few
 from sdkgen.workflows.diff_result import Diff
 
 _LINE_COLOURS = {

@@ -15,10 +15,10 @@ import jinja2
 import msgspec
 from markupsafe import Markup, escape
 
-from sdkgen.data import data_folder
 from sdkgen.linediff.results import FileDiff
 from sdkgen.report.diff_text import hunks_text
 from sdkgen.report.wording import counted, one_line
+from sdkgen.support.data import data_folder
 
 _PACK_BYTES = 1 << 20
 _COMPRESSION_LEVEL = 5  # past this, packs shrink little and take much longer

@@ -2,8 +2,8 @@
 
 import os
 
-from sdkgen.errors import Problem
 from sdkgen.report.wording import counted
+from sdkgen.support.errors import Problem
 from sdkgen.workflows.rewrite import Rewrite
 
 

@@ -2,13 +2,13 @@
 
 from msgspec.structs import replace
 
-from sdkgen.errors import InvalidSchemaError, Problem
 from sdkgen.schema.checks import check_package
 from sdkgen.schema.findings import Findings, Place, Spec
 from sdkgen.schema.header import bind_header, bind_version
 from sdkgen.schema.metaschema import well_formed
 from sdkgen.schema.model import Dependency, Function, Package, Resource
 from sdkgen.schema.scopes import OtherPackages, Resolver, Scope
+from sdkgen.support.errors import InvalidSchemaError, Problem
 
 
 def bind(

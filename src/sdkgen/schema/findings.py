@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, TypeAlias
 
-from sdkgen.errors import Problem, did_you_mean
+from sdkgen.support.errors import Problem, did_you_mean
 
 Spec: TypeAlias = dict[str, Any]  # one object of the document
 Place: TypeAlias = tuple[str | int, ...]  # the keys that lead to a value

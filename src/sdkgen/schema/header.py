@@ -2,10 +2,10 @@
 
 import re
 
+from sdkgen.distribution.versions import is_semver
 from sdkgen.schema.findings import Findings, Place, Spec
 from sdkgen.schema.model import Package, Parameterization, PythonOptions
 from sdkgen.schema.tokens import compiled_format
-from sdkgen.versions import is_semver
 
 _ANY_MODULE = "(.*)"
 

@@ -5,10 +5,10 @@ import re
 from collections import Counter
 from typing import Any
 
-from sdkgen.errors import InvalidSchemaError, Problem
 from sdkgen.schema.excerpts import excerpt
 from sdkgen.schema.findings import Place, pointer
 from sdkgen.schema.limits import too_deep
+from sdkgen.support.errors import InvalidSchemaError, Problem
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 

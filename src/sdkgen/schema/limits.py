@@ -1,6 +1,6 @@
 """How large a schema may be. Each limit is far above the largest real provider."""
 
-from sdkgen.errors import Problem, SdkgenError
+from sdkgen.support.errors import Problem, SdkgenError
 
 MAX_BYTES = 512 * 2**20
 MAX_DEPTH = 200  # objects and lists inside each other

@@ -6,8 +6,8 @@ from typing import Any
 import jsonschema_rs
 import msgspec
 
-from sdkgen.data import data_folder
 from sdkgen.schema.findings import Findings, Spec
+from sdkgen.support.data import data_folder
 
 SECTIONS = ("types", "resources", "functions")
 

@@ -8,9 +8,9 @@ from typing import Any, BinaryIO
 
 import msgspec
 
-from sdkgen.errors import InvalidSchemaError, Problem, SdkgenError
 from sdkgen.schema.findings import Spec
 from sdkgen.schema.limits import MAX_BYTES
+from sdkgen.support.errors import InvalidSchemaError, Problem, SdkgenError
 
 STDIN = "-"
 YAML_SUFFIXES = (".yaml", ".yml")

@@ -16,12 +16,12 @@ from yaml.events import (
     SequenceEndEvent,
 )
 
-from sdkgen.errors import InvalidSchemaError, Problem, SdkgenError
 from sdkgen.schema.excerpts import excerpt
 from sdkgen.schema.json_reading import repeated_key
 from sdkgen.schema.limits import MAX_ALIAS_CHARACTERS, MAX_ALIAS_VALUES, MAX_DEPTH, too_deep
 from sdkgen.schema.metaschema import keys_that_take
 from sdkgen.schema.values import BOOLEAN_WORDS, other_meaning, unquoted_key
+from sdkgen.support.errors import InvalidSchemaError, Problem, SdkgenError
 
 _Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})

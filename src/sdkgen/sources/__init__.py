@@ -3,7 +3,7 @@
 import os
 import re
 
-from sdkgen.errors import Problem, SdkgenError
+from sdkgen.support.errors import Problem, SdkgenError
 from sdkgen.tree import Tree, is_archive, open_tree
 
 Source = str | os.PathLike[str]

@@ -15,8 +15,8 @@ from packaging.utils import InvalidName, canonicalize_name, canonicalize_version
 from packaging.version import InvalidVersion, Version
 from platformdirs import user_cache_path
 
-from sdkgen import progress
-from sdkgen.errors import Problem, SdkgenError
+from sdkgen.support import progress
+from sdkgen.support.errors import Problem, SdkgenError
 
 _PROGRESS_SECONDS = 0.25
 # Wheels only: to download an sdist, pip runs its build code.

@@ -2,7 +2,7 @@
 
 import os
 
-from sdkgen.errors import Problem, SdkgenError
+from sdkgen.support.errors import Problem, SdkgenError
 from sdkgen.tree.base import MODULE_SUFFIXES, MemoryTree, Oddity, Tree
 
 __all__ = ["MODULE_SUFFIXES", "MemoryTree", "Oddity", "Tree", "is_archive", "open_tree"]

@@ -1,6 +1,6 @@
 """How large a tree may be. The largest real SDK has about 6,000 files and 150 MB."""
 
-from sdkgen.errors import Problem, SdkgenError
+from sdkgen.support.errors import Problem, SdkgenError
 
 MEGABYTE = 1 << 20
 MAX_FILES = 100_000

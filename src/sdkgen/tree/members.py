@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Generic, Literal, NamedTuple, TypeVar
 
-from sdkgen.errors import Problem, SdkgenError
+from sdkgen.support.errors import Problem, SdkgenError
 from sdkgen.tree import limits
 from sdkgen.tree.base import Oddity
 

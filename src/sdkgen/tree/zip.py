@@ -13,7 +13,7 @@ from typing import Any
 
 import deflate
 
-from sdkgen.errors import Problem, SdkgenError
+from sdkgen.support.errors import Problem, SdkgenError
 from sdkgen.tree import limits
 from sdkgen.tree.base import Tree
 from sdkgen.tree.members import Entry, damaged, list_members

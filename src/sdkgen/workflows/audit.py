@@ -1,34 +1,12 @@
 """`sdkgen.audit`: accounts for every file of an SDK, and leaves a person those that it cannot."""
 
-import re
 from collections.abc import Iterable
 
-from sdkgen.collector import collector_paused
-from sdkgen.errors import Problem
-from sdkgen.linediff import FileDiff, compare_file
-from sdkgen.recover.effects import VITAL_NAMES
-from sdkgen.recover.inventory import Inventory
-from sdkgen.scan import utilities
-from sdkgen.scan.contents import hazard, is_metadata
-from sdkgen.scan.detect import UTILITIES_FILE, Detected
-from sdkgen.scan.distribution import PLUGIN_FILE, read_plugin
-from sdkgen.scan.line_ends import has_windows_lines, with_unix_lines
+from sdkgen.accounting.judge import account_for
+from sdkgen.accounting.result import Audit
 from sdkgen.sources import Source
+from sdkgen.support.collector import collector_paused
 from sdkgen.tree import Tree
-from sdkgen.workflows.audit_notices import notices
-from sdkgen.workflows.audit_packaging import absences, objections
-from sdkgen.workflows.audit_result import Audit, AuditedFile
-from sdkgen.workflows.regeneration import (
-    CannotRegenerateError,
-    Regenerated,
-    Regeneration,
-    age_warnings,
-    comparable,
-    open_sdk,
-)
-
-_PROJECT_FILES = ("pyproject.toml", "setup.py")
-_VERSION_LINE = re.compile(rb'^(  version|VERSION) = "[\w.+-]*"$', re.MULTILINE)  # builds fill it in
 
 
 @collector_paused()
@@ -39,102 +17,4 @@ def audit(
 
     The SDK is generated from `schema` if there is one, and otherwise from what `extract` recovers.
     """
-    tree, detected = open_sdk(sdk)
-    best: Regenerated | None = None
-    regeneration = Regeneration(tree, detected, schema, refs, jobs, verbatim=True)
-    try:
-        best = regeneration.best()
-        warnings = best.warnings + age_warnings(tree, detected, best)
-    except CannotRegenerateError as error:
-        cause = error.problems[0].message
-        warnings = [Problem(f"nothing could be regenerated: {cause}", tree.origin, warning=True)]
-    files = _Judge(tree, detected, best).files(regeneration.inventory)
-    if has_windows_lines(tree.get(detected.folder + "__init__.py", b"")):
-        warnings.append(
-            Problem("lines end in CRLF, and were compared as if in LF", tree.origin, warning=True)
-        )
-    return Audit(
-        name=detected.distribution.name or detected.package,
-        version=detected.version,
-        dialect=best.dialect if best else detected.dialects[0],
-        tool_name=detected.tool_name,
-        files=files,
-        notices=notices(tree, regeneration.inventory),
-        warnings=warnings,
-    )
-
-
-class _Judge:
-    def __init__(self, tree: Tree, detected: Detected, regenerated: Regenerated | None) -> None:
-        self._tree, self._detected, self._regenerated = tree, detected, regenerated
-        self._sources = regenerated.sources if regenerated else {}
-        self._differing = set(regenerated.differing if regenerated else ())
-
-    def files(self, inventory: Inventory) -> list[AuditedFile]:
-        tree = self._tree
-        files = {path: self._by_content(path) for path in {*tree, *self._differing}}
-
-        def object_to(path: str, reason: str) -> None:
-            file = files.get(path) or AuditedFile(path, "handwritten")
-            status = "modified" if file.explained else file.status
-            files[path] = file._replace(status=status, reasons=(*file.reasons, reason))
-
-        digests = self._regenerated.digests if self._regenerated else {}
-        for path, reason in objections(tree, self._detected, digests):
-            object_to(path, reason)
-        for path, reason in absences(tree):
-            files.setdefault(path, AuditedFile(path, "modified", (reason,)))
-        for name in sorted(VITAL_NAMES):
-            for path in inventory.effects.get(("hidden-name", name), ()):
-                if path in self._sources:
-                    object_to(path, f"gives `{name}` another meaning")
-        return [files[path] for path in sorted(files)]
-
-    def _by_content(self, path: str) -> AuditedFile:
-        if path in self._sources and path not in self._differing:
-            return AuditedFile(path, "generated")
-        if path not in self._tree:
-            return AuditedFile(path, "modified", ("is missing",), self._diff(path))
-        if path == self._detected.folder + UTILITIES_FILE:
-            return self._utilities(path)
-        if self._is_metadata(path):
-            return AuditedFile(path, "metadata")
-        if path in self._sources:
-            return AuditedFile(path, "modified", (), self._diff(path))
-        reasons = [f"is {description}" for description in filter(None, [hazard(path, self._tree)])]
-        return AuditedFile(path, "handwritten", tuple(reasons), compare_file(path, None, self._tree[path]))
-
-    def _is_metadata(self, path: str) -> bool:
-        if path == self._detected.folder + PLUGIN_FILE:
-            # Builds rewrite this file. What it says is among the notices, but must be about this package.
-            plugin = read_plugin(self._tree[path])
-            name = self._regenerated.package.name if self._regenerated else None
-            return bool(plugin and name in (None, (plugin.parameters or plugin).name))
-        if path in self._sources and path.removeprefix(self._detected.project_folder) in _PROJECT_FILES:
-            assert self._regenerated
-            pair = comparable(self._tree[path], self._regenerated.generated[self._sources[path]])
-            return len({_VERSION_LINE.sub(rb"\1", content, count=1) for content in pair}) == 1
-        return is_metadata(path, self._tree, self._detected.folder, self._detected.project_folder)
-
-    def _diff(self, path: str) -> FileDiff:
-        assert self._regenerated
-        expected = self._regenerated.generated[self._sources[path]]
-        if path not in self._tree:
-            return compare_file(path, expected, None)
-        actual, expected = comparable(self._tree[path], expected)
-        return compare_file(path, expected, actual)
-
-    def _utilities(self, path: str) -> AuditedFile:
-        content = with_unix_lines(self._tree[path])
-        if utilities.recognise(content):
-            return AuditedFile(path, "known")
-        if self._detected.own and path in self._sources:
-            return AuditedFile(path, "modified", (), self._diff(path))
-        # Upstream's text is known only by its digest, so all that the digest does not cover is shown.
-        if utilities.revision_of(content) and utilities.HEADER.match(content):
-            reason = "has upstream's body, and after it more than constants"
-            return AuditedFile(
-                path, "modified", (reason,), compare_file(path, utilities.without_tail(content), content)
-            )
-        reason = "is no revision of upstream's that sdkgen knows"
-        return AuditedFile(path, "modified", (reason,), compare_file(path, None, content))
+    return account_for(sdk, schema, refs, jobs)

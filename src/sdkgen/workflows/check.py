@@ -6,19 +6,19 @@ from typing import NamedTuple, Unpack
 
 from msgspec.structs import replace
 
-from sdkgen.collector import collector_paused
 from sdkgen.dialects import OWN_TOOL, dialect_for, distinct_releases
-from sdkgen.errors import Problem, SdkgenError
 from sdkgen.linediff import FileDiff, compare_file
-from sdkgen.scan.line_ends import with_unix_lines
+from sdkgen.reproduce.candidates import workable
+from sdkgen.reproduce.drift import Comparison, Drift, Verdict
+from sdkgen.reproduce.existing import ExistingSdk, Generator
 from sdkgen.schema.model import Package
 from sdkgen.schema.reading import read_document
 from sdkgen.sources import is_sdk, open_source
-from sdkgen.workflows.candidates import workable
-from sdkgen.workflows.detect import ExistingSdk, Generator
-from sdkgen.workflows.drift import Comparison, Drift, Verdict
+from sdkgen.sources.packages import bind_document, version_to_set
+from sdkgen.support.collector import collector_paused
+from sdkgen.support.errors import Problem, SdkgenError
+from sdkgen.support.line_ends import with_unix_lines
 from sdkgen.workflows.generation import generation_options
-from sdkgen.workflows.packages import bind_document, version_to_set
 from sdkgen.workflows.settings import (
     FilePath,
     GenerationOptions,

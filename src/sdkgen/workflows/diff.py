@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
-from sdkgen.errors import Problem
+from sdkgen.distribution.reasons import release_reasons
 from sdkgen.linediff.selection import Selection
 from sdkgen.linediff.trees import Wanted, compare_trees
-from sdkgen.scan.reasons import release_reasons
 from sdkgen.sources import Source
 from sdkgen.sources.align import Aligned
 from sdkgen.sources.release import Release
+from sdkgen.support.errors import Problem
 from sdkgen.tree import Tree
 from sdkgen.workflows.diff_result import Diff
 from sdkgen.workflows.diff_sides import open_sides
@@ -76,7 +76,7 @@ def diff(
         report = compare(sides.old_whole, sides.new_whole, ignore=ignore, selected=selected, jobs=jobs)
         result = result._replace(api=report)
     if audit:
-        from sdkgen.workflows.diff_audit import unexplained_changes
+        from sdkgen.accounting.unexplained import unexplained_changes
 
         unexplained, reasons = unexplained_changes(sides, _in_whole(sides, found.digests).keys(), refs, jobs)
         distinct = list(dict.fromkeys([*result.reasons, *reasons]))

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from sdkgen.errors import Problem
 from sdkgen.linediff.results import FileDiff, Folded
 from sdkgen.sources.release import Release
+from sdkgen.support.errors import Problem
 
 if TYPE_CHECKING:
     from sdkgen.api.results import ApiReport

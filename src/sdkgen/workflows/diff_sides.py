@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sdkgen.errors import Problem
 from sdkgen.sources import Source, is_sdk, open_source
 from sdkgen.sources.align import Aligned, align
 from sdkgen.sources.release import Release, release_of
+from sdkgen.support.errors import Problem
 from sdkgen.tree import Tree
 
 
@@ -23,7 +23,7 @@ def open_sides(old: Source | Tree, new: Source | Tree, refs: Sequence[Source]) -
     if isinstance(before, Tree) and isinstance(after, Tree):
         return Opened(align(before, after), release_of(before), release_of(after), warnings)
 
-    from sdkgen.workflows.diff_schemas import render_like, upstream_utilities
+    from sdkgen.reproduce.schema_side import render_like, upstream_utilities
 
     sdk = next((side for side in (before, after) if isinstance(side, Tree)), None)
     before, after = (

@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from sdkgen.collector import collector_paused
 from sdkgen.dialects import OWN_TOOL
-from sdkgen.errors import Problem
+from sdkgen.reproduce.regeneration import Regeneration, age_warnings
 from sdkgen.sources import Source
+from sdkgen.sources.sdks import open_sdk
+from sdkgen.support.collector import collector_paused
+from sdkgen.support.errors import Problem
 from sdkgen.tree import MODULE_SUFFIXES, Tree
-from sdkgen.workflows.regeneration import Regeneration, age_warnings, open_sdk
 
 
 class Extracted(NamedTuple):

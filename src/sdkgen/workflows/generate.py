@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import NamedTuple, Unpack
 
-from sdkgen.codegen.sdk import GeneratedSdk
-from sdkgen.collector import collector_paused
-from sdkgen.errors import Problem, SdkgenError
+from sdkgen.codegen.generated import GeneratedSdk
+from sdkgen.sources.packages import load_package
+from sdkgen.support.collector import collector_paused
+from sdkgen.support.errors import Problem, SdkgenError
 from sdkgen.workflows.generation import generation_options
-from sdkgen.workflows.packages import load_package
 from sdkgen.workflows.settings import FilePath, GenerationOptions, read_settings, required
 
 
@@ -49,7 +49,7 @@ def generate(
     sdk = GeneratedSdk(package, options)
     warnings += [*schema_warnings, *sdk.warnings]
     if wheel:
-        from sdkgen.codegen.project.wheel import write_wheel
+        from sdkgen.output.wheel import write_wheel
 
         path = write_wheel(sdk, package, options, folder, force=force, jobs=jobs)
         if not package.version:
@@ -58,7 +58,7 @@ def generate(
             )
         return Generated(path, sdk.package_dir, warnings, [], [], [], [])
 
-    from sdkgen.workflows.output.project import write_project
+    from sdkgen.output.project import write_project
 
     if settings.overlay and Path(settings.overlay).resolve().is_relative_to(
         folder.resolve() / sdk.package_dir

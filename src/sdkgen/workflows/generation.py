@@ -6,7 +6,7 @@ from warnings import catch_warnings
 
 from sdkgen.codegen.options import Options
 from sdkgen.dialects import OWN_TOOL, dialect_for
-from sdkgen.errors import Problem, SdkgenError
+from sdkgen.support.errors import Problem, SdkgenError
 from sdkgen.tree import MODULE_SUFFIXES, open_tree
 from sdkgen.workflows.settings import Settings, read_text
 

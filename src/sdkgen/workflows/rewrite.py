@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from sdkgen.atomic import replace_file
 from sdkgen.codemod import CannotRewrite, predates_builtins, rewrite_source
-from sdkgen.errors import Problem, SdkgenError
-from sdkgen.parallel import parallel_map
+from sdkgen.support.atomic import replace_file
+from sdkgen.support.errors import Problem, SdkgenError
+from sdkgen.support.parallel import parallel_map
 from sdkgen.tree import MODULE_SUFFIXES
 from sdkgen.tree.folder import FolderTree
 

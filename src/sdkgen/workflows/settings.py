@@ -10,8 +10,8 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sdkgen.errors import Problem, SdkgenError, did_you_mean
 from sdkgen.schema.excerpts import excerpt
+from sdkgen.support.errors import Problem, SdkgenError, did_you_mean
 
 SETTINGS_FILE = "sdkgen.toml"
 

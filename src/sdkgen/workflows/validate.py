@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from sdkgen.codegen.generated import GeneratedSdk
 from sdkgen.codegen.options import Options
-from sdkgen.codegen.sdk import GeneratedSdk
-from sdkgen.collector import collector_paused
-from sdkgen.errors import InvalidSchemaError, Problem, SdkgenError
 from sdkgen.schema.reading import origin_of
-from sdkgen.workflows.packages import load_package
+from sdkgen.sources.packages import load_package
+from sdkgen.support.collector import collector_paused
+from sdkgen.support.errors import InvalidSchemaError, Problem, SdkgenError
 from sdkgen.workflows.settings import FilePath, read_settings, required
 
 

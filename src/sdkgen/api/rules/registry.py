@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from sdkgen.api.results import Severity
 from sdkgen.api.surface import Kind, Role
-from sdkgen.listing import first_few
+from sdkgen.support.listing import first_few
 
 PACKAGE = "package"
 

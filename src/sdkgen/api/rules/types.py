@@ -5,7 +5,7 @@ from sdkgen.api.results import Severity
 from sdkgen.api.rules.registry import Note, Verdict, rule
 from sdkgen.api.surface import Role
 from sdkgen.api.types import holds, names_in, short
-from sdkgen.scan.annotations import parse_annotation
+from sdkgen.sdk.syntax.annotations import parse_annotation
 
 _READ = (Role.OUTPUT, Role.SETTING)
 _ALL = (Role.INPUT, *_READ)

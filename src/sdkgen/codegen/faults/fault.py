@@ -3,7 +3,7 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
-from sdkgen.codegen.imports import FileKey
+from sdkgen.codegen.spelling.imports import FileKey
 
 
 class Harm(Enum):

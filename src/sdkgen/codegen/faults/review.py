@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from sdkgen.codegen.faults import members
 from sdkgen.codegen.faults.fault import Fault, Harm
 from sdkgen.codegen.faults.modules import ImportRun, collisions, foreign_references, stem_of
-from sdkgen.codegen.imports import ENUMS, INIT, INPUTS, OUTPUTS, FileKey, Imports
-from sdkgen.codegen.layout import Layout, ModuleNames
-from sdkgen.errors import Problem, SdkgenError
+from sdkgen.codegen.plan.layout import Layout, ModuleNames
+from sdkgen.codegen.spelling.imports import ENUMS, INIT, INPUTS, OUTPUTS, FileKey, Imports
+from sdkgen.support.errors import Problem, SdkgenError
 from sdkgen.tree import Tree
 
 _HINT = "leave out --dialect, and sdkgen mends this"

@@ -4,8 +4,8 @@ from msgspec import Struct
 
 from sdkgen.codegen.options import Options
 from sdkgen.codegen.project.requirements import python_requires, requirements
+from sdkgen.distribution.versions import to_python
 from sdkgen.schema.model import Package
-from sdkgen.versions import to_python
 
 UNSTAMPED_VERSION = "0.0.0"
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from sdkgen.codegen.literals import literal_value, quoted, upstream_string
 from sdkgen.codegen.project.distribution import Distribution, stamped_version
 from sdkgen.codegen.project.requirements import EXTENSION_FLOOR, allows_older_pulumi, pulumi_floor
+from sdkgen.codegen.spelling.literals import literal_value, quoted, upstream_string
 from sdkgen.dialects import Dialect
-from sdkgen.errors import Problem, SdkgenError
+from sdkgen.distribution.versions import to_python
 from sdkgen.schema.model import ObjectRef, ObjectType, Package
-from sdkgen.versions import to_python
+from sdkgen.support.errors import Problem, SdkgenError
 
 _HINT = "leave out --dialect to have this mended"
 _FLOOR_WITHOUT_SINGLE_CALLS = "3.165.0"

@@ -5,13 +5,13 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from sdkgen.codegen.literals import double_quoted, quoted
 from sdkgen.codegen.options import Options
 from sdkgen.codegen.project.distribution import Distribution, distribution, package_readme, stamped_version
 from sdkgen.codegen.project.faults import unescaped_literal, upstream_faults
 from sdkgen.codegen.rendering import render
-from sdkgen.errors import Problem
+from sdkgen.codegen.spelling.literals import double_quoted, quoted
 from sdkgen.schema.model import Package
+from sdkgen.support.errors import Problem
 
 _GO_JSON_ESCAPES = {ord(character): f"\\u{ord(character):04x}" for character in "&<>\u2028\u2029"}
 

@@ -6,8 +6,8 @@ from packaging.specifiers import SpecifierSet
 from sdkgen.codegen.project.distribution import Distribution
 from sdkgen.codegen.project.files import placeholder_readme
 from sdkgen.codegen.rendering import render
-from sdkgen.errors import Problem, SdkgenError
 from sdkgen.schema.model import Package
+from sdkgen.support.errors import Problem, SdkgenError
 
 _CONTINUATION = "\n" + " " * 8
 

@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from sdkgen.codegen.naming import snake
+from sdkgen.codegen.spelling.naming import snake
 from sdkgen.dialects import Dialect
-from sdkgen.errors import Problem, SdkgenError
+from sdkgen.distribution.versions import to_python
 from sdkgen.schema.model import Package
-from sdkgen.versions import to_python
+from sdkgen.support.errors import Problem, SdkgenError
 
 if TYPE_CHECKING:
     from packaging.requirements import Requirement

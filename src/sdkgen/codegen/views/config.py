@@ -2,11 +2,11 @@
 
 from msgspec import Struct
 
-from sdkgen.codegen import scopes
 from sdkgen.codegen.context import ModuleContext, Prelude
-from sdkgen.codegen.docstrings import IN_METHOD, IN_MODULE, indented
-from sdkgen.codegen.members import field_names
-from sdkgen.codegen.usage import mentioned
+from sdkgen.codegen.plan.usage import mentioned
+from sdkgen.codegen.spelling import scopes
+from sdkgen.codegen.spelling.docstrings import IN_METHOD, IN_MODULE, indented
+from sdkgen.codegen.spelling.members import field_names
 
 
 class Variable(Struct, frozen=True):

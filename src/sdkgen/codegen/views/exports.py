@@ -7,11 +7,11 @@ import msgspec
 from msgspec import Struct
 
 from sdkgen.codegen.context import ModuleContext
-from sdkgen.codegen.imports import ENUMS, INPUTS
-from sdkgen.codegen.layout import Layout
-from sdkgen.codegen.literals import docstring_text
-from sdkgen.codegen.naming import KEYWORDS, snake, token_name
-from sdkgen.codegen.scopes import identifier
+from sdkgen.codegen.plan.layout import Layout
+from sdkgen.codegen.spelling.imports import ENUMS, INPUTS
+from sdkgen.codegen.spelling.literals import docstring_text
+from sdkgen.codegen.spelling.naming import KEYWORDS, snake, token_name
+from sdkgen.codegen.spelling.scopes import identifier
 
 
 class Submodule(Struct, frozen=True):

@@ -5,10 +5,10 @@ from functools import cache
 
 from msgspec import Struct
 
-from sdkgen.codegen.annotations import Speller
 from sdkgen.codegen.context import ModuleContext
-from sdkgen.codegen.docstrings import indented
-from sdkgen.codegen.literals import double_quoted
+from sdkgen.codegen.spelling.annotations import Speller
+from sdkgen.codegen.spelling.docstrings import indented
+from sdkgen.codegen.spelling.literals import double_quoted
 from sdkgen.schema.model import Property
 
 _wire_literal = cache(double_quoted)

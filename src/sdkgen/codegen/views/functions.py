@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from sdkgen.codegen.annotations import Position
 from sdkgen.codegen.context import ModuleContext, Prelude
-from sdkgen.codegen.docstrings import DEFAULT_FUNCTION_LEAD, IN_CLASS, with_entries
-from sdkgen.codegen.layout import Shape
-from sdkgen.codegen.members import parameter_names
-from sdkgen.codegen.prepare import EMPTY_RESULT
-from sdkgen.codegen.usage import mentioned, result_mentions
+from sdkgen.codegen.plan.layout import Shape
+from sdkgen.codegen.plan.prepare import EMPTY_RESULT
+from sdkgen.codegen.plan.usage import mentioned, result_mentions
+from sdkgen.codegen.spelling.annotations import Position
+from sdkgen.codegen.spelling.docstrings import DEFAULT_FUNCTION_LEAD, IN_CLASS, with_entries
+from sdkgen.codegen.spelling.members import parameter_names
 from sdkgen.codegen.views.classes import entries
 from sdkgen.codegen.views.results import ResultClass, holds_objects, result_class, value_annotation
 from sdkgen.schema.model import Function, MapOf, ObjectType, Property

@@ -2,12 +2,12 @@
 
 import re
 
+from sdkgen.distribution.contents import RECORD_PATH
 from sdkgen.linediff.files import compare_file
 from sdkgen.linediff.fold import rules
 from sdkgen.linediff.fold.rules import Rule
 from sdkgen.linediff.fold.sides import DROPPED, Side
-from sdkgen.scan import utilities
-from sdkgen.scan.contents import RECORD_PATH
+from sdkgen.sdk import utilities
 
 _VERSION = rb"(\d[\w.+!-]*+)"
 _RELEASE_STAMPS = {

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from sdkgen.linediff.search import contains, count, find
-from sdkgen.scan.utilities import HEADER
+from sdkgen.sdk.utilities import HEADER
 
 Span = tuple[int, int]
 

@@ -10,7 +10,7 @@ from sdkgen.linediff.fold import rules
 from sdkgen.linediff.fold.rules import Rule
 from sdkgen.linediff.fold.sides import Side
 from sdkgen.linediff.search import contains
-from sdkgen.scan.utilities import HEADER
+from sdkgen.sdk.utilities import HEADER
 
 _MYPY = b"\nMYPY = False\n\n"
 _GUARDED_DICT = re.compile(

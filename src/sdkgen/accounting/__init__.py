@@ -1,0 +1,1 @@
+"""What `audit` does: accounts for every file of a distribution."""

@@ -1,0 +1,112 @@
+"""Collects the values of an SDK that are only data, and still matter to a reviewer."""
+
+import re
+from base64 import b64decode
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from sdkgen.accounting.result import NOTICE_TITLES, Notice, NoticeKind
+from sdkgen.distribution.contents import entry_points
+from sdkgen.distribution.metadata import PLUGIN_FILE, read_distributions
+from sdkgen.recover.effects import VITAL_NAMES
+from sdkgen.recover.inventory import Inventory
+from sdkgen.sdk.detect import UTILITIES_FILE, Detected
+from sdkgen.sdk.utilities import base_provider, constants
+from sdkgen.support.line_ends import with_unix_lines
+from sdkgen.tree import Tree
+
+# The plain diff already reports download URLs and entry points.
+_NEWS: dict[NoticeKind, str] = {
+    "plugin": "new plugin",
+    "base-provider": "new base provider",
+    "package": "new package name",
+    "requirement": "new requirement",
+    "import": "new import",
+    "environment": "new environment variable read",
+    "hidden-name": "newly hidden name",
+}
+_GENERATORS_REQUIREMENTS = ("packaging", "parver", "pulumi", "semver", "typing-extensions")
+
+
+def notices(tree: Tree, inventory: Inventory) -> list[Notice]:
+    distinct: dict[tuple[str, str], Notice] = {}
+    for notice in (*_declared(tree, inventory.detected), *_in_code(inventory)):
+        distinct.setdefault((notice.kind, notice.value), notice)
+    kinds = list(NOTICE_TITLES)
+    return sorted(distinct.values(), key=lambda notice: (kinds.index(notice.kind), notice.value))
+
+
+def new_notices(old: Iterable[Notice], new: Iterable[Notice]) -> list[str]:
+    """A sentence for each thing that NEW's data makes it do, and OLD's did not. Versions may change."""
+    known = {*map(_subject, old), *(("requirement", name) for name in _GENERATORS_REQUIREMENTS)}
+    fresh = {_subject(notice): notice for notice in new if notice.kind in _NEWS}
+    return [f"{_NEWS[notice.kind]}: {notice.value}" for key, notice in fresh.items() if key not in known]
+
+
+def _subject(notice: Notice) -> tuple[str, str]:
+    if notice.kind == "requirement":
+        return notice.kind, _plain(re.split(r"[^\w.-]", notice.value, maxsplit=1)[0])
+    if notice.kind in ("plugin", "base-provider"):
+        return notice.kind, re.sub(r'(?<=[ "])v?\d+\.\d+\.\d+(?:[-+][\w.+-]+)?(?=[ ":]|$)', "", notice.value)
+    return notice.kind, notice.value
+
+
+def _plain(distribution_name: str) -> str:
+    return re.sub(r"[-_.]+", "-", distribution_name).lower()
+
+
+def _declared(tree: Tree, detected: Detected) -> Iterator[Notice]:
+    plugin, plugin_path = detected.plugin, detected.folder + PLUGIN_FILE
+    if plugin.server:
+        yield Notice("download-url", plugin.server, plugin_path)
+    utilities_path = detected.folder + UTILITIES_FILE
+    support = with_unix_lines(tree.get(utilities_path, b""))
+    url, fixed_version = constants(support)
+    if url:
+        yield Notice("download-url", url, utilities_path)
+    own = plugin.parameters or plugin
+    for version, path in ((own.version, plugin_path), (fixed_version, utilities_path)):
+        if _disagree(version, detected.distribution.version):
+            yield Notice("plugin", f"{own.name} {version}".lstrip(), path)
+    if detected.distribution.name and _plain(detected.package) != _plain(detected.distribution.name):
+        yield Notice("package", detected.package, detected.folder + "__init__.py")
+    for parameters in filter(None, (plugin.parameterization, plugin.extension_parameterization)):
+        described = _base_provider(plugin.name, plugin.version, parameters.name, parameters.value)
+        yield Notice("base-provider", described, plugin_path)
+    if asked_for := base_provider(support):
+        yield Notice("base-provider", _base_provider(*asked_for), utilities_path)
+    # An installer may read any of these files, and they need not agree.
+    for distribution in read_distributions(tree, detected.project_folder):
+        yield from (Notice("requirement", line, distribution.path) for line in distribution.requirements)
+    yield from (Notice("entry-point", entry, path) for entry, path in entry_points(tree).items())
+    yield from (Notice("skipped", path, path) for path in tree.skipped)
+
+
+def _disagree(version: str, distributions: str) -> bool:
+    """Builds spell a pre-release in several ways, so only its numbers count. 0.0.0 is yet to be filled in."""
+    numbers = [re.findall(r"\d+", text)[:3] for text in (version, distributions)]
+    return all(each and set(each) != {"0"} for each in numbers) and numbers[0] != numbers[1]
+
+
+def _base_provider(name: str, version: str, package: str, parameter: str) -> str:
+    """The parameter may tell the base provider which other provider to download."""
+    with suppress(ValueError):
+        parameter = b64decode(parameter).decode()  # as the SDK does, which skips stray characters
+    return f"{name} {version} as {package}: {parameter}"
+
+
+def _in_code(inventory: Inventory) -> Iterator[Notice]:
+    for (kind, value), paths in inventory.effects.items():
+        if kind == "hidden-name":
+            yield from (
+                Notice(kind, f"{value} in {path}", path) for path in paths if value not in VITAL_NAMES
+            )
+        elif not _is_itself(kind, value, inventory.detected.package):
+            yield Notice(kind, value, paths[0])
+
+
+def _is_itself(kind: str, value: str, package: str) -> bool:
+    """A package is named after its plugin. `pulumi-plugin.json` cannot vouch: it may be edited too."""
+    if kind == "plugin":
+        return _plain(value) in (_plain(package), _plain(package).partition("-")[2])
+    return kind == "import" and value == package

@@ -1,0 +1,50 @@
+"""What is wrong with the way that an SDK is packaged, whatever its files hold."""
+
+import sys
+from collections.abc import Iterator, Mapping
+
+from sdkgen.distribution.contents import read_record, record_mismatch, record_paths
+from sdkgen.distribution.metadata import has_malformed_headers, metadata_paths
+from sdkgen.distribution.reasons import describe_oddity
+from sdkgen.distribution.zip_layout import ambiguities
+from sdkgen.sdk.detect import Detected
+from sdkgen.tree import Tree
+from sdkgen.tree.zip import ZipTree
+
+# What runs when Python starts, what builds or installs an SDK, and what every SDK imports.
+_TAKEN_NAMES = sys.stdlib_module_names | {
+    *("sitecustomize", "usercustomize", "pip", "setuptools", "pkg_resources", "wheel"),
+    *("pulumi", "semver", "parver", "packaging", "typing_extensions"),
+}
+
+
+def objections(tree: Tree, detected: Detected, digests: Mapping[str, bytes]) -> Iterator[tuple[str, str]]:
+    """A path and a reason. `digests` has the SHA-256 of the files that were read already."""
+    for record_path in record_paths(tree):
+        record = read_record(tree[record_path])
+        for path in tree:
+            if mismatch := record_mismatch(path, record, tree, digests.get(path)):
+                yield path, mismatch
+    yield from ((oddity.path, describe_oddity(oddity.kind)) for oddity in tree.oddities)
+    if isinstance(tree, ZipTree):
+        yield from ambiguities(tree.origin)
+    for path in metadata_paths(tree):
+        if has_malformed_headers(tree[path]):
+            yield path, "has headers that installers read differently"
+    index = detected.folder + "__init__.py"
+    if tree.kind == "wheel" and detected.folder.count("/") != 1:
+        yield index, "is not in a folder at the top of the wheel, so it installs as something else"
+    if detected.package.lower() in _TAKEN_NAMES:
+        yield index, f"takes the place of the package `{detected.package}`"
+
+
+def absences(tree: Tree) -> Iterator[tuple[str, str]]:
+    """Uninstalling deletes whatever RECORD lists, even with no hash."""
+    records = record_paths(tree)
+    if tree.kind == "wheel" and not records:
+        yield "RECORD", "is missing from the wheel"
+    for record_path in records:
+        for path in read_record(tree[record_path]):
+            written_by_installer = tree.kind != "wheel" and path.endswith(".pyc")
+            if path not in tree and not written_by_installer:
+                yield path, "is listed in RECORD, and is missing"

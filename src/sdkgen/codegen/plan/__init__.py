@@ -1,0 +1,1 @@
+"""Which modules, files and classes an SDK has."""

@@ -1,0 +1,1 @@
+"""What an SDK is packaged as: its metadata, RECORD and project files."""

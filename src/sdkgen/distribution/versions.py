@@ -1,0 +1,90 @@
+"""Converts between a provider's semantic version and its SDK's Python version."""
+
+import re
+
+from sdkgen.dialects import Dialect, dialect_for
+from sdkgen.support.errors import Problem, SdkgenError
+
+_NUMBER = r"(?:0|[1-9][0-9]*)"
+_IDENTIFIER = rf"(?:{_NUMBER}|[0-9]*[A-Za-z-][0-9A-Za-z-]*)"
+_SEMVER = (
+    rf"({_NUMBER}\.{_NUMBER}\.{_NUMBER})"
+    rf"(?:-({_IDENTIFIER}(?:\.{_IDENTIFIER})*))?"
+    r"(?:\+([0-9A-Za-z-]+(?:\.[0-9A-Za-z-]+)*))?"
+)
+_STAGES = {"a": "alpha", "b": "beta", "rc": "rc"}
+_PYTHON_STAGES = {"alpha": "a", "beta": "b"}
+
+
+def is_semver(text: str) -> bool:
+    """Whether `text` is a strict semantic version, with no leading `v`."""
+    return re.fullmatch(_SEMVER, text) is not None
+
+
+def to_semver(text: str) -> str:
+    """A version given as semver or PEP 440, as semver. What is valid as both is read as semver."""
+    bare = text.strip().removeprefix("v")
+    if is_semver(bare):
+        return bare
+
+    from packaging.version import InvalidVersion, Version
+
+    hint = "give a semantic version such as 1.2.0-alpha.7, or a Python one such as 1.2.0a7"
+    try:
+        version = Version(bare)
+    except InvalidVersion:
+        raise SdkgenError(Problem(f"{text!r} is not a version", hint=hint)) from None
+    if version.epoch or len(version.release) > 3:
+        raise SdkgenError(Problem(f"version {text!r} has no semantic form", hint=hint))
+    stage = (_STAGES[version.pre[0]], version.pre[1]) if version.pre else ("", None)
+    marks = [stage, ("post", version.post), ("dev", version.dev)]
+    prerelease = ".".join(f"{word}.{number}" for word, number in marks if number is not None)
+    release = f"{version.major}.{version.minor}.{version.micro}"
+    return release + _after("-", prerelease) + _after("+", version.local or "")
+
+
+def to_python(semver: str, dialect: Dialect | None = None) -> str:
+    """The Python version of a semantic one. Only the default dialect always gives valid PEP 440."""
+    dialect = dialect or dialect_for()
+    match = re.fullmatch(_SEMVER, semver)
+    if not match:
+        raise SdkgenError(Problem(f"{semver!r} is not a semantic version"))
+    release, prerelease, build = match.groups("")
+    words = "alpha|beta|rc|dev|post" if dialect.dev_post_versions else "alpha|beta|rc"
+    joined = re.sub(rf"(?<![^.])({words})\.([0-9]+)(?![^.])", r"\1\2", prerelease)
+    parts = joined.split(".") if joined else []
+    builds = build.split(".") if build else []
+    return release + (_suffix(parts, builds) if dialect.mended else _upstream_suffix(parts, builds))
+
+
+def _suffix(parts: list[str], builds: list[str]) -> str:
+    stage = _take_stage(parts)
+    post, dev = _take(parts, "post"), _take(parts, "dev")
+    post = post or _take(parts, "post")
+    local = re.findall(r"[^.-]+", ".".join(parts + builds))
+    return stage + post + dev + _after("+", ".".join(local))
+
+
+def _upstream_suffix(parts: list[str], builds: list[str]) -> str:
+    stage = _take_stage(parts)
+    after_stage = list(parts)
+    marks = _take(parts, "dev") + _take(parts, "post")
+    # Upstream repeats the marks that follow a stage, and loses the digits of a numeric part.
+    local = ["" if part.isdigit() else part for part in (after_stage if stage else parts)] + builds
+    return stage + marks + ("+" + ".".join(local).replace("-", ".") if local else "")
+
+
+def _take_stage(parts: list[str]) -> str:
+    match = re.fullmatch(r"(alpha|beta|a|b|rc)([0-9]+)", parts[0]) if parts else None
+    if not match:
+        return ""
+    del parts[0]
+    return _PYTHON_STAGES.get(match[1], match[1]) + match[2]
+
+
+def _take(parts: list[str], word: str) -> str:
+    return "." + parts.pop(0) if parts and re.fullmatch(f"{word}[0-9]+", parts[0]) else ""
+
+
+def _after(separator: str, text: str) -> str:
+    return separator + text if text else ""

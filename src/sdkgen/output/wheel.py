@@ -1,0 +1,129 @@
+"""Writes a generated SDK as a wheel, straight from memory. The bytes are the same on every run."""
+
+import base64
+import csv
+import hashlib
+import io
+import os
+import re
+import time
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+import deflate
+from msgspec.structs import replace
+
+from sdkgen.codegen.generated import GeneratedSdk
+from sdkgen.codegen.options import Options
+from sdkgen.codegen.project.distribution import UNSTAMPED_VERSION, distribution
+from sdkgen.codegen.project.metadata import core_metadata
+from sdkgen.codegen.rendering import render
+from sdkgen.codegen.sharing import map_files
+from sdkgen.distribution.versions import to_python
+from sdkgen.schema.model import Package
+from sdkgen.support.atomic import replace_file
+from sdkgen.support.errors import Problem, SdkgenError
+from sdkgen.tree import MODULE_SUFFIXES, open_tree
+
+_LEVEL = 5
+_FIRST_ZIP_SECOND, _LAST_ZIP_SECOND = 315_532_800, 4_354_819_198  # 1980 to 2107
+_UNIX, _REGULAR_FILE = 3, 0o100644
+
+
+class _Member(NamedTuple):
+    path: str
+    deflated: bytes
+    size: int
+    crc: int
+    digest: str  # as RECORD spells it
+
+
+def write_wheel(
+    sdk: GeneratedSdk, package: Package, options: Options, folder: Path, *, force: bool, jobs: int | None
+) -> Path:
+    """Writes the wheel into `folder` and returns its path. `SOURCE_DATE_EPOCH` dates its files."""
+    timestamp = _timestamp()
+    # A project can be given its version later, and a wheel cannot: it has one even if none is stamped.
+    version = to_python(package.version) if package.version else UNSTAMPED_VERSION
+    declared = replace(distribution(package, options, sdk.package_dir), version=version)
+    stem = re.sub(r"[-_.]+", "_", declared.name).lower() + "-" + version
+    target = folder / f"{stem}-py3-none-any.whl"
+    if not force and os.path.lexists(target) and not _is_ours(target, f"{stem}.dist-info/WHEEL"):
+        hint = "move it away, or pass --force to replace it"
+        raise SdkgenError(Problem("a file that sdkgen did not generate is in the way", str(target), hint))
+    dist_info = {
+        f"{stem}.dist-info/METADATA": core_metadata(declared, package).encode(),
+        f"{stem}.dist-info/WHEEL": render("project/wheel.jinja").encode(),
+        f"{stem}.dist-info/top_level.txt": f"{sdk.package_dir}\n".encode(),
+    }
+    members = _package_members(sdk, declared.data_files, jobs)
+    members += (_pack(dist_info, path) for path in dist_info)
+    members.append(_record(members, f"{stem}.dist-info/RECORD"))
+    _write(target, _archive(members, timestamp))
+    return target
+
+
+def _is_ours(wheel: Path, description: str) -> bool:
+    try:
+        return b"\nGenerator: sdkgen\n" in open_tree(wheel).get(description, b"")
+    except SdkgenError:
+        return False
+
+
+def _package_members(sdk: GeneratedSdk, data_files: tuple[str, ...], jobs: int | None) -> list[_Member]:
+    prefix = sdk.package_dir + "/"
+    paths = [
+        path
+        for path in sdk
+        if path.startswith(prefix) and (path.endswith(MODULE_SUFFIXES) or path[len(prefix) :] in data_files)
+    ]
+    return list(map_files(_pack, sdk, sdk, paths, jobs=jobs, label="Packing").values())
+
+
+def _pack(files: Mapping[str, bytes], path: str) -> _Member:
+    content = files[path]
+    digest = base64.urlsafe_b64encode(hashlib.sha256(content).digest()).rstrip(b"=").decode()
+    deflated = bytes(deflate.deflate_compress(content, _LEVEL))
+    return _Member(path, deflated, len(content), deflate.crc32(content), f"sha256={digest}")
+
+
+def _record(members: list[_Member], path: str) -> _Member:
+    text = io.StringIO()
+    rows = [(member.path, member.digest, member.size) for member in members]
+    csv.writer(text, lineterminator="\n").writerows([*rows, (path, "", "")])
+    return _pack({path: text.getvalue().encode()}, path)
+
+
+def _archive(members: list[_Member], timestamp: time.struct_time) -> bytes:
+    # zipfile takes no data that is already deflated, so it only writes the headers and the directory.
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for member in members:
+            entry = zipfile.ZipInfo(member.path, timestamp[:6])
+            entry.create_system, entry.external_attr = _UNIX, _REGULAR_FILE << 16
+            entry.compress_type, entry.CRC = zipfile.ZIP_DEFLATED, member.crc
+            entry.file_size, entry.compress_size = member.size, len(member.deflated)
+            entry.header_offset = buffer.tell()
+            buffer.writelines((entry.FileHeader(), member.deflated))
+            archive.filelist.append(entry)
+        archive.start_dir = buffer.tell()
+    return buffer.getvalue()
+
+
+def _timestamp() -> time.struct_time:
+    text = os.environ.get("SOURCE_DATE_EPOCH") or "0"
+    try:
+        return time.gmtime(min(max(int(text), _FIRST_ZIP_SECOND), _LAST_ZIP_SECOND))
+    except ValueError:
+        hint = "give whole seconds since 1970, as `git log -1 --format=%ct` prints them"
+        raise SdkgenError(Problem(f"SOURCE_DATE_EPOCH is {text!r}, not a number", hint=hint)) from None
+
+
+def _write(target: Path, content: bytes) -> None:
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        replace_file(target, [content])
+    except OSError as error:
+        raise SdkgenError(Problem(f"cannot write the wheel: {error.strerror}", str(target))) from None

@@ -1,0 +1,153 @@
+"""Compares an existing SDK with a generated one, file by file."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from sdkgen.codegen.generated import GeneratedSdk
+from sdkgen.codegen.options import Options
+from sdkgen.codegen.sharing import map_files
+from sdkgen.distribution.metadata import Distribution, read_distribution
+from sdkgen.output.ownership import (
+    PYPROJECT,
+    README,
+    SETUP,
+    Ownership,
+    generator_of,
+)
+from sdkgen.reproduce.existing import ExistingSdk
+from sdkgen.schema.model import Package
+from sdkgen.sdk import utilities
+from sdkgen.sdk.detect import UTILITIES_FILE
+from sdkgen.support.errors import Problem
+from sdkgen.support.line_ends import with_unix_lines
+from sdkgen.tree import MODULE_SUFFIXES
+
+Status = Literal["edited", "missing", "stale"]
+Verdict = Literal["same", "line ends", "edited", "missing"]
+
+
+class Drift(NamedTuple):
+    path: str  # within the project
+    status: Status
+    remark: str = ""
+    foreign: bool = False  # replacing it takes `--force`
+
+
+class Comparison:
+    """One way to generate the SDK, set against the files that exist. Workers get a copy."""
+
+    def __init__(self, package: Package, options: Options, existing: ExistingSdk) -> None:
+        self.sdk = GeneratedSdk(package, options, verify=False)
+        self.files = existing.project(self.sdk.package_dir)
+        self.package = package
+        self.options = options
+        self._existing = existing
+        self._prefix = self.sdk.package_dir + "/"
+        self._ownership = Ownership(self.files, package, self.sdk.package_dir, options)
+
+    def verdicts(self, jobs: int | None, paths: Iterable[str] | None = None) -> dict[str, Verdict]:
+        """Of `paths`, by default all generated files that this kind of SDK should hold."""
+        paths = filter(self._is_expected, self.sdk) if paths is None else paths
+        return map_files(Comparison._verdict, self, self.sdk, paths, jobs=jobs, label="Comparing")
+
+    def drift(self, verdicts: dict[str, Verdict]) -> list[Drift]:
+        found = [Drift(path, "missing") for path, verdict in verdicts.items() if verdict == "missing"]
+        found += [self._edited(path) for path, verdict in verdicts.items() if verdict == "edited"]
+        stale = self._ownership.stale(self.sdk)
+        found += [Drift(path, "stale") for path in stale if self._may_hold(path) or "/" in path]
+        return sorted(found + self.compare_requirements()[0])
+
+    def hand_written(self, drift: list[Drift]) -> list[str]:
+        """The modules in the package that the schema has nothing to do with."""
+        others = set(self.files).difference(self.sdk, (entry.path for entry in drift))
+        return sorted(
+            path for path in others if path.startswith(self._prefix) and path.endswith(MODULE_SUFFIXES)
+        )
+
+    def _may_hold(self, path: str) -> bool:
+        is_built = self.files.kind == "wheel" or self._existing.is_bare_package
+        return path.startswith(self._prefix) or not is_built
+
+    def _is_expected(self, path: str) -> bool:
+        if not self._may_hold(path):
+            return False
+        is_readme = path in (README, self._prefix + README)
+        if path == README and self.options.readme is not None:
+            return True
+        if is_readme or self._ownership.yields_to_user(path):
+            # Builds drop these, and a provider's repository has its own.
+            is_folder = self.files.kind not in ("wheel", "sdist") and not self._existing.is_bare_package
+            return is_folder and not self._existing.is_upstreams
+        return True
+
+    def _verdict(self, path: str) -> Verdict:
+        if path not in self.files:
+            return "missing"
+        present, generated = self.files[path], self.sdk[path]
+        if present == generated:
+            return "same"
+        # Git converts every line end, also those that a description brought along.
+        unix, wanted = (content.replace(b"\r\n", b"\n") for content in (present, generated))
+        if unix == wanted or self._is_upstreams_utilities(path, unix, generated):
+            return "same" if unix == present else "line ends"
+        if self._ownership.yields_to_user(path) and not self._ownership.owns(path, present):
+            return "same"
+        return "edited"
+
+    def _is_upstreams_utilities(self, path: str, present: bytes, generated: bytes) -> bool:
+        """Ours is written anew, so upstream's counts if it is a known one with this package's constants."""
+        if path != self._prefix + UTILITIES_FILE or self.options.dialect.mended:
+            return False
+        known = utilities.recognise(present)
+        base = self.package.parameterization
+        registered = (base.base_name, base.base_version, self.package.name, base.parameter) if base else ()
+        return (
+            known is not None
+            and generator_of(present) == self.options.tool_name
+            and (known.download_url, known.fixed_version) == utilities.constants(generated)
+            and (b"def get_package(" in present) == bool(base)
+            and all(f'"{value}"'.encode() in present for value in registered)
+        )
+
+    def _edited(self, path: str) -> Drift:
+        present = self.files[path]
+        remark = ""
+        if path == self._prefix + UTILITIES_FILE and self._existing.is_upstreams:
+            known = utilities.recognise(with_unix_lines(present))
+            remark = "upstream's, but for other options" if known else "not a known revision of upstream's"
+        return Drift(path, "edited", remark, not self._ownership.owns(path, present))
+
+    def compare_requirements(self) -> tuple[list[Drift], list[Problem]]:
+        """A wheel has no project file to compare, but its metadata says what that required.
+
+        Release builds adjust version ranges, so only a requirement that one side lacks is drift.
+        """
+        if self.files.kind != "wheel" or not (built := read_distribution(self.files)).path:
+            return [], []
+        project = {path: self.sdk[path] for path in (PYPROJECT, SETUP) if path in self.sdk}
+        has, wants = _requirements(built), _requirements(read_distribution(project))
+        remarks = [f"lacks {wants[name]}" for name in wants if name not in has]
+        remarks += [f"adds {has[name]}" for name in has if name not in wants]
+        warnings = [
+            Problem(f"the wheel requires {has[name]}, and the schema {line}", built.path, warning=True)
+            for name, line in wants.items()
+            if has.get(name, line) != line
+        ]
+        return [Drift(built.path, "edited", "; ".join(remarks))] if remarks else [], warnings
+
+
+def _requirements(distribution: Distribution) -> dict[str, str]:
+    """By name, in one spelling. The Python version is among them."""
+    from packaging.requirements import InvalidRequirement, Requirement
+    from packaging.utils import canonicalize_name
+
+    lines = {}
+    for line in (*distribution.requirements, f"python {distribution.python_requires}"):
+        try:
+            requirement = Requirement(line)
+        except InvalidRequirement:
+            lines[line] = line
+        else:
+            requirement.name = canonicalize_name(requirement.name)
+            lines[requirement.name] = str(requirement)
+    return lines

@@ -1,0 +1,82 @@
+"""Works out the generation options of an SDK that already exists."""
+
+from typing import NamedTuple
+
+from sdkgen.dialects import OWN_TOOL
+from sdkgen.distribution.versions import to_semver
+from sdkgen.output.ownership import generator_of, implements_overlay, is_exported
+from sdkgen.schema.model import Package
+from sdkgen.sdk.detect import UTILITIES_FILE, Detected, detect
+from sdkgen.support.errors import SdkgenError
+from sdkgen.tree import Tree
+from sdkgen.tree.view import TreeView
+
+
+class Generator(NamedTuple):
+    """The values of `--dialect` and `--tool-name`; None for one that is left out."""
+
+    dialect: str | None = None
+    tool_name: str | None = None
+
+
+class ExistingSdk:
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self.detected: Detected | None = detect(tree)
+
+    @property
+    def is_upstreams(self) -> bool:
+        return self.detected is not None and not self.detected.own
+
+    @property
+    def predates_dialects(self) -> bool:
+        """The oldest release that sdkgen reproduces taught `_utilities.py` local versions."""
+        support = self.tree.get(self.detected.folder + UTILITIES_FILE, b"") if self.detected else b""
+        return self.is_upstreams and b"get_semver_version(" in support and b".local" not in support
+
+    @property
+    def version(self) -> str | None:
+        """In semver, if the SDK records one."""
+        try:
+            return to_semver(self.detected.version) if self.detected and self.detected.version else None
+        except SdkgenError:
+            return None
+
+    @property
+    def project_prefix(self) -> str:
+        """Where in the tree the project is: empty, or a path with a final `/`."""
+        return self.detected.project_folder if self.detected else ""
+
+    @property
+    def is_bare_package(self) -> bool:
+        return self.detected is not None and not self.detected.folder
+
+    def generators(self, given: Generator) -> list[Generator]:
+        """What may have written the SDK, likeliest first. What is given is kept."""
+        if not self.detected:
+            return [given]
+        tool_name = given.tool_name or self.detected.tool_name
+        dialects = (given.dialect,) if given.dialect else self.detected.dialects
+        if given.tool_name or tool_name != OWN_TOOL:
+            return [Generator(dialect, tool_name) for dialect in dialects]
+        # Under a dialect, naming even the default tool turns off the normalisation of the schema.
+        named = [Generator(dialect, OWN_TOOL) for dialect in dialects if dialect]
+        return [*map(Generator, dialects), *named]
+
+    def project(self, package_dir: str) -> Tree:
+        """The files at the paths that they have in a generated project."""
+        prefix = self.project_prefix
+        if self.is_bare_package:
+            return TreeView(self.tree, lambda path: f"{package_dir}/{path}")
+        return TreeView(self.tree, lambda path: path[len(prefix) :] if path.startswith(prefix) else None)
+
+    def overlays(self, package: Package, generated: Tree, package_dir: str) -> dict[str, bytes]:
+        """The hand-written modules that the package exports, by path within it."""
+        files = self.project(package_dir)
+        extra = [path for path in files if path.startswith(package_dir + "/") and path not in generated]
+        return {
+            path.partition("/")[2]: files[path]
+            for path in extra
+            if path.endswith(".py") and is_exported(files, path)
+            if generator_of(files[path]) is None or implements_overlay(files[path], package)
+        }

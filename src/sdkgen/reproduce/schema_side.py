@@ -1,0 +1,69 @@
+"""Renders a schema as one side of a diff, in the dialect of the other side."""
+
+import os
+from collections.abc import Sequence
+from operator import itemgetter
+
+from sdkgen.codegen.generated import GeneratedSdk
+from sdkgen.codegen.options import Options
+from sdkgen.dialects import OWN_TOOL, dialect_for
+from sdkgen.reproduce.candidates import workable
+from sdkgen.reproduce.existing import ExistingSdk, Generator
+from sdkgen.schema.model import Package
+from sdkgen.sdk import utilities
+from sdkgen.sdk.detect import UTILITIES_FILE
+from sdkgen.sources import Source
+from sdkgen.sources.packages import load_package
+from sdkgen.support.errors import Problem
+from sdkgen.tree import MemoryTree, Tree
+
+_PROBED_BYTES = 4_000_000
+
+
+def render_like(schema: Source, other: Tree | None, refs: Sequence[Source], warnings: list[Problem]) -> Tree:
+    """`other` gives what a schema lacks: the dialect, the tool name, the README and often the version."""
+    existing = ExistingSdk(MemoryTree({}) if other is None else other)
+    package, found = load_package(
+        os.fspath(schema), [os.fspath(ref) for ref in refs], default_version=existing.version
+    )
+    warnings += found
+    readme = (
+        existing.tree.get(existing.project_prefix + "README.md") if not existing.is_bare_package else None
+    )
+
+    generators = existing.generators(Generator())
+    tried = []
+    for _, sdk in workable(generators, lambda generator: _generated(package, generator, readme)):
+        distance = _distance(sdk, existing.project(sdk.package_dir)) if len(generators) > 1 else 0
+        tried.append((distance, sdk))
+        if not distance:
+            break
+    _, closest = min(tried, key=itemgetter(0))
+    warnings += closest.warnings
+    return closest
+
+
+def upstream_utilities(tree: Tree) -> list[str]:
+    """The paths of known upstream `_utilities.py` files. sdkgen writes its own, so no line would match."""
+    paths = [path for path in tree if path.rpartition("/")[2] == UTILITIES_FILE]
+    return [path for path in paths if utilities.recognise(tree[path])]
+
+
+def _generated(package: Package, generator: Generator, readme: bytes | None) -> GeneratedSdk:
+    options = Options(
+        dialect=dialect_for(*generator),
+        tool_name=generator.tool_name or OWN_TOOL,
+        readme=None if readme is None else readme.decode(errors="replace"),
+    )
+    return GeneratedSdk(package, options, verify=False)
+
+
+def _distance(sdk: GeneratedSdk, existing: Tree) -> int:
+    """How many lines of a sample differ. Markers do not tell all releases apart, and this does."""
+    shared = [path for path in sdk if path in existing and not path.endswith(UTILITIES_FILE)]
+    step = sum(map(existing.size_hint, shared)) // _PROBED_BYTES + 1
+    sample = [path for path in shared[::step] if existing.size_hint(path) < _PROBED_BYTES]
+    files = ((sdk[path], existing[path]) for path in sample)
+    return sum(
+        1 + len(set(ours.splitlines()) ^ set(theirs.splitlines())) for ours, theirs in files if ours != theirs
+    )

@@ -1,0 +1,148 @@
+"""Reads input, output and result classes.
+
+Every reader takes what it knows, and appends to `leftovers` the text that it could not place.
+"""
+
+import re
+from typing import Literal
+
+from msgspec.structs import replace
+
+from sdkgen.sdk.declarations import Member, ObjectClass
+from sdkgen.sdk.syntax.literals import (
+    IN_DOCSTRING,
+    IN_DOUBLE_QUOTES,
+    IN_TRIPLE_QUOTES,
+    LITERAL,
+    docstring_text,
+    parse_default,
+    parse_literal,
+)
+
+_OPTIONAL = ("Optional[", "pulumi.Input[Optional[", "pulumi.Output[Optional[")
+_DECORATORS = (
+    r"\n    @(?:_builtins\.)?property\n"
+    rf'    @pulumi\.getter(?:\(name="({IN_DOUBLE_QUOTES})"\))?'
+    rf'(?:\n    @_utilities\.deprecated\("""({IN_TRIPLE_QUOTES})"""\))?'
+)
+_ACCESSORS = (
+    r"\n    def (\w+)\(self\) -> (.*):"
+    rf'(?:\n        """({IN_DOCSTRING})""")?'
+    r'(?:\n        return pulumi\.get\(self, "\w+"\)\n)?'
+    r'(?:\n    @\w+\.setter\n    def .*\n        pulumi\.set\(self, "\w+", value\)\n)?'
+)
+_GETTER = re.compile(_DECORATORS + _ACCESSORS)
+_EDITED_GETTER = re.compile(f"(?:{_DECORATORS})?{_ACCESSORS}")
+_CLASS_HEAD = re.compile(rf'class (\w+)(\(dict\))?:(?:\n    """({IN_DOCSTRING})""")?')
+_DEFAULT = re.compile(r"\n        if (\w+) is None:\n            \w+ = (.*)")
+_CONST = re.compile(rf'pulumi\.set\(__self__, "(\w+)", ({LITERAL})\)\n')
+_ALIAS = re.compile(r"^(\w+) = \1_+$", re.MULTILINE)  # upstream's name for a class that sdkgen had to rename
+_ENTRY = re.compile(r"\n        :param (.*?) (\w+): ")
+_TYPE_CHECK = re.compile(r"isinstance\((\w+), (?:_builtins\.)?(\w*)")
+
+
+def read_getters(text: str, leftovers: list[str]) -> tuple[str, list[Member], str]:
+    """The text before the getters of a class, their members, and the text after them."""
+    parts = _GETTER.split(text)
+    if "(self) -> " in "".join(parts[::6]):
+        # A member whose decorators were edited still counts: other files' imports depend on its type.
+        parts = _EDITED_GETTER.split(text)
+        leftovers.append(parts[0].rpartition("\n\n")[2] if len(parts) > 1 else "")
+    members = [
+        Member(
+            name,
+            wire_name or name,
+            annotation,
+            not annotation.startswith(_OPTIONAL),
+            docstring_text(docstring, 8) if docstring else "",
+            deprecation or "",
+        )
+        for wire_name, deprecation, name, annotation, docstring in zip(
+            parts[1::6], parts[2::6], parts[3::6], parts[4::6], parts[5::6], strict=True
+        )
+    ]
+    leftovers += filter(None, parts[6:-1:6])
+    return parts[0], members, parts[-1] if members else ""
+
+
+def read_object_class(text: str, leftovers: list[str]) -> ObjectClass | None:
+    """Reads from the decorator of a class, or from the TypedDict before it."""
+    start = 0 if text.startswith("@") else text.find("\n@pulumi.input_type\n") + 1
+    head = _CLASS_HEAD.match(text, text.find("\n", start) + 1)
+    if not head:
+        leftovers.append(text)
+        return None
+    role: Literal["input", "output", "result"]
+    role = "input" if text.startswith("@pulumi.input", start) else "output" if head[2] else "result"
+    constructor, members, rest = read_getters(text[head.end() :], leftovers)
+    leftovers.append(_ALIAS.sub("", rest) if " = " in rest else rest)
+    description, blank_lines = docstring_text(head[3], 4) if head[3] else "", -1
+    if role != "result":
+        body_start = 0
+        if (opening := constructor.find('):\n        """\n')) >= 0:
+            body_start = constructor.find('\n        """\n', opening + 14)
+            docstring = constructor[opening + 14 : body_start + 9]
+            if description or not _starts_with_entry(docstring, members):
+                lead, blank_lines = _lead_text(docstring_text(docstring, 8), members)
+                description = description or lead
+            if role == "output" and ("Union[" in docstring or "Any" in constructor[:opening]):
+                _add_documented_types(members, docstring)
+        _add_values(members, constructor[body_start:], leftovers)
+    else:
+        checks = dict(_TYPE_CHECK.findall(constructor))
+        members = [replace(m, checked_as_union=True) if _is_union(m, checks) else m for m in members]
+    warns_of_keys = role == "output" and constructor.startswith("\n    @staticmethod\n    def __key_warning")
+    return ObjectClass(head[1], role, tuple(members), description, blank_lines, warns_of_keys)
+
+
+def _is_union(member: Member, checks: dict[str, str]) -> bool:
+    """Upstream checks a union as a dict. sdkgen does not check it, nor a constant integer."""
+    if member.name not in checks:
+        return member.type.kind != "any" and member.type.literal is None
+    return (
+        checks[member.name] == "dict" and "Mapping[" not in member.annotation and "'" not in member.annotation
+    )
+
+
+def _starts_with_entry(docstring: str, members: list[Member]) -> bool:
+    entry = _ENTRY.match(docstring)
+    return bool(entry and entry[2] == next((member.name for member in members if member.description), None))
+
+
+def _lead_text(docstring: str, members: list[Member]) -> tuple[str, int]:
+    entries = sum(1 for member in members if member.description)
+    return count_blank_lines(docstring.rsplit("\n:param ", entries)[0]) if entries else (docstring, -1)
+
+
+def count_blank_lines(lead: str) -> tuple[str, int]:
+    """The text that stands before `:param` entries, and the number of blank lines after it."""
+    text = lead.rstrip("\n")
+    return text, len(lead) - len(text) if text else -1
+
+
+def _add_documented_types(members: list[Member], docstring: str) -> None:
+    documented = {name: annotation for annotation, name in _ENTRY.findall(docstring)}
+    for index, member in enumerate(members):
+        annotation = documented.get(member.name, "")
+        if "Union[" in annotation or (annotation and "Any" in member.annotation):
+            members[index] = replace(member, documented_as=annotation)
+
+
+def _add_values(members: list[Member], body: str, leftovers: list[str]) -> None:
+    defaults = dict(_DEFAULT.findall(body)) if " is None:" in body else {}
+    consts = dict(_CONST.findall(body))
+    if not defaults and not consts:
+        return
+    for index, member in enumerate(members):
+        if member.name in consts:
+            member = replace(member, const=parse_literal(consts[member.name]))
+        if member.name in defaults:
+            member = with_default(member, defaults[member.name], leftovers)
+        members[index] = member
+
+
+def with_default(member: Member, expression: str, leftovers: list[str]) -> Member:
+    if default := parse_default(expression):
+        return replace(member, default=default[0], environment=default[1])
+    leftovers.append(expression)
+    return member

@@ -1,0 +1,36 @@
+"""Reads the configuration: the class in `config/vars.py`, and its stub."""
+
+import re
+
+from sdkgen.sdk.classes import with_default
+from sdkgen.sdk.declarations import Member
+from sdkgen.sdk.syntax.literals import IN_DOCSTRING, IN_SINGLE_QUOTES, docstring_text
+
+_STUB_VARIABLE = re.compile(rf'\n(\S+): ((?:Optional\[)?\w+\]?)\n(?:"""({IN_DOCSTRING})"""\n)?')
+_VARIABLE = re.compile(
+    r"\n    @(?:_builtins\.)?property\n    def (\w+)\(self\) -> (.*):\n"
+    rf'(?:        """({IN_DOCSTRING})"""\n)?'
+    r"        return (?:_utilities\.first_set\()?"
+    rf"__config__\.get(?:_\w+)?\('({IN_SINGLE_QUOTES})'\)(?:(?: or|,) (.*))?\n"
+)
+
+
+def read_config(text: str, leftovers: list[str]) -> list[Member]:
+    parts = _VARIABLE.split(text[text.find("\n") :])
+    leftovers += filter(None, parts[::6])
+    variables = []
+    for name, annotation, docstring, wire_name, default in zip(
+        parts[1::6], parts[2::6], parts[3::6], parts[4::6], parts[5::6], strict=True
+    ):
+        variable = Member(name, wire_name, annotation, False, docstring_text(docstring or "", 8))
+        variables.append(with_default(variable, default, leftovers) if default else variable)
+    return variables
+
+
+def read_config_stub(source: bytes) -> list[Member]:
+    """A stub has one name for each variable, and no defaults."""
+    text = source.decode(errors="replace").replace("\r\n", "\n")
+    return [
+        Member(name, name, annotation, False, docstring_text(docstring, 0))
+        for name, annotation, docstring in _STUB_VARIABLE.findall(text)
+    ]

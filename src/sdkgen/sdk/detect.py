@@ -1,0 +1,186 @@
+"""Says which generator wrote an SDK, from a sample of its files."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple, TypeAlias
+
+from sdkgen.dialects import OLDEST, OWN_TOOL, TRAITS, dialect_for, distinct_releases
+from sdkgen.distribution.metadata import PLUGIN_FILE, Distribution, Plugin, read_distribution, read_plugin
+from sdkgen.sdk import utilities
+from sdkgen.support.line_ends import with_unix_lines
+from sdkgen.tree import Tree
+
+UTILITIES_FILE = "_utilities.py"
+
+Evidence: TypeAlias = tuple[str, bool]  # the name of a trait, and whether a file shows it to hold
+
+_SAMPLED_MODULES = 24
+_SAMPLED_INPUTS = 3
+_SMALL_FILE = 200_000
+
+
+class Detected(NamedTuple):
+    folder: str  # the package's path in the tree with a final `/`; empty if the tree is the package itself
+    package: str  # the import name
+    tool_name: str
+    version: str  # as written, semver or PEP 440; empty if the SDK records none
+    releases: tuple[str, ...]  # of `dialects.distinct_releases()`, those that the markers allow, oldest first
+    own: bool  # sdkgen wrote it, with or without `--dialect`
+    plugin: Plugin
+    distribution: Distribution
+
+    @property
+    def project_folder(self) -> str:
+        """Where the packaging files are, written like `folder`."""
+        return _parent(self.folder)
+
+    @property
+    def dialects(self) -> tuple[str | None, ...]:
+        """The values of `--dialect` that may have been used, likeliest first. None is sdkgen's default."""
+        may_be_default = self.own and distinct_releases()[-1] in self.releases
+        return (None, *reversed(self.releases)) if may_be_default else self.releases
+
+
+def detect(tree: Tree) -> Detected | None:
+    """None if the tree holds no Pulumi SDK. Of several, the one nearest the root."""
+    folder = package_folder(tree)
+    if folder is None:
+        return None
+    samples = {path: with_unix_lines(tree[path]) for path in _sample_paths(tree, folder)}
+    headers = filter(None, map(utilities.HEADER.match, samples.values()))
+    tool_names = Counter(header[1].decode(errors="replace") for header in headers)
+    plugin = read_plugin(tree.get(folder + PLUGIN_FILE, b""))
+    if not tool_names and not plugin:
+        return None
+    plugin = plugin or Plugin()
+    tool_name = tool_names.most_common(1)[0][0] if tool_names else OWN_TOOL
+    name = folder.removeprefix(_parent(folder)).rstrip("/")
+    distribution = read_distribution(tree, _parent(folder))
+    support = tree.get(folder + UTILITIES_FILE, b"")
+    releases = narrowed(
+        distinct_releases(), [found for source in samples.values() for found in markers(source)]
+    )
+    if revision := utilities.revision_of(support):
+        until = revision.until or float("inf")
+        releases = _keep(releases, [r for r in releases if revision.since <= int(r[2:]) < until])
+    releases = _by_requirements(releases, distribution.requirements)
+    written = (plugin.parameters or plugin).version or utilities.constants(support)[1] or distribution.version
+    return Detected(
+        folder=folder,
+        package=name or _name_in(samples.get("__init__.py", b"")),
+        tool_name=tool_name,
+        version="" if written == "0.0.0" else written,
+        releases=releases,
+        own=not revision and (tool_name == OWN_TOOL or b"\ndef get_plugin_download_url() -> " in support),
+        plugin=plugin,
+        distribution=distribution,
+    )
+
+
+def predates_dialects(tree: Tree, detected: Detected) -> bool:
+    """Whether its `_utilities.py`, or the oldest runtime that it allows, is from before the first dialect."""
+    revision = utilities.revision_of(tree.get(detected.folder + UTILITIES_FILE, b""))
+    if revision and revision.since != OLDEST:
+        return revision.since < OLDEST
+    oldest = _numbers(dialect_for(f"3.{OLDEST}").pulumi_floor)
+    return any(_numbers(floor) < oldest for floor in _pulumi_floors(detected.distribution.requirements))
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"[0-9]{1,9}", version)]
+
+
+def _pulumi_floors(requirements: tuple[str, ...]) -> set[str]:
+    return {floor for line in requirements for floor in re.findall(r"^pulumi\b[^-_]*>=([0-9.]+)", line)}
+
+
+def package_folder(paths: Mapping[str, bytes]) -> str | None:
+    """The path of the SDK's package, as in `Detected.folder`."""
+    marks = Counter(
+        path[: path.rfind("/") + 1]
+        for path in paths
+        if path.rpartition("/")[2] in (UTILITIES_FILE, PLUGIN_FILE)
+    )
+    return min(marks, key=lambda folder: (-marks[folder], folder.count("/"), folder), default=None)
+
+
+def _parent(folder: str) -> str:
+    return folder[: folder.rstrip("/").rfind("/") + 1]
+
+
+def narrowed(releases: Iterable[str], evidence: Iterable[Evidence]) -> tuple[str, ...]:
+    """The releases that least of the evidence speaks against, so that one edited file is outvoted."""
+    votes = Counter(evidence)
+    against = {
+        release: sum(
+            count for (trait, holds), count in votes.items() if TRAITS[trait].holds_in(minor) != holds
+        )
+        for release in releases
+        for minor in [int(release[2:])]
+    }
+    return tuple(release for release, count in against.items() if count == min(against.values()))
+
+
+_KEYWORD = re.compile(rb"\n {17}\w+: (Optional\[pulumi\.Input\[|pulumi\.Input\[Optional\[)")
+_ARGS_LEAD = re.compile(rb"The set of arguments for constructing a \w+ resource\.\n(\n?) {8}:param ")
+_OPTIONAL_ITEM = re.compile(rb": NotRequired\[pulumi\.Input\[Optional\[[\w.\[]*'\w+Args(Dict)?'")
+
+
+def markers(source: bytes) -> Iterator[Evidence]:
+    """What one generated module shows of its dialect."""
+    head = source[:400]
+    if b"\nfrom enum import Enum\n" in head:
+        yield "doubled_enum_import", head.count(b"\nimport builtins\n") == 2
+    elif b"\nimport warnings\n" not in head:
+        return
+    yield "qualified_builtins", b"\nimport builtins" in head
+    yield "private_builtins", b"\nimport builtins as _builtins\n" in head
+    yield from rare_markers(source)
+    if b"Dict(TypedDict):\n" in source:
+        yield "unguarded_dicts", b"\nMYPY = False\n" not in source
+        if item := _OPTIONAL_ITEM.search(source):
+            yield "dict_items_name_classes", not item[1]
+    if (constructor := source.rfind(b"\n    def _internal_init(")) >= 0:
+        yield "type_tokens", b'\n@pulumi.type_token("' in source
+        yield "pulumi_type_attribute", b'):\n\n    pulumi_type = "' in source
+        if lead := _ARGS_LEAD.search(source):
+            yield "spaced_lead_text", bool(lead[1])
+        if keyword := _KEYWORD.search(source, constructor):
+            yield "optional_inside_input", keyword[1].startswith(b"pulumi")
+
+
+def rare_markers(source: bytes) -> Iterator[Evidence]:
+    """Those that few modules show, so that a sample can miss them."""
+    if b", Literal" in source[:600]:
+        yield "literal_consts", True
+    if b"Dict', 'outputs." in source:
+        yield "outputs_as_inputs", True
+
+
+def _sample_paths(tree: Tree, folder: str) -> list[str]:
+    modules = sorted(path for path in tree if path.startswith(folder) and path.endswith(".py"))
+    inputs = sorted((path for path in modules if path.endswith("/_inputs.py")), key=tree.size_hint)
+    enums = [path for path in modules if path.endswith("/_enums.py")]
+    entries = [path for path in modules if not path.endswith(("/_inputs.py", "/outputs.py", "/__init__.py"))]
+    spread = entries[:: len(entries) // _SAMPLED_MODULES + 1]
+    small_inputs = [path for path in inputs if tree.size_hint(path) < _SMALL_FILE][-_SAMPLED_INPUTS:]
+    fixed = [path for path in (folder + "provider.py", folder + "__init__.py") if path in tree]
+    return list(dict.fromkeys(fixed + (small_inputs or inputs[:1]) + enums[:1] + spread))
+
+
+def _by_requirements(releases: tuple[str, ...], requirements: tuple[str, ...]) -> tuple[str, ...]:
+    """A schema can replace a requirement or add one, so these only choose among what the markers allow."""
+    floors = _pulumi_floors(requirements)
+    releases = _keep(releases, [r for r in releases if dialect_for(r).pulumi_floor in floors])
+    parsers = [line for line in requirements if line in ("parver>=0.2.1", "packaging>=24.0")]
+    return narrowed(releases, [("packaging_requirement", line.startswith("packaging")) for line in parsers])
+
+
+def _keep(releases: tuple[str, ...], chosen: list[str]) -> tuple[str, ...]:
+    return tuple(chosen) or releases
+
+
+def _name_in(root_module: bytes) -> str:
+    match = re.search(rb"""(?:"fqn": "|lazy_import\(')(\w+)""", root_module)
+    return match[1].decode() if match else ""

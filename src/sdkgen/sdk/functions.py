@@ -1,0 +1,99 @@
+"""Reads functions and methods."""
+
+import re
+
+from msgspec.structs import replace
+
+from sdkgen.sdk.classes import count_blank_lines
+from sdkgen.sdk.declarations import Function, Member
+from sdkgen.sdk.syntax.annotations import parse_annotation
+from sdkgen.sdk.syntax.literals import IN_DOCSTRING, IN_SINGLE_QUOTES, IN_TRIPLE_QUOTES, docstring_text
+
+_HEAD = re.compile(rf'def (\w+)\((?>((?>.*,\n)*+.*)\) -> )(.*):(?:\n    """({IN_DOCSTRING})""")?')
+_PARAMETER = re.compile(r"^ *(\w+): (.*?)( = None)?,?$", re.MULTILINE)
+_DEPRECATION = re.compile(rf'\n    pulumi\.log\.warn\("""\w+ is deprecated: ({IN_TRIPLE_QUOTES})"""\)')
+_ARGUMENT = re.compile(rf"\n    __args__\['({IN_SINGLE_QUOTES})'\] = (\w+)")
+_CALL = re.compile(
+    r"\n    (?:\w+ = |return )?(?:pulumi\.runtime|_utilities)\.((?:invoke|call)\w*)"
+    rf"\('({IN_SINGLE_QUOTES})', __args__(?:.*?, typ=([\w.]+))?(.*)"
+)
+_ENTRY = re.compile(r"(?P<type>.*?) (?P<name>\w+): ")
+_ENTRY_INDENT = "\n       "
+
+
+def read_function(text: str, leftovers: list[str]) -> Function | None:
+    """Reads a plain function, its `_output` form, or one followed by the other."""
+    first, _, second = text.partition("\ndef ")
+    function = _read_def(first, leftovers)
+    twin = _read_def("def " + second, leftovers, documented=function is None) if second else None
+    if not function or not twin:
+        return function or twin
+    required = {parameter.name for parameter in twin.parameters if parameter.required}
+    return replace(
+        function,
+        parameters=tuple(replace(p, required=True) if p.name in required else p for p in function.parameters),
+        returns=twin.returns,
+        has_output_form=True,
+    )
+
+
+def read_method(text: str, leftovers: list[str]) -> Function | None:
+    """Reads a method that has lost its class's indentation."""
+    return _read_def(text, leftovers, method=True)
+
+
+def _read_def(
+    text: str, leftovers: list[str], *, method: bool = False, documented: bool = True
+) -> Function | None:
+    head = _HEAD.match(text)
+    call = head and _CALL.search(text, head.end())
+    if not head or not call:
+        leftovers.append(text)
+        return None
+    preamble = text[head.end() : call.start()]
+    wire_names = {name: wire_name for wire_name, name in _ARGUMENT.findall(preamble)}
+    signature = _PARAMETER.findall(head[2])
+    if not method:
+        del signature[-1:]  # opts
+    docstring = docstring_text(head[4], 4) if head[4] and documented else ""
+    lead, entries = _split_entries(docstring, [name for name, _, _ in signature])
+    description, blank_lines = count_blank_lines(lead)
+    output_form = call[1].startswith("invoke_output")
+    parameters = []
+    for name, annotation, default in signature:
+        if name not in wire_names:
+            leftovers.append(f"{name}: {annotation}")
+        # A function's parameters are all optional; the `_output` form says so twice where the schema does.
+        required = not default if method else output_form and parse_annotation(annotation).optional < 2
+        documented_as, text = entries.get(name, ("", ""))
+        const = parse_annotation(documented_as).literal if "Literal[" in documented_as else None
+        parameters.append(Member(name, wire_names.get(name, name), annotation, required, text, const=const))
+    deprecation = _DEPRECATION.search(preamble)
+    return Function(
+        name=head[1].removesuffix("_output") if output_form else head[1],
+        token=call[2],
+        parameters=tuple(parameters),
+        returns=head[3],
+        result_class=(call[3] or "").rpartition(".")[2],
+        description=description,
+        blank_lines=blank_lines if entries else -1,
+        deprecation=deprecation[1] if deprecation else "",
+        has_plain_form=not output_form,
+        has_output_form=output_form,
+        call=call[1].replace("_output", ""),
+        lifted=method and (call[0].startswith("\n    __result__") or not call[4].endswith(")")),
+    )
+
+
+def _split_entries(docstring: str, names: list[str]) -> tuple[str, dict[str, tuple[str, str]]]:
+    """The lead text, which may have entries of its own, and each parameter's type and description."""
+    pieces = ("\n" + docstring).split("\n:param ")
+    positions = {name: position for position, name in enumerate(names)}
+    entries, last = {}, len(names)
+    while len(pieces) > 1 and (entry := _ENTRY.match(pieces[-1])):
+        name, text = entry["name"], pieces[-1][entry.end() :]
+        if positions.get(name, last) >= last or text.count("\n") != text.count(_ENTRY_INDENT):
+            break
+        entries[name], last = (entry["type"], text.replace(_ENTRY_INDENT, "\n")), positions[name]
+        pieces.pop()
+    return "\n:param ".join(pieces)[1:], entries

@@ -1,0 +1,163 @@
+"""Splits a generated module into its top-level blocks, and reads them.
+
+Generated code is so regular that a few patterns read it many times faster than a parser would. They read
+declarations, and do not verify the statements in a body: `sdkgen audit` does that.
+"""
+
+import re
+from collections.abc import Iterable
+from typing import Literal, NamedTuple, TypeAlias
+
+import msgspec
+
+from sdkgen.sdk.classes import read_object_class
+from sdkgen.sdk.config import read_config
+from sdkgen.sdk.declarations import Module, Registration, Unread
+from sdkgen.sdk.enums import read_enum
+from sdkgen.sdk.functions import read_function
+from sdkgen.sdk.resources import read_resource
+from sdkgen.sdk.syntax.literals import IN_TRIPLE_QUOTES
+from sdkgen.support.line_ends import with_unix_lines
+
+BlockKind: TypeAlias = Literal["head", "class", "resource", "enum", "function", "config", "derived", "other"]
+
+INPUTS_IMPORT = "from ._inputs import *"
+OUTPUTS_IMPORT = "from . import outputs"
+
+
+class Block(NamedTuple):
+    """A class with its TypedDict, a function with its `_output` form, or what precedes the first of them.
+
+    A `derived` block only repeats what another says: an awaitable class, or a deprecation warning.
+    """
+
+    kind: BlockKind
+    name: str  # empty for the head, which is all of an `__init__.py`
+    source: bytes
+
+
+_START = re.compile(
+    rb"\n(?=[@cdiw])(?:"
+    rb"(?:@pulumi\.(input_type|output_type|type_token).*\n|if not MYPY:\n    )?"
+    rb"class ([^\s(:]+)(?:\((.*)\))?:$"
+    rb'|def ([^\s(]+)\(|warnings\.warn\(""")',
+    re.MULTILINE,
+)
+_HEAD_LINES = re.compile(
+    r"(?>\n*+(?:#.*|(?:    )?(?:import [\w.]+(?: as \w+)?|from [\w.]+ import [\w, *]+)"
+    r"|if sys\.version_info >= \(3, 11\):|else:|if typing\.TYPE_CHECKING:|MYPY = False"
+    r"|__all__ = \[[\w\s',]*+\]|__config__ = pulumi\.Config\('[\w-]+'\)"
+    r"|    \w+ = (?:__\w+|_utilities\.lazy_import\('[\w.]+'\))"
+    r"|sys\.modules\[__name__\]\.__class__ = _ExportableConfig)(?:\n|\Z))*+"
+)
+_TYPE_IMPORTS = re.compile(r" import _utilities\n((?:(?:from|import) .*\n)*)")
+_EXPORT = re.compile(r"^from \.(\w+) import \*$", re.MULTILINE)
+_CHILD = re.compile(r"^    (\w+) = (?:__\1$|_utilities\.lazy_import\()", re.MULTILINE)
+_REGISTER = re.compile(
+    rf'\n_utilities\.register\(\n    resource_modules="""({IN_TRIPLE_QUOTES})""",\n'
+    rf'    resource_packages="""{IN_TRIPLE_QUOTES}"""\n\)\n'
+)
+_WARNING = re.compile(rf'warnings\.warn\("""{IN_TRIPLE_QUOTES}""", DeprecationWarning\)')
+
+
+class _RegisteredModule(msgspec.Struct):
+    fqn: str
+    classes: dict[str, str]
+
+
+def scan_module(source: bytes) -> Module:
+    return scan_blocks(split_blocks(source))
+
+
+def scan_index(source: bytes) -> Module:
+    """For an `__init__.py`. It is read as one block, so that code put into it hides none of its exports."""
+    return scan_blocks([Block("head", "", with_unix_lines(source))])
+
+
+def split_blocks(source: bytes) -> list[Block]:
+    """The blocks of a module, in order, head first. Two blocks can have one name."""
+    source = with_unix_lines(source)
+    blocks = []
+    kind: BlockKind = "head"
+    name, start, awaits_class = b"", 0, False
+    for match in _START.finditer(source):
+        decorator, class_name, base, function_name = match.groups()
+        if awaits_class and decorator == b"input_type":
+            name, awaits_class = class_name, False
+            continue
+        if kind == "function" and function_name == name + b"_output":
+            continue
+        blocks.append(Block(kind, name.decode(errors="replace"), source[start : match.start() + 1]))
+        start, name, awaits_class = (
+            match.start() + 1,
+            class_name or function_name or b"",
+            base == b"TypedDict",
+        )
+        kind = "function" if function_name else _class_kind(decorator, name, base or b"")
+    blocks.append(Block(kind, name.decode(errors="replace"), source[start:]))
+    return blocks
+
+
+def _class_kind(decorator: bytes | None, name: bytes, base: bytes) -> BlockKind:
+    if decorator in (b"input_type", b"output_type") or base == b"TypedDict":
+        return "class"
+    if base.startswith(b"pulumi."):
+        return "resource"
+    if base.endswith(b", Enum") or (decorator == b"type_token" and not base):
+        return "enum"
+    if name == b"_ExportableConfig":
+        return "config"
+    return "derived" if not name or name == b"Awaitable" + base else "other"
+
+
+def scan_blocks(blocks: Iterable[Block]) -> Module:
+    """The declarations in any of a module's blocks. Each is read on its own."""
+    module = Module()
+    for kind, name, source in blocks:
+        text = source.decode(errors="replace")
+        leftovers: list[str] = []
+        if kind == "class":
+            if object_class := read_object_class(text, leftovers):
+                module.classes.append(object_class)
+        elif kind == "resource":
+            if resource := read_resource(text, leftovers):
+                module.resources.append(resource)
+        elif kind == "function":
+            if function := read_function(text, leftovers):
+                module.functions.append(function)
+        elif kind == "enum":
+            if enum := read_enum(text, leftovers):
+                module.enums.append(enum)
+        elif kind == "config":
+            module.config += read_config(text, leftovers)
+        elif kind == "head":
+            _read_head(text, module, leftovers)
+        elif kind == "other" or not name:
+            leftovers.append(_WARNING.sub("", text, count=1))
+        if leftover := next(filter(None, map(str.strip, leftovers)), ""):
+            module.unread.append(Unread(name, leftover.partition("\n")[0]))
+    return module
+
+
+def _read_head(text: str, module: Module, leftovers: list[str]) -> None:
+    if "\nimport typing\n" in text:
+        module.exports = [name for name in _EXPORT.findall(text) if name != "_inputs"]
+        module.imports = [line for line in (INPUTS_IMPORT, OUTPUTS_IMPORT) if f"\n{line}\n" in text]
+        module.children = list(dict.fromkeys(_CHILD.findall(text)))
+        if register := _REGISTER.search(text):
+            text = text[: register.start()] + text[register.end() :]
+            module.registrations = _registrations(register[1], leftovers)
+    elif imports := _TYPE_IMPORTS.search(text):
+        module.imports = imports[1].splitlines()
+    leftovers.append(_HEAD_LINES.sub("", text, count=1))
+
+
+def _registrations(table: str, leftovers: list[str]) -> list[Registration]:
+    try:
+        entries = msgspec.json.decode(table, type=list[_RegisteredModule])
+    except (msgspec.DecodeError, RecursionError):
+        leftovers.append("_utilities.register(")
+        return []
+    return [
+        Registration(token, entry.fqn, name) for entry in entries for token, name in entry.classes.items()
+    ]

@@ -1,0 +1,1 @@
+"""The lexical shapes of generated Python: strings, blocks, imports and annotations."""

@@ -1,0 +1,83 @@
+"""Finds the packages that a schema refers to among the values of `--ref`. Nothing is read until needed."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from pathlib import Path
+
+from sdkgen.schema.reading import SCHEMA_SUFFIXES, read_document
+from sdkgen.schema.scopes import ReferencedSchema
+from sdkgen.sources import is_requirement, is_sdk
+from sdkgen.support.errors import InvalidSchemaError, Problem, SdkgenError
+
+_Loader = Callable[[], ReferencedSchema]
+
+
+class RefSources:
+    """A `Resolver`: matches packages by name, and prefers the version wanted."""
+
+    def __init__(self, sources: Iterable[str | Path]) -> None:
+        self._sources = [os.fspath(source) for source in sources]
+        self._loaded: dict[str, ReferencedSchema] = {}
+        for source in self._sources:
+            if not is_requirement(source) and not os.path.exists(source):
+                hint = "--ref takes a schema, a folder of schemas, an SDK or name==version"
+                raise SdkgenError(Problem("no such file or folder", source, hint))
+
+    def __call__(self, name: str, version: str) -> ReferencedSchema | None:
+        candidates = [candidate for source in self._sources for candidate in _candidates(source)]
+        # Sources are mostly named after their package, so the first one opened is mostly the last.
+        candidates.sort(key=lambda candidate: _likelihood(candidate[0], name, version), reverse=True)
+        best = None
+        for origin, load in candidates:
+            if best and not best.document.get("version") and not _likelihood(origin, name, version)[0]:
+                break
+            if origin not in self._loaded:
+                try:
+                    self._loaded[origin] = load()
+                except InvalidSchemaError:
+                    # A folder may hold other JSON and YAML files.
+                    if origin in self._sources or _likelihood(os.path.basename(origin), name, version)[0]:
+                        raise
+                    continue
+            schema = self._loaded[origin]
+            if schema.document.get("name") == name:
+                if str(schema.document.get("version")).removeprefix("v") == version:
+                    return schema
+                best = best or schema
+        return best
+
+
+def _likelihood(origin: str, name: str, version: str) -> tuple[bool, bool]:
+    spelt = origin.lower().replace("_", "-")
+    return name.lower().replace("_", "-") in spelt, version in spelt
+
+
+def _candidates(source: str) -> Iterator[tuple[str, _Loader]]:
+    path = Path(source)
+    if path.is_dir():
+        if _is_sdk_folder(path):
+            yield source, partial(_load_sdk, source)
+            return
+        for file in sorted([*path.iterdir(), *path.glob("*/schema.*")]):
+            if file.name.lower().endswith(SCHEMA_SUFFIXES) and file.is_file():
+                yield str(file), partial(_load_schema, file)
+            elif file.suffix == ".whl":
+                yield str(file), partial(_load_sdk, str(file))
+    else:
+        yield source, partial(_load_sdk, source) if is_sdk(source) else partial(_load_schema, path)
+
+
+def _is_sdk_folder(folder: Path) -> bool:
+    return (folder / "_utilities.py").exists() or any(folder.glob("*/_utilities.py"))
+
+
+def _load_schema(path: Path) -> ReferencedSchema:
+    return ReferencedSchema(read_document(path), str(path))
+
+
+def _load_sdk(source: str) -> ReferencedSchema:
+    from sdkgen.recover.reference import as_reference
+    from sdkgen.sources.sdks import open_sdk
+
+    return ReferencedSchema(as_reference(*open_sdk(source)), source)

@@ -1,0 +1,1 @@
+"""Small helpers that know nothing of SDKs: errors, workers, progress and the like."""

@@ -1,0 +1,94 @@
+"""Runs one function over many small tasks, in worker processes when that pays."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeVar
+
+from sdkgen.support import progress
+from sdkgen.support.errors import Problem, SdkgenError
+
+Shared = TypeVar("Shared")
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+_BATCHES_PER_WORKER = 24
+_LARGEST_KEPT_BLOCK_BYTES = 30_000_000
+_worker_state: tuple[Callable[[Any, Any], Any], Any]
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def parallel_map(
+    function: Callable[[Shared, Task], Result],
+    shared: Shared,
+    tasks: Sequence[Task],
+    *,
+    jobs: int | None = None,
+    label: str = "Working",
+) -> list[Result]:
+    """`[function(shared, task) for task in tasks]`, on `jobs` processes (default: every core).
+
+    `shared` reaches each worker once: inherited where processes fork, pickled where they are spawned.
+    Put the largest tasks first, and pass `jobs=1` for work that is cheaper than starting a pool.
+    """
+    _keep_freed_memory()
+    workers = min(jobs or available_cores(), len(tasks))
+    if workers > 1:
+        finished = _in_workers(function, shared, tasks, workers)
+    else:
+        finished = ((index, function(shared, task)) for index, task in enumerate(tasks))
+    results: dict[int, Result] = {}
+    for index, result in finished:
+        results[index] = result
+        progress.report(label, len(results), len(tasks))
+    return [results[index] for index in range(len(tasks))]
+
+
+def _keep_freed_memory() -> None:
+    """glibc returns freed memory at once, and faults it in again for the next file, unless it has seen a
+    larger block freed. These zeros are never touched, so they cost nothing."""
+    bytes(_LARGEST_KEPT_BLOCK_BYTES)
+
+
+def _in_workers(
+    function: Callable[[Shared, Task], Result], shared: Shared, tasks: Sequence[Task], workers: int
+) -> Iterator[tuple[int, Result]]:
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+
+    # Dealing tasks out like cards spreads the large ones, which come first, over the batches.
+    count = min(len(tasks), workers * _BATCHES_PER_WORKER)
+    batches = [tasks[start::count] for start in range(count)]
+    pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(function, shared))
+    try:
+        for start, results in enumerate(pool.map(_run_batch, batches)):
+            yield from zip(range(start, len(tasks), count), results, strict=True)
+    except BrokenProcessPool:
+        hint = "it may have run out of memory; try --jobs 1"
+        raise SdkgenError(Problem("a worker process died", hint=hint)) from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker(function: Callable[[Any, Any], Any], shared: Any) -> None:
+    import signal
+    import threading
+
+    global _worker_state
+    _worker_state = function, shared
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C for all
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _run_batch(batch: Sequence[Any]) -> list[Any]:
+    function, shared = _worker_state
+    return [function(shared, task) for task in batch]
