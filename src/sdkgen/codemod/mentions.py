@@ -5,7 +5,6 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 import libcst as cst
-from libcst.helpers import get_full_name_for_node
 
 # Counting these words in the tree and in the text ties a node to its place in the text.
 WORD = re.compile("_?builtins|property|copy")
@@ -22,7 +21,7 @@ class Role(Enum):
     REDIRECT = auto()  # `del`, `global` or `nonlocal`
     ECHO = auto()  # in `f"{name=}"`, which prints the name
     DOCSTRING = auto()
-    QUOTED_TYPE = auto()
+    STRING = auto()  # a quoted type or a value: `string_uses` knows which
     LOOKED_UP = auto()  # a string in `__all__`, or one given to `eval` or `exec`
 
 
@@ -63,7 +62,9 @@ class _Finder(cst.CSTVisitor):
         if isinstance(node, cst.Name) and text in _NAMES:
             role = _role_of_name(node, parents)
         elif isinstance(node, cst.SimpleString):
-            role = _role_of_string(node, parents)
+            role = _role_of_string(parents)
+        elif isinstance(node, cst.FormattedStringText):
+            role = Role.STRING
         if role:
             self.mentions.append(Mention(node, text, role, self._words_seen, parents))
         self._words_seen += words
@@ -89,28 +90,18 @@ def _role_of_name(name: cst.Name, parents: tuple[cst.CSTNode, ...]) -> Role | No
     return Role.ECHO if echoed else Role.NAME
 
 
-def _role_of_string(string: cst.SimpleString, parents: tuple[cst.CSTNode, ...]) -> Role | None:
+def _role_of_string(parents: tuple[cst.CSTNode, ...]) -> Role:
     match parents:
         case [cst.Expr(), *_]:
             return Role.DOCSTRING
         case [cst.Arg(), cst.Call(func=cst.Name("eval" | "exec"), args=[_]), *_]:
             return Role.LOOKED_UP
-    inner: cst.CSTNode = string
-    is_value = False
     for parent in parents:
         match parent:
-            case cst.Annotation():
-                return None if is_value else Role.QUOTED_TYPE
-            case cst.Subscript(value=generic, slice=[first, *_]):
-                name = (get_full_name_for_node(generic) or "").rpartition(".")[2]
-                is_value |= name == "Literal" or (name == "Annotated" and inner is not first)
-            case cst.Call():
-                is_value = True
             case (
                 cst.Assign(targets=[cst.AssignTarget(target=cst.Name("__all__"))])
                 | cst.AugAssign(target=cst.Name("__all__"))
                 | cst.AnnAssign(target=cst.Name("__all__"))
             ):
                 return Role.LOOKED_UP
-        inner = parent
-    return None
+    return Role.STRING

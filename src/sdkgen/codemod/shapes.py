@@ -2,7 +2,8 @@
 
 With strings and comments masked and other names blanked, the lines of generated code that mention
 `builtins` or `property` have a few dozen shapes. The codemod confirms the obvious edit once per shape.
-A top-level class or function with any other mention goes to the codemod as it stands.
+A top-level class or function with any other mention goes to the codemod as it stands, and a module
+with a string that may be a quoted type goes there whole.
 """
 
 import keyword
@@ -81,7 +82,9 @@ def _rewrite_pieces(text: str, generated: bool) -> str:
     return "".join(pieces)
 
 
-_rewrite_excerpt = lru_cache(maxsize=4)(rewrite_module)
+@lru_cache(maxsize=4)
+def _rewrite_excerpt(excerpt: str, generated: bool) -> str:
+    return rewrite_module(excerpt, generated, is_excerpt=True)
 
 
 def _masked_pieces(text: str) -> Iterator[tuple[str, list[str], bool]]:

@@ -1,19 +1,25 @@
 """The codemod itself: libcst reads a whole module, and its scopes decide each edit."""
 
-import builtins
 import re
+from functools import cached_property
 
 import libcst as cst
 from libcst import metadata
 
 from sdkgen.codemod.docstrings import MODULE_IN_TYPE, with_private_types
 from sdkgen.codemod.mentions import WORD, Mention, Role, find_mentions
+from sdkgen.codemod.quoted import Quoted, is_builtin_class, read_quoted
 from sdkgen.codemod.refusal import CannotRewrite
+from sdkgen.codemod.string_uses import StringUses, Use
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _LINE_OF_IMPORT_COPY = re.compile(r"(?<![^\r\n])import copy(?:\r\n|\r|\n|\Z)")
 _BUILTINS_AS_VARIABLE = re.compile(r"(?<![\w.])builtins\b")
-_COPY_AS_VARIABLE = re.compile(r"(?<![\w.])copy\b")
+_COPY_IN_TEXT = {
+    Role.LOOKED_UP: re.compile(r"(?<![\w.])copy\b"),
+    Role.STRING: re.compile(r"(?<![\w.])copy\.\w"),
+}
+_MODULE_ALONE = re.compile(r"""\w?(["']+)builtins\1""")  # as a property of that name has it
 
 Edit = tuple[int, int, str]  # start, end, new text
 
@@ -27,10 +33,13 @@ def parse(text: str) -> cst.Module:
         raise CannotRewrite(f"libcst cannot parse it: {error}") from None
 
 
-def rewrite_module(text: str, generated: bool) -> str:
+def rewrite_module(text: str, generated: bool, is_excerpt: bool = False) -> str:
     """The edits go into `text`, not the tree: libcst does not print all odd white space as it read it."""
     try:
-        edits = _Codemod(text, parse(text)).edits(generated)
+        codemod = _Codemod(text, parse(text))
+        if is_excerpt and codemod.strings:
+            raise CannotRewrite("what a string is for depends on the rest of the module")
+        edits = codemod.edits(generated)
     except RecursionError:
         raise CannotRewrite("an expression is nested too deeply for libcst") from None
     pieces = []
@@ -46,8 +55,8 @@ class _Codemod:
         self._text = text
         self._word_offsets = [match.start() for match in WORD.finditer(text)]
         self._mentions = find_mentions(module)
-        wrapper = metadata.MetadataWrapper(module, unsafe_skip_copy=True)
-        self._scopes = wrapper.resolve(metadata.ScopeProvider)
+        self._wrapper = metadata.MetadataWrapper(module, unsafe_skip_copy=True)
+        self._scopes = self._wrapper.resolve(metadata.ScopeProvider)
         self._accesses: dict[cst.CSTNode, metadata.Access] = {
             access.node: access for scope in set(self._scopes.values()) if scope for access in scope.accesses
         }
@@ -60,28 +69,73 @@ class _Codemod:
             if mention.text == "builtins" and not isinstance(self._scope(mention), metadata.ClassScope)
         ]
         self._import_statements = {mention.parents[1] for mention in self._imports}
+        self.strings = [mention for mention in self._in_role(Role.STRING) if _may_name_the_module(mention)]
 
     def edits(self, generated: bool) -> list[Edit]:
         if not self._imports:
             return []
         self._refuse_clashes()
+        uses = {mention: self._use(mention) for mention in self.strings}
         edits = [self._replace(mention, new) for mention in self._mentions if (new := self._new(mention))]
+        edits += [
+            self._replace(mention, MODULE_IN_TYPE.sub("_builtins", mention.text))
+            for mention, use in uses.items()
+            if use is Use.TYPE
+        ]
+        edits += self._new_imports(keep_name=Use.UNKNOWN in uses.values())
         return edits + self._unused_copy() if generated else edits
 
     def _new(self, mention: Mention) -> str | None:
         text = mention.text
         match mention.role, text:
-            case Role.IMPORT, "builtins" if mention.parents[1] in self._import_statements:
-                return "builtins as _builtins"
             case Role.NAME | Role.DECORATOR, "builtins" if self._reads_the_module(mention):
                 return "_builtins"
             case Role.DECORATOR, "property" if self._is_builtin_property(mention):
                 return "_builtins.property"
-            case Role.QUOTED_TYPE, _ if self._sees_the_module(mention):
-                return MODULE_IN_TYPE.sub("_builtins", text)
             case Role.DOCSTRING, _ if self._are_the_import(self._bound(self._scope(mention).globals)):
                 return with_private_types(text)
         return None
+
+    def _new_imports(self, keep_name: bool) -> list[Edit]:
+        if not keep_name:
+            return [self._replace(mention, "builtins as _builtins") for mention in self._imports]
+        return [
+            self._replace(mention, "builtins, builtins as _builtins")
+            for mention in self._imports
+            if not _imports_private_name(mention.parents[1])
+        ]
+
+    def _use(self, mention: Mention) -> Use:
+        """TYPE if the string is to be rewritten, UNKNOWN if it stays and may need the old name."""
+        literal = _whole_literal(mention)
+        source = self._wrapper.module.code_for_node(literal)
+        quoted = read_quoted(source)
+        use = self._string_uses.use(literal)
+        if use is Use.VALUE or (quoted and not quoted.attributes and use is Use.TYPE):
+            return Use.VALUE
+        sees_the_module = self._sees_the_module(mention)
+        if use is Use.TYPE and sees_the_module and quoted and self._is_plain_type(quoted, source, literal):
+            return Use.TYPE
+        may_be_evaluated = use is Use.TYPE or (quoted and quoted.may_be_a_type) or self._evaluates_text
+        # `typing` looks a name up in the module, whatever hides it where the string stands.
+        is_imported = sees_the_module or self._are_the_import(self._bound(self._scope(mention).globals))
+        return Use.UNKNOWN if may_be_evaluated and is_imported else Use.VALUE
+
+    def _is_plain_type(self, quoted: Quoted, source: str, literal: cst.CSTNode) -> bool:
+        """Whether each `builtins.` in the text is a use of the module, and there is no other."""
+        if quoted.has_inner_mention and (
+            quoted.has_call or any(self._string_uses.takes_values(name, literal) for name in quoted.generics)
+        ):
+            return False
+        return len(MODULE_IN_TYPE.findall(source)) == len(quoted.attributes)
+
+    @cached_property
+    def _string_uses(self) -> StringUses:
+        return StringUses(self._wrapper)
+
+    @cached_property
+    def _evaluates_text(self) -> bool:
+        return any(isinstance(node, cst.Name) and node.value in ("eval", "exec") for node in self._accesses)
 
     def _refuse_clashes(self) -> None:
         for mention in self._imports:
@@ -102,8 +156,9 @@ class _Codemod:
 
     def _is_other_private_name(self, mention: Mention) -> bool:
         match mention.parents:
-            case [cst.AsName(), cst.ImportAlias(name=cst.Name("builtins")), cst.Import(), *_]:
-                return not isinstance(self._scope(mention), metadata.GlobalScope)
+            case [cst.AsName(), cst.ImportAlias(name=cst.Name("builtins")), cst.Import() as statement, *_]:
+                is_global = isinstance(self._scope(mention), metadata.GlobalScope)
+                return not is_global and statement not in self._import_statements
             case [cst.Attribute(attr=label) | cst.Arg(keyword=label), *_] if label is mention.node:
                 return False
         bindings = self._scope(mention)["_builtins"]
@@ -131,7 +186,7 @@ class _Codemod:
             if text == "copy" and read:
                 if self._visible(mention, "copy") & self._bound(self._scope(mention).globals, "copy"):
                     return []
-            elif mention.role in (Role.QUOTED_TYPE, Role.LOOKED_UP) and _COPY_AS_VARIABLE.search(text):
+            elif mention.role in _COPY_IN_TEXT and _COPY_IN_TEXT[mention.role].search(text):
                 return []
         lines = (
             _LINE_OF_IMPORT_COPY.match(self._text, self._word_offsets[mention.place] - len("import "))
@@ -192,12 +247,32 @@ def _is_top_level(statement: Mention) -> bool:
     return isinstance(statement.parents[3], cst.Module)  # above the alias, the import and its line
 
 
+def _imports_private_name(statement: cst.CSTNode) -> bool:
+    aliases = cst.ensure_type(statement, cst.Import).names
+    return any(alias.evaluated_alias == "_builtins" for alias in aliases)
+
+
+def _may_name_the_module(string: Mention) -> bool:
+    is_whole = _whole_literal(string) is string.node
+    return "builtins" in string.text.replace("_builtins", "") and not (
+        is_whole and _MODULE_ALONE.fullmatch(string.text)
+    )
+
+
+def _whole_literal(string: Mention) -> cst.CSTNode:
+    """A mention may be one part of `"a" "b"` or of an f-string."""
+    literal = string.node
+    for parent in string.parents:
+        if not isinstance(parent, cst.ConcatenatedString | cst.FormattedString):
+            break
+        literal = parent
+    return literal
+
+
 def _is_type_hidden_by_method(mention: Mention, bindings: set[cst.CSTNode]) -> bool:
     """`builtins.str` below `def builtins` means the module. That it fails today is what the rewrite mends."""
     if not all(isinstance(binding, cst.FunctionDef) for binding in bindings):
         return False
     parent = mention.parents[0]
-    names_a_builtin = isinstance(parent, cst.Attribute) and isinstance(
-        vars(builtins).get(parent.attr.value), type
-    )
-    return names_a_builtin or mention.role is Role.QUOTED_TYPE
+    names_a_builtin = isinstance(parent, cst.Attribute) and is_builtin_class(parent.attr.value)
+    return names_a_builtin or mention.role is Role.STRING
