@@ -84,7 +84,8 @@ class _Judge:
 
     def _by_content(self, path: str) -> AuditedFile:
         if path in self._sources and path not in self._differing:
-            return AuditedFile(path, "generated")
+            is_earlier = self._detected.earlier_own and path == self._detected.folder + UTILITIES_FILE
+            return AuditedFile(path, "known" if is_earlier else "generated")
         if path not in self._tree:
             return AuditedFile(path, "modified", ("is missing",), self._diff(path))
         if path == self._detected.folder + UTILITIES_FILE:
@@ -120,6 +121,11 @@ class _Judge:
         content = with_unix_lines(self._tree[path])
         if utilities.recognise(content):
             return AuditedFile(path, "known")
+        if (release := self._detected.earlier_own) and utilities.HEADER.match(content):
+            reason = f"has the body that {release} wrote, and other lines around it than this package's"
+            return AuditedFile(
+                path, "modified", (reason,), compare_file(path, utilities.without_tail(content), content)
+            )
         if self._detected.own and path in self._sources:
             return AuditedFile(path, "modified", (), self._diff(path))
         # Upstream's text is known only by its digest, so all that the digest does not cover is shown.

@@ -36,7 +36,11 @@ class Drift(NamedTuple):
 class Comparison:
     """One way to generate the SDK, set against the files that exist. Workers get a copy."""
 
-    def __init__(self, package: Package, options: Options, existing: ExistingSdk) -> None:
+    def __init__(
+        self, package: Package, options: Options, existing: ExistingSdk, accepts_earlier: bool
+    ) -> None:
+        """With `accepts_earlier`, the `_utilities.py` of an earlier sdkgen is no drift."""
+        self._accepts_earlier = accepts_earlier
         self.sdk = GeneratedSdk(package, options, verify=False)
         self.files = existing.project(self.sdk.package_dir)
         self.package = package
@@ -88,7 +92,8 @@ class Comparison:
             return "same"
         # Git converts every line end, also those that a description brought along.
         unix, wanted = (content.replace(b"\r\n", b"\n") for content in (present, generated))
-        if unix == wanted or self._is_upstreams_utilities(path, unix, generated):
+        is_accepted = self._accepts_earlier and utilities.is_earlier_form(unix, generated)
+        if unix == wanted or is_accepted or self._is_upstreams_utilities(path, unix, generated):
             return "same" if unix == present else "line ends"
         if self._ownership.yields_to_user(path) and not self._ownership.owns(path, present):
             return "same"
@@ -115,6 +120,8 @@ class Comparison:
         if path == self._prefix + UTILITIES_FILE and self._existing.is_upstreams:
             known = utilities.recognise(with_unix_lines(present))
             remark = "upstream's, but for other options" if known else "not a known revision of upstream's"
+        elif path == self._prefix + UTILITIES_FILE and self._existing.earlier_own:
+            remark = f"written by {self._existing.earlier_own}"
         return Drift(path, "edited", remark, not self._ownership.owns(path, present))
 
     def compare_requirements(self) -> tuple[list[Drift], list[Problem]]:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sdkgen.dialects import OWN_TOOL
+from sdkgen.dialects import OWN_TOOL, dialect_for
 from sdkgen.distribution.versions import to_semver
 from sdkgen.output.ownership import generator_of, implements_overlay, is_exported
 from sdkgen.schema.model import Package
@@ -27,6 +27,10 @@ class ExistingSdk:
     @property
     def is_upstreams(self) -> bool:
         return self.detected is not None and not self.detected.own
+
+    @property
+    def earlier_own(self) -> str | None:
+        return self.detected.earlier_own if self.detected else None
 
     @property
     def predates_dialects(self) -> bool:
@@ -60,7 +64,7 @@ class ExistingSdk:
         if given.tool_name or tool_name != OWN_TOOL:
             return [Generator(dialect, tool_name) for dialect in dialects]
         # Under a dialect, naming even the default tool turns off the normalisation of the schema.
-        named = [Generator(dialect, OWN_TOOL) for dialect in dialects if dialect]
+        named = [Generator(dialect, OWN_TOOL) for dialect in dialects if not dialect_for(dialect).mended]
         return [*map(Generator, dialects), *named]
 
     def project(self, package_dir: str) -> Tree:

@@ -17,6 +17,7 @@ from sdkgen.recover.repair import remove_values
 from sdkgen.schema.bind import bind
 from sdkgen.schema.model import Package
 from sdkgen.sdk.detect import UTILITIES_FILE, Detected, predates_dialects
+from sdkgen.sdk.utilities import is_earlier_form
 from sdkgen.sources import Source
 from sdkgen.sources.packages import load_package
 from sdkgen.sources.refs import RefSources
@@ -103,8 +104,8 @@ class Regeneration:
 
     def _might_mend(self, attempt: Regenerated, dialect: str | None) -> bool:
         """Tries a few files, and spares recovering the schema again."""
-        if (dialect is None) != (attempt.dialect is None):
-            return True  # the same text then stands for other strings
+        if dialect_for(dialect).mended or dialect_for(attempt.dialect).mended:
+            return True  # the same text may then stand for another schema
         try:
             generated = self._generate(attempt.package, dialect)
         except SdkgenError:
@@ -183,7 +184,8 @@ def _compare(tree: Tree, path: str, generated: bytes) -> tuple[bool, bytes]:
         return False, b""
     content = tree[path]
     actual, expected = comparable(content, generated)
-    return actual == expected, sha256(content).digest()
+    is_earlier = path.endswith(UTILITIES_FILE) and is_earlier_form(actual, expected)
+    return actual == expected or is_earlier, sha256(content).digest()
 
 
 def _bind_what_is_valid(recovered: Recovered) -> Package:

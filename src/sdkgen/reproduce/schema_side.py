@@ -43,10 +43,10 @@ def render_like(schema: Source, other: Tree | None, refs: Sequence[Source], warn
     return closest
 
 
-def upstream_utilities(tree: Tree) -> list[str]:
-    """The paths of known upstream `_utilities.py` files. sdkgen writes its own, so no line would match."""
+def known_utilities(tree: Tree) -> list[str]:
+    """The `_utilities.py` files of upstream or an earlier sdkgen. Today's is other text, so is no match."""
     paths = [path for path in tree if path.rpartition("/")[2] == UTILITIES_FILE]
-    return [path for path in paths if utilities.recognise(tree[path])]
+    return [path for path in paths if utilities.recognise(tree[path]) or utilities.is_earlier_own(tree[path])]
 
 
 def _generated(package: Package, generator: Generator, readme: bytes | None) -> GeneratedSdk:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple, TypeAlias
 
-from sdkgen.dialects import OLDEST, OWN_TOOL, TRAITS, dialect_for, distinct_releases
+from sdkgen.dialects import EARLIER_OWN_RELEASES, OLDEST, OWN_TOOL, TRAITS, dialect_for, distinct_releases
 from sdkgen.distribution.metadata import PLUGIN_FILE, Distribution, Plugin, read_distribution, read_plugin
 from sdkgen.sdk import utilities
 from sdkgen.support.line_ends import with_unix_lines
@@ -27,6 +27,7 @@ class Detected(NamedTuple):
     version: str  # as written, semver or PEP 440; empty if the SDK records none
     releases: tuple[str, ...]  # of `dialects.distinct_releases()`, those that the markers allow, oldest first
     own: bool  # sdkgen wrote it, with or without `--dialect`
+    earlier_own: str | None  # the release of sdkgen that wrote `_utilities.py`, unless it is this one
     plugin: Plugin
     distribution: Distribution
 
@@ -38,8 +39,11 @@ class Detected(NamedTuple):
     @property
     def dialects(self) -> tuple[str | None, ...]:
         """The values of `--dialect` that may have been used, likeliest first. None is sdkgen's default."""
-        may_be_default = self.own and distinct_releases()[-1] in self.releases
-        return (None, *reversed(self.releases)) if may_be_default else self.releases
+        if not self.own or distinct_releases()[-1] not in self.releases:
+            return self.releases
+        if self.earlier_own:
+            return self.earlier_own, *reversed(self.releases)
+        return None, *reversed(self.releases), *EARLIER_OWN_RELEASES
 
 
 def detect(tree: Tree) -> Detected | None:
@@ -73,6 +77,7 @@ def detect(tree: Tree) -> Detected | None:
         version="" if written == "0.0.0" else written,
         releases=releases,
         own=not revision and (tool_name == OWN_TOOL or b"\ndef get_plugin_download_url() -> " in support),
+        earlier_own=utilities.earlier_own_release(support),
         plugin=plugin,
         distribution=distribution,
     )

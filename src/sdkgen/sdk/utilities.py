@@ -1,4 +1,7 @@
-"""Recognises upstream's `_utilities.py`: a header, a body known by its digest, and a tail of constants."""
+"""Recognises a `_utilities.py` that sdkgen cannot write: upstream's, or that of an earlier sdkgen.
+
+Each is a header, a body known by its digest, and a tail of constants.
+"""
 
 import re
 from hashlib import sha256
@@ -47,6 +50,20 @@ _CONSTANT = re.compile(
     rb'(return |name=|version=|b64decode\(|base64_parameter=)"[^"\\\x00-\x1f]*"|(?<=\n\t)(return )None(?=\n)'
 )
 _EXTENSION_FLAG = b"\t\textension=True,\n"
+
+_EARLIER_OWN_BODIES = {"a0a8d0e1e9ad025766b99f4d698a33a9d7ebfe1e884409a382aa3ea5c7df4149": "sdkgen-0.1.0"}
+# With their constants taken out.
+_EARLIER_OWN_TAILS = {
+    "a6c2ad7c722dd3d7c185ea5addad57d43cafedeb14f2ce37381beff040322994",  # not parameterized
+    "6725822a91fcb561d7ef48bf2696ec2bc8f66e8aaf397e328b447894e0ead62a",  # parameterized, before 3.249
+    "f192bf465f10d75a5900697f843a53282c58d6861a8bfffcbbf11fdcce57159b",  # parameterized, from 3.249
+    "740e5bcdda77508fa605977e86861d55c69851bf5b0bfdffc42ce4b6422314cc",  # an extension
+}
+_OWN_CONSTANT = re.compile(
+    rb'(?:(?<=return )|(?<==)|(?<=b64decode\())"(?:[^"\\\x00-\x1f]|\\[^\x00-\x1f])*"'
+    rb"|(?<=return )(?:None|str\(_VERSION\))"
+)
+
 _BASE_PROVIDER = (
     r'(?:RegisterPackageRequest\(\s+|base_provider_)name="(.*)"',
     r'\s(?:base_provider_)?version="(.*)"',
@@ -68,6 +85,28 @@ def recognise(source: bytes) -> Utilities | None:
 def revision_of(source: bytes) -> Revision | None:
     """The revision of the body alone, whatever the line ends and the tail are."""
     return _BODIES.get(digests(with_unix_lines(source))[0])
+
+
+def earlier_own_release(source: bytes) -> str | None:
+    """The release of sdkgen, named as a dialect, that wrote this body, whatever the line ends and tail."""
+    return _EARLIER_OWN_BODIES.get(digests(with_unix_lines(source))[0])
+
+
+def is_earlier_own(source: bytes) -> bool:
+    """Whether an earlier release of sdkgen wrote all of it, for whichever package."""
+    header, body, tail = _parts(source)
+    is_known_tail = sha256(_OWN_CONSTANT.sub(b"", tail)).hexdigest() in _EARLIER_OWN_TAILS
+    return bool(header) and is_known_tail and sha256(body).hexdigest() in _EARLIER_OWN_BODIES
+
+
+def is_earlier_form(source: bytes, generated: bytes) -> bool:
+    """Whether an earlier release of sdkgen wrote `source` where this one writes `generated`."""
+
+    def variable_parts(text: bytes) -> tuple[bytes, list[bytes], bool]:
+        header, _, tail = _parts(text)
+        return header, _OWN_CONSTANT.findall(tail), b" extension=True,\n" in tail
+
+    return is_earlier_own(source) and variable_parts(source) == variable_parts(generated)
 
 
 def constants(source: bytes) -> tuple[str, str]:
@@ -92,7 +131,13 @@ def without_tail(source: bytes) -> bytes:
 
 def digests(source: bytes) -> tuple[str, str]:
     """Of the body, and of the tail without its constants."""
-    header = HEADER.match(source)
-    body, _, tail = source[header.end() if header else 0 :].partition(_TAIL_START)
+    _, body, tail = _parts(source)
     skeleton = _CONSTANT.sub(rb'\1\2""', tail).replace(b'"",\n' + _EXTENSION_FLAG, b'"",\n', 1)
     return sha256(body).hexdigest(), sha256(skeleton).hexdigest()
+
+
+def _parts(source: bytes) -> tuple[bytes, bytes, bytes]:
+    """The header, the body and the tail."""
+    header = match[0] if (match := HEADER.match(source)) else b""
+    body, _, tail = source.removeprefix(header).partition(_TAIL_START)
+    return header, body, tail

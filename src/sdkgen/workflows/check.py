@@ -6,7 +6,7 @@ from typing import NamedTuple, Unpack
 
 from msgspec.structs import replace
 
-from sdkgen.dialects import OWN_TOOL, dialect_for, distinct_releases
+from sdkgen.dialects import EARLIER_OWN_RELEASES, OWN_TOOL, dialect_for, distinct_releases
 from sdkgen.linediff import FileDiff, compare_file
 from sdkgen.reproduce.candidates import workable
 from sdkgen.reproduce.drift import Comparison, Drift, Verdict
@@ -84,13 +84,14 @@ def check(
     options = generation_options(settings, warnings)
     existing = ExistingSdk(open_source(target))
     package, schema_warnings, version = _load(source, settings, existing)
+    wants_earlier = settings.dialect in EARLIER_OWN_RELEASES
 
     def comparison(generator: Generator) -> Comparison:
         dialect = dialect_for(*generator)
         chosen = replace(options, dialect=dialect, tool_name=generator.tool_name or OWN_TOOL)
-        made = Comparison(package, chosen, existing)
+        made = Comparison(package, chosen, existing, wants_earlier)
         if not settings.overlay and (found := existing.overlays(package, made.sdk, made.sdk.package_dir)):
-            return Comparison(package, replace(chosen, overlays=found), existing)
+            return Comparison(package, replace(chosen, overlays=found), existing, wants_earlier)
         return made
 
     asked = Generator(settings.dialect, settings.tool_name)
@@ -98,6 +99,9 @@ def check(
     is_pinned = configured.schema and configured.output == target and not existing.is_upstreams
     candidates = [asked] if is_pinned else existing.generators(asked)
     best = _best_attempt(candidates, comparison, jobs)
+    if best.drift and best.generator.dialect in EARLIER_OWN_RELEASES and not wants_earlier:
+        # Nobody chose that dialect: it was the default then, and today's default takes its place.
+        best = _best_attempt([best.generator._replace(dialect=None)], comparison, jobs)
     others = [other for other in existing.generators(asked._replace(dialect=None)) if other not in candidates]
     other = _best_attempt(others, comparison, jobs, best) if best.drift else best
 
@@ -112,7 +116,7 @@ def check(
         schema=package.origin,
         compared=len(best.verdicts),
         drift=best.drift,
-        cause=_cause(existing, best.comparison.sdk.package_dir) if best.drift else "",
+        cause=_cause(existing, best.comparison.sdk.package_dir, wants_earlier) if best.drift else "",
         diffs=_diffs(best),
         detected=_options_beyond(used, settings),
         matching_dialect=(other.generator.dialect or "none") if is_other_release else None,
@@ -159,11 +163,13 @@ def _mends_some(made: Comparison, drift: list[Drift]) -> bool:
     return not {entry.path for entry in probed} <= {entry.path for entry in made.drift(verdicts)}
 
 
-def _cause(existing: ExistingSdk, package_dir: str) -> str:
+def _cause(existing: ExistingSdk, package_dir: str, wants_earlier: bool) -> str:
     if not existing.detected:
         return "it holds no generated SDK"
     if existing.detected.package not in (package_dir, ""):
         return f"it holds the package {existing.detected.package}, and the schema gives {package_dir}"
+    if existing.earlier_own and not wants_earlier:
+        return f"an older sdkgen wrote it ({existing.earlier_own}), so regenerate it"
     if existing.predates_dialects:
         return f"its generator is older than {distinct_releases()[0]}, the oldest that sdkgen reproduces"
     return ""

@@ -23,7 +23,7 @@ def open_sides(old: Source | Tree, new: Source | Tree, refs: Sequence[Source]) -
     if isinstance(before, Tree) and isinstance(after, Tree):
         return Opened(align(before, after), release_of(before), release_of(after), warnings)
 
-    from sdkgen.reproduce.schema_side import render_like, upstream_utilities
+    from sdkgen.reproduce.schema_side import known_utilities, render_like
 
     sdk = next((side for side in (before, after) if isinstance(side, Tree)), None)
     before, after = (
@@ -31,7 +31,7 @@ def open_sides(old: Source | Tree, new: Source | Tree, refs: Sequence[Source]) -
     )
     sides = align(before, after)
     if sdk is not None:
-        sides = sides.without(upstream_utilities(sides.old) + upstream_utilities(sides.new))
+        sides = sides.without(known_utilities(sides.old) + known_utilities(sides.new))
     return Opened(sides, release_of(before), release_of(after), list(dict.fromkeys(warnings)))
 
 
