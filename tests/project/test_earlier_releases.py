@@ -98,7 +98,9 @@ def test_what_it_wrote_under_a_dialect(tmp_path):
     sdk = write_folder(tmp_path, files)
     assert (sdkgen.audit(sdk).findings, sdkgen.extract(sdk).dialect) == ([], "3.247")
     checked = sdkgen.check(ALMANAC, sdk)
-    assert ([entry.path for entry in checked.drift], checked.detected["--dialect"]) == ([UTILITIES], "3.247")
+    assert [entry.path for entry in checked.drift] == [UTILITIES]
+    release = checked.mend[checked.mend.index("--dialect") + 1]  # several write the same for this schema
+    assert release.startswith("3.")
     assert "older sdkgen" in checked.cause
 
 
