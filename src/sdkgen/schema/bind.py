@@ -5,9 +5,9 @@ from msgspec.structs import replace
 from sdkgen.schema.checks import check_package
 from sdkgen.schema.findings import Findings, Place, Spec
 from sdkgen.schema.header import bind_header, bind_version
-from sdkgen.schema.metaschema import well_formed
 from sdkgen.schema.model import Dependency, Function, Package, Resource
 from sdkgen.schema.scopes import OtherPackages, Resolver, Scope
+from sdkgen.schema.well_formed import well_formed
 from sdkgen.support.errors import InvalidSchemaError, Problem
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import jsonschema_rs
 import msgspec
 
-from sdkgen.schema.findings import Findings, Spec
+from sdkgen.schema.findings import Spec
 from sdkgen.support.data import data_folder
 
 SECTIONS = ("types", "resources", "functions")
@@ -24,15 +24,6 @@ def _validator() -> Any:
 
 def holds(document: Spec) -> bool:
     return bool(_validator().is_valid(document))
-
-
-def well_formed(document: Spec, findings: Findings) -> Spec:
-    """`document`, or if it breaks the metaschema a copy without the faulty values, which are reported."""
-    if holds(document):
-        return document
-    from sdkgen.schema.explaining import without_faults
-
-    return without_faults(document, findings)
 
 
 @cache

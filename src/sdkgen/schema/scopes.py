@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from sdkgen.schema.definitions import DefinitionBinder
 from sdkgen.schema.findings import Findings, Place, Spec
 from sdkgen.schema.header import bind_header
-from sdkgen.schema.metaschema import SECTIONS, well_formed
+from sdkgen.schema.metaschema import SECTIONS
 from sdkgen.schema.model import (
     EnumRef,
     EnumType,
@@ -25,6 +25,7 @@ from sdkgen.schema.model import (
 from sdkgen.schema.references import Reference, parse_doc_reference, parse_reference
 from sdkgen.schema.tokens import PROVIDER_PREFIX
 from sdkgen.schema.values import SCALAR_TYPES
+from sdkgen.schema.well_formed import well_formed
 
 _DOC_REFERENCE = r"\{\{%\s*ref\s+(\S+?)\s*%\}\}"
 _CODE = r"(?s)(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)"
