@@ -8,7 +8,7 @@ from jsonschema import Draft202012Validator, ValidationError
 
 from sdkgen.schema.findings import Findings, Place, Spec
 from sdkgen.schema.limits import too_deep
-from sdkgen.schema.metaschema import SECTIONS, holds, metaschema
+from sdkgen.schema.metaschema import SECTIONS, holds, metaschema, one_entry
 from sdkgen.schema.values import shown
 
 _KINDS = {
@@ -45,7 +45,7 @@ def _failing_parts(document: Spec) -> Iterator[Spec]:
     sections = {key: document[key] for key in SECTIONS if isinstance(document.get(key), dict)}
     yield {key: value for key, value in document.items() if key not in sections}
     for section, entries in sections.items():
-        parts = ({"name": "part", section: {token: entry}} for token, entry in entries.items())
+        parts = (one_entry(section, token, entry) for token, entry in entries.items())
         yield from (part for part in parts if not holds(part))
 
 

@@ -8,7 +8,8 @@ from typing import Any, BinaryIO
 
 import msgspec
 
-from sdkgen.schema.findings import Spec
+from sdkgen.schema.findings import Findings, Spec
+from sdkgen.schema.keys import with_head_respelled
 from sdkgen.schema.limits import MAX_BYTES
 from sdkgen.support.errors import InvalidSchemaError, Problem, SdkgenError
 
@@ -66,7 +67,8 @@ def parse_document(data: bytes, origin: str) -> Spec:
     if not isinstance(document, dict):
         message = "the file is empty" if document is None else "the file does not hold an object"
         raise InvalidSchemaError(Problem(message, origin, "a schema is an object with at least a 'name'"))
-    return document
+    # The name and version are read before the schema is bound, which is when odd keys are reported.
+    return with_head_respelled(document, Findings(origin))
 
 
 def _is_json(data: bytes, origin: str) -> bool:

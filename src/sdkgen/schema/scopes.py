@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from sdkgen.schema.definitions import DefinitionBinder
 from sdkgen.schema.findings import Findings, Place, Spec
 from sdkgen.schema.header import bind_header
-from sdkgen.schema.metaschema import SECTIONS
+from sdkgen.schema.metaschema import SECTIONS, one_entry
 from sdkgen.schema.model import (
     EnumRef,
     EnumType,
@@ -166,14 +166,20 @@ class _ReferencedScope(Scope):
 
     def __init__(self, schema: ReferencedSchema, others: "OtherPackages") -> None:
         findings = Findings(schema.origin)
-        head = {key: value for key, value in schema.document.items() if key not in (*SECTIONS, "provider")}
-        head = well_formed(head, findings)
-        super().__init__(schema.document | head, bind_header(head, findings), findings, others)
+        body = {
+            key: schema.document[key]
+            for key in (*SECTIONS, "provider")
+            if schema.document.get(key) is not None
+        }
+        # The empty stand-ins show up a second `types` that is spelt in another case.
+        head = well_formed(schema.document | {key: {} for key in body}, findings)
+        head = {key: value for key, value in head.items() if key not in body}
+        super().__init__(head | body, bind_header(head, findings), findings, others)
         self._reached: dict[tuple[str, str], Spec | None] = {}
 
     def entry(self, section: str, token: str) -> Spec | None:
         if (section, token) not in self._reached:
-            part = {"name": "part", section: {token: super().entry(section, token)}}
+            part = one_entry(section, token, super().entry(section, token))
             spec = self._reached[section, token] = well_formed(part, self.findings)[section][token]
             if section == "types" and spec is not None:
                 self._others.unbound.append((self, token, spec))

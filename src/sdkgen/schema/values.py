@@ -11,12 +11,17 @@ SCALAR_TYPES: tuple[PrimitiveName, ...] = ("string", "boolean", "integer", "numb
 BOOLEAN_WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 _INTEGERS = range(-(2**31), 2**31)
+_UNQUOTED = " (unquoted)"
 _DECIMAL = r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?"
 
 
 def unquoted_key(key: str) -> str:
     """The key beside `key` by which the YAML reader says that its text may also mean a number or boolean."""
-    return f"{key} (unquoted)"
+    return key + _UNQUOTED
+
+
+def is_unquoted_key(key: str) -> bool:
+    return key.endswith(_UNQUOTED)
 
 
 def other_meaning(text: str) -> Scalar | None:

@@ -27,6 +27,8 @@ _Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 _STRING_TAGS = ("!", "tag:yaml.org,2002:str")
 _MERGE = "<<"
+# Here `secret: no` is a name and a word.
+_NAMES_TO_TEXT = (["language", "python", "modulenameoverrides"], ["language", "python", "requires"])
 
 
 def parse_yaml(data: bytes, origin: str) -> Any:
@@ -62,6 +64,7 @@ class _Builder:
         self._boolean_keys = keys_that_take("boolean") - self._value_keys
         # An anchor's event or built collection, and the values, characters and levels that it stands for.
         self._anchors: dict[str | None, tuple[Any, int, int, int]] = {}
+        self._open_keys: list[str] = []  # case-folded, outermost first
         self._values = self._characters = self._deepest = 0
         self._aliased_values = self._aliased_characters = 0
 
@@ -75,7 +78,7 @@ class _Builder:
         return documents[0] if documents else None
 
     def _node(self, event: Any, key: str | None, depth: int) -> Any:
-        """The value that starts at `event`. `key` is the key it stands under; None in a list or as a key."""
+        """The value that starts at `event`. `key` is its key, case-folded; None in a list or as a key."""
         kind = type(event)
         if kind is AliasEvent:
             target = self._follow(event, depth)
@@ -123,15 +126,19 @@ class _Builder:
     def _mapping(self, depth: int) -> dict[str, Any]:
         built: dict[str, Any] = {}
         merged: dict[str, Any] = {}
+        holds_names = self._open_keys in _NAMES_TO_TEXT
         while type(event := self._next()) is not MappingEndEvent:
             key = self._node(event, None, depth)
             if not isinstance(key, str):
                 raise self._invalid(event, "a key must be text, not a list or mapping")
             if key in built:
                 raise InvalidSchemaError(repeated_key(key, _where(self._origin, event.start_mark)))
-            value = self._node(value_event := self._next(), key, depth)
-            if key in self._value_keys and self._is_ambiguous(value_event):
-                built[unquoted_key(key)] = value
+            folded = "" if holds_names else key.casefold()
+            self._open_keys.append(folded)
+            value = self._node(value_event := self._next(), folded, depth)
+            self._open_keys.pop()
+            if folded in self._value_keys and self._is_ambiguous(value_event):
+                built[unquoted_key(folded)] = value
             if key != _MERGE or getattr(event, "style", None):
                 built[key] = value
                 continue
