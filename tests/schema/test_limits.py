@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+import sdkgen
 from sdkgen.schema import limits
 
 resource = pytest.importorskip("resource")
@@ -22,8 +23,26 @@ def capped(*arguments):
 
 
 def nested_arrays(depth):
-    type_ = '{"type": "array", "items": ' * depth + '{"type": "string"}' + "}" * depth
-    return '{"name": "a", "resources": {"a:m:R": {"inputProperties": {"p": ' + type_ + "}}}}"
+    return nested(leaf='{"type": "array", "items": ' * depth + '{"type": "string"}' + "}" * depth)
+
+
+def nested(*layers, leaf='{"type": "string"}'):
+    for layer in reversed(layers):
+        leaf = layer.replace("INNER", leaf)
+    return '{"name": "a", "resources": {"a:m:R": {"inputProperties": {"p": ' + leaf + "}}}}"
+
+
+ARRAY = '{"type": "array", "items": INNER}'
+MAP = '{"type": "object", "additionalProperties": INNER}'
+UNION = '{"oneOf": [INNER, {"type": "integer"}]}'
+
+
+def deep_module(parts, separator="/", section="resources"):
+    return json.dumps({"name": "a", section: {f"a:{separator.join('m' * parts)}:R": {"type": "object"}}})
+
+
+def with_python(**options):
+    return json.dumps({"name": "a", "resources": {"a:m:R": {}}, "language": {"python": options}})
 
 
 def laughs(first, levels, merge=False):
@@ -39,7 +58,15 @@ def laughs(first, levels, merge=False):
     [
         ("deep.json", '{"name": "a", "x": ' + "[" * 200_000 + "]" * 200_000 + "}"),
         ("deep.yaml", "name: a\nx: " + "[" * 200_000 + "]" * 200_000),
-        ("type.json", nested_arrays(limits.MAX_TYPE_DEPTH + 1)),
+        ("arrays.json", nested_arrays(limits.MAX_COLLECTION_DEPTH + 1)),
+        ("mixed.json", nested(*[MAP, UNION, ARRAY] * 5, MAP, leaf='{"$ref": "pulumi.json#/Any"}')),
+        ("unions.json", nested(*[UNION] * (limits.MAX_TYPE_DEPTH + 1))),
+        ("module.json", deep_module(limits.MAX_MODULE_DEPTH + 1)),
+        ("long-module.json", deep_module(200_000)),
+        ("dotted.json", deep_module(600, ".", "types")),
+        ("function.json", deep_module(600, section="functions")),
+        ("override.json", with_python(moduleNameOverrides={"m": "/".join("m" * 600)})),
+        ("package.json", with_python(packageName=".".join("m" * 600))),
         ("deep-type.json", nested_arrays(900)),
         ("deeper-type.json", nested_arrays(9000)),
         ("deep-aliases.yaml", "a0: &a0 []\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}]\n" for n in range(999))),
@@ -55,6 +82,14 @@ def test_past_a_limit(tmp_path, name, text):
     assert result.returncode == 2, result.stderr[-2000:]
     assert "the limit of" in result.stderr
     assert not (tmp_path / "out").exists()
+    with pytest.raises(sdkgen.SdkgenError, match="the limit of"):
+        sdkgen.validate(tmp_path / name)
+
+
+def test_the_deepest_module_gives_an_sdk_that_can_be_read(tmp_path):
+    (tmp_path / "s.json").write_text(deep_module(limits.MAX_MODULE_DEPTH))
+    sdkgen.generate(tmp_path / "s.json", tmp_path / "out")
+    assert capped("audit", tmp_path / "out").returncode == 0
 
 
 def test_a_huge_file_is_not_read(tmp_path):
@@ -83,7 +118,7 @@ def linked(count, targets):
 @pytest.mark.parametrize(
     "text",
     [
-        nested_arrays(limits.MAX_TYPE_DEPTH),
+        nested(*[UNION, UNION, ARRAY, UNION, MAP, UNION] * 5, UNION, UNION),
         linked(2000, lambda number: range(number + 1, min(number + 2, 2000))),
         linked(60, lambda _: range(60)),
     ],

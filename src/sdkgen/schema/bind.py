@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from sdkgen.schema.checks import check_package
 from sdkgen.schema.findings import Findings, Place, Spec
 from sdkgen.schema.header import bind_header, bind_version
+from sdkgen.schema.limits import PastLimitError
 from sdkgen.schema.model import Dependency, Function, Package, Resource
 from sdkgen.schema.scopes import OtherPackages, Resolver, Scope
 from sdkgen.schema.well_formed import well_formed
@@ -29,7 +30,7 @@ def bind(
     scope.close()
     check_package(package, document, findings)
     if not all(problem.warning for problem in findings.problems):
-        raise InvalidSchemaError(*findings.problems)
+        raise (PastLimitError if findings.is_past_limit else InvalidSchemaError)(*findings.problems)
     return package, findings.problems
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from sdkgen.schema.cycles import check_cycles
 from sdkgen.schema.findings import Findings, Place, Spec
-from sdkgen.schema.header import is_module_path
+from sdkgen.schema.header import check_module_depth, is_module_path
 from sdkgen.schema.metaschema import SECTIONS
 from sdkgen.schema.model import Package
 from sdkgen.schema.tokens import PROVIDER_PREFIX, schema_module
@@ -26,7 +26,9 @@ def check_package(package: Package, document: Spec, findings: Findings) -> None:
     if package.provider and any(prop.name == "version" for prop in package.provider.inputs):
         place = ("provider", "inputProperties", "version")
         findings.outlawed(place, "the provider input 'version' is reserved", "3.232", "rename it")
-    _check_collisions(list(_sound_tokens(package, document, findings)), findings)
+    tokens = list(_sound_tokens(package, document, findings))
+    if not findings.is_past_limit:  # the work grows with the square of a path's length
+        _check_collisions(tokens, findings)
     check_cycles(package.objects, findings)
 
 
@@ -39,6 +41,7 @@ def _sound_tokens(package: Package, document: Spec, findings: Findings) -> Itera
             if not _USUAL_TOKEN.fullmatch(token) and not _is_well_formed(token, place, findings):
                 continue
             owner, middle, name = token.split(":")
+            check_module_depth(middle + name, place, findings)
             if section == "functions" and token.startswith(PROVIDER_PREFIX):
                 continue
             if owner not in owners and package.name:

@@ -21,6 +21,7 @@ class Findings:
     def __init__(self, origin: str) -> None:
         self.origin = origin
         self.problems: list[Problem] = []
+        self.is_past_limit = False
         self._malformed: set[Place] = set()
         self._suggestions = 0
 
@@ -35,6 +36,10 @@ class Findings:
     def error(self, place: Place, message: str, hint: str = "") -> None:
         if place not in self._malformed:
             self.problems.append(Problem(message, pointer(self.origin, place), hint))
+
+    def past_limit(self, place: Place, message: str, hint: str) -> None:
+        self.is_past_limit = True
+        self.error(place, message, hint)
 
     def warning(self, place: Place, message: str, hint: str = "") -> None:
         self.problems.append(Problem(message, pointer(self.origin, place), hint, warning=True))

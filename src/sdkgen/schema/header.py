@@ -4,6 +4,7 @@ import re
 
 from sdkgen.distribution.versions import is_semver
 from sdkgen.schema.findings import Findings, Place, Spec
+from sdkgen.schema.limits import MAX_MODULE_DEPTH
 from sdkgen.schema.model import Package, Parameterization, PythonOptions
 from sdkgen.schema.tokens import compiled_format
 
@@ -77,11 +78,13 @@ def _python_options(spec: Spec | None, findings: Findings) -> PythonOptions:
         key: path for key, path in (spec.get("moduleNameOverrides") or {}).items() if path is not None
     }
     for module, path in overrides.items():
+        place = ("language", "python", "moduleNameOverrides", module)
+        check_module_depth(path, place, findings)
         if not is_module_path(path):
-            place = ("language", "python", "moduleNameOverrides", module)
             findings.error(
                 place, f"{path!r} is not a module path", "write names joined by '/', such as net/v1"
             )
+    check_module_depth(spec.get("packageName") or "", ("language", "python", "packageName"), findings)
     return PythonOptions(
         present=True,
         package_name=spec.get("packageName") or "",
@@ -95,6 +98,12 @@ def _python_options(spec: Spec | None, findings: Findings) -> PythonOptions:
         respect_schema_version=spec.get("respectSchemaVersion") or False,
         pyproject=(spec.get("pyproject") or {}).get("enabled") or False,
     )
+
+
+def check_module_depth(path: str, place: Place, findings: Findings) -> None:
+    if path.count("/") + path.count(".") >= MAX_MODULE_DEPTH:
+        message = f"the module path has more parts than the limit of {MAX_MODULE_DEPTH}"
+        findings.past_limit(place, message, "use fewer '/' and '.'")
 
 
 def is_module_path(path: str) -> bool:

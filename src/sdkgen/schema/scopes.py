@@ -252,5 +252,6 @@ class OtherPackages:
         for name, found in scopes.items():
             packages[name].externals.update({used: packages[used] for used in sorted(found.uses)})
             self._findings.problems += [problem for problem in found.findings.problems if not problem.warning]
+            self._findings.is_past_limit |= found.findings.is_past_limit
             found.close()
         return packages

@@ -1,11 +1,11 @@
 """Binds type expressions and properties. This runs once per property, so the common cases come first."""
 
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from msgspec.structs import replace
 
 from sdkgen.schema.findings import Findings, Place, Spec
-from sdkgen.schema.limits import MAX_TYPE_DEPTH
+from sdkgen.schema.limits import MAX_COLLECTION_DEPTH, MAX_TYPE_DEPTH
 from sdkgen.schema.model import ArrayOf, MapOf, Primitive, Properties, Property, Scalar, TypeRef, UnionOf
 from sdkgen.schema.values import SCALAR_TYPES, default_types, describe_misfit, fit
 
@@ -19,7 +19,18 @@ _BUILT_INS: dict[str, TypeRef] = {
     "pulumi.json#/Archive": Primitive("archive"),
 }
 _COMMON_KEYS = frozenset({"type", "$ref", "items", "description", "willReplaceOnChanges", "language"})
+_DEPTH_HINT = "move an inner part to an object type"
 _PRIMITIVE_HINT = "use boolean, integer, number or string"
+
+
+class _Depth(NamedTuple):
+    """What lies around a type expression."""
+
+    collections: int = 0  # arrays and maps
+    unions: int = 0
+
+
+_OUTERMOST = _Depth()
 
 
 class Targets(Protocol):
@@ -64,11 +75,11 @@ class TypeBinder:
                 continue
             type_ = by_reference.get(spec["$ref"]) if "$ref" in spec else _PRIMITIVES.get(spec.get("type"))
             if type_ is None:
-                type_ = self._shape(spec, (*place, key, name), 0)
+                type_ = self._shape(spec, (*place, key, name), _OUTERMOST)
             bound.append(Property(name, type_, name in required, description))
         return tuple(bound)
 
-    def type(self, spec: Spec, place: Place, depth: int = 0) -> TypeRef:
+    def type(self, spec: Spec, place: Place, depth: _Depth = _OUTERMOST) -> TypeRef:
         shape = self._shape(spec, place, depth)
         return self._intern(replace(shape, plain=True)) if spec.get("plain") is True else shape
 
@@ -94,26 +105,30 @@ class TypeBinder:
     def _intern(self, type_: TypeRef) -> TypeRef:
         return self._interned.setdefault(type_, type_)
 
-    def _shape(self, spec: Spec, place: Place, depth: int) -> TypeRef:
+    def _shape(self, spec: Spec, place: Place, depth: _Depth) -> TypeRef:
         if reference := spec.get("$ref"):
             return self._by_reference.get(reference) or self._reference(reference, spec, place)
         kind = spec.get("type")
-        if depth > MAX_TYPE_DEPTH:
+        collections, unions = depth
+        if collections + unions > MAX_TYPE_DEPTH:
             message = f"the type is nested deeper than the limit of {MAX_TYPE_DEPTH} levels"
-            self._findings.error(place, message, "move an inner part to an object type")
+            self._findings.past_limit(place, message, _DEPTH_HINT)
         elif spec.get("oneOf") is not None:
             return self._union(spec, place, depth)
         elif kind in _PRIMITIVES:
             return _PRIMITIVES[kind]
+        elif collections == MAX_COLLECTION_DEPTH and kind in ("array", "object"):
+            message = f"the type is nested deeper than the limit of {MAX_COLLECTION_DEPTH} arrays and maps"
+            self._findings.past_limit(place, message, f"each doubles the SDK's import time; {_DEPTH_HINT}")
         elif kind == "array":
             if (items := spec.get("items")) is not None:
-                return self._intern(ArrayOf(self.type(items, (*place, "items"), depth + 1)))
+                return self._intern(ArrayOf(self._element(items, (*place, "items"), depth)))
             self._findings.error((*place, "items"), "an array needs 'items'", "give the elements' type")
         elif kind == "object":
             values = spec.get("additionalProperties")
             if values is None:
                 return self._intern(MapOf(_PRIMITIVES["string"]))
-            return self._intern(MapOf(self.type(values, (*place, "additionalProperties"), depth + 1)))
+            return self._intern(MapOf(self._element(values, (*place, "additionalProperties"), depth)))
         elif kind:
             kinds = (*SCALAR_TYPES, "array", "object")
             hint = self._findings.suggest(kind, kinds, f"use {', '.join(kinds)}, or a '$ref'")
@@ -122,6 +137,9 @@ class TypeBinder:
             self._findings.error((*place, "type"), "no type is given", "add 'type', '$ref' or 'oneOf'")
         return _UNKNOWN
 
+    def _element(self, spec: Spec, place: Place, depth: _Depth) -> TypeRef:
+        return self.type(spec, place, _Depth(depth.collections + 1, depth.unions))
+
     def _reference(self, text: str, spec: Spec, place: Place) -> TypeRef:
         target = self._targets.resolve(text, spec, place)
         if target is None:
@@ -129,9 +147,9 @@ class TypeBinder:
         target = self._by_reference[text] = self._intern(target)
         return target
 
-    def _union(self, spec: Spec, place: Place, depth: int) -> TypeRef:
+    def _union(self, spec: Spec, place: Place, depth: _Depth) -> TypeRef:
         members = tuple(
-            self.type(member or {}, (*place, "oneOf", index), depth + 1)
+            self.type(member or {}, (*place, "oneOf", index), _Depth(depth.collections, depth.unions + 1))
             for index, member in enumerate(spec["oneOf"])
             if not self._findings.is_malformed((*place, "oneOf", index))
         )

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sdkgen.codegen.generated import GeneratedSdk
 from sdkgen.codegen.options import Options
+from sdkgen.schema.limits import PastLimitError
 from sdkgen.schema.reading import origin_of
 from sdkgen.sources.packages import load_package
 from sdkgen.support.collector import collector_paused
@@ -30,11 +31,13 @@ def validate(
     version: str | None = None,
     config: FilePath | None = None,
 ) -> Validation:
-    """Checks `schema`. With no errors, `generate` accepts it. Raises only if a file cannot be read."""
+    """Checks `schema`. With no errors, `generate` accepts it. Raises for an unreadable file or a limit."""
     settings = read_settings(config).overridden(schema=schema, refs=refs, version=version)
     source = required(settings.schema, "schema", "SCHEMA")
     try:
         package, problems = load_package(source, settings.refs, settings.version)
+    except PastLimitError:
+        raise
     except InvalidSchemaError as error:
         problems = list(error.problems)
     else:
