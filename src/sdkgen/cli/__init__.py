@@ -3,12 +3,14 @@
 import gc
 import os
 import sys
+from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
 import click
 
 from sdkgen.cli.terminal import progress_bar, show_problems
+from sdkgen.report.safe_text import printable
 from sdkgen.support.collector import collector_paused
 from sdkgen.support.errors import Problem, SdkgenError, did_you_mean
 
@@ -50,9 +52,24 @@ class _Commands(click.Group):
             show_problems([Problem(error.strerror or str(error), str(error.filename or ""))])
         except KeyboardInterrupt:
             show_problems([Problem("interrupted")])
+        except (click.ClickException, click.exceptions.Exit, SystemExit):
+            raise
+        except BaseException as error:  # a panic in a compiled library is no Exception
+            _show_crash(error)
         finally:
             gc.freeze()  # spares the collection at exit
         raise click.exceptions.Exit(COULD_NOT_RUN)
+
+
+def _show_crash(error: BaseException) -> None:
+    """Left to Python, the status would be 1, which a script takes for findings."""
+    with suppress(MemoryError, OSError):
+        import traceback
+
+        traceback.clear_frames(error.__traceback__)  # frees what may have used up the memory
+        click.echo(printable("".join(traceback.format_exception(error))), err=True, nl=False)
+        cause = "ran out of memory" if isinstance(error, MemoryError) else "crashed; this is a bug in sdkgen"
+        show_problems([Problem(f"sdkgen {cause}")])
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
