@@ -8,9 +8,11 @@ import tarfile
 import zipfile
 
 import pytest
-from support.archives import write_zip
+from support.archives import write_folder, write_sdist, write_zip
+from support.providers import run, write_schema
 
-from sdkgen.tree import limits
+import sdkgen
+from sdkgen.tree import limits, open_tree
 
 resource = pytest.importorskip("resource")
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces these caps")
@@ -98,3 +100,36 @@ def test_a_huge_file_in_a_folder(tmp_path):
     with open(tmp_path / "sdk/big", "wb") as file:
         file.truncate(limits.MAX_FILE_BYTES + 1)
     assert "big is larger than the limit" in refusal(tmp_path / "sdk")
+
+
+@pytest.mark.parametrize(("name", "byte"), [("a.txt", 1), ("a", 0x1B), ("a.py", 0), ("a", 0xFF)])
+def test_a_hundred_megabytes_of_control_bytes(tmp_path, name, byte):
+    path = write_zip(tmp_path / "a.whl", {name: bytes([byte]) * 100_000_000})
+    assert f"{name} has more than the limit of 10,000,000 control" in refusal(path)
+
+
+def test_large_text_and_large_binaries_are_read(tmp_path):
+    files = {"a.py": "# é, a line\r\n".encode() * 2_000_000, "plugin": bytes(30_000_000)}
+    assert dict(open_tree(write_zip(tmp_path / "a.whl", files))) == files
+
+
+@pytest.mark.parametrize("kind", ["wheel", "sdist", "folder"])
+@pytest.mark.parametrize("fault", ["deep", "control"])
+def test_every_command_refuses(tmp_path, monkeypatch, kind, fault):
+    monkeypatch.chdir(tmp_path)
+    sdkgen.generate(write_schema(tmp_path / "s.json"), "old")
+    files = dict(open_tree("old"))
+    if fault == "deep":
+        files["pulumi_acme/" + "a/" * 120 + "b.py"] = files["pulumi_acme/provider.py"]
+    else:
+        files["pulumi_acme/provider.py"] += b"\1" * (limits.MAX_UNUSUAL_BYTES + 1)
+    commands = ["audit", "audit --format json", "extract", "check s.json", "diff --api old"]
+    commands += [f"diff --format {name} old" for name in ("text", "patch", "json", "html", "markdown")]
+    if kind == "folder":
+        new = write_folder(tmp_path / "new", files)
+        commands.append("rewrite")
+    else:
+        new = write_zip(tmp_path / "a.whl", files) if kind == "wheel" else write_sdist(tmp_path, files)
+    for command in commands:
+        result = run(*command.split(), new)
+        assert (result.exit_code, "the limit of" in result.stderr) == (2, True), command

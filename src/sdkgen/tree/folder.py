@@ -44,7 +44,7 @@ class FolderTree(Tree):
         if path in self._links:
             return os.fsencode(os.readlink(location))
         with open(location, "rb", buffering=0) as file:
-            return file.readall()
+            return limits.checked_content(self.origin, path, file.readall())
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._sizes)
@@ -67,6 +67,7 @@ class FolderTree(Tree):
                 if entry.name in _ALWAYS_SKIPPED or (is_folder and _is_left_by_a_build(entry, siblings)):
                     self.skipped.append(prefix + entry.name)
                 elif is_folder:
+                    limits.check_depth(self.origin, f"{prefix}{entry.name}/")
                     pending.append((entry.path, f"{prefix}{entry.name}/"))
                 else:
                     yield prefix + entry.name, entry

@@ -1,4 +1,6 @@
-"""How large a tree may be. The largest real SDK has about 6,000 files and 150 MB."""
+"""How large a tree may be. The largest real SDK has 764 MB unpacked, with single files of tens of MB."""
+
+import re
 
 from sdkgen.support.errors import Problem, SdkgenError
 
@@ -6,11 +8,43 @@ MEGABYTE = 1 << 20
 MAX_FILES = 100_000
 MAX_FILE_BYTES = 512 * MEGABYTE
 MAX_TOTAL_BYTES = 2048 * MEGABYTE
+MAX_PATH_PARTS = 100
+MAX_UNUSUAL_BYTES = 10_000_000  # a report spells each out in four characters
+
+ORDINARY_BYTES = bytes(range(ord(" "), ord("~") + 1)) + b"\t\n"
+_BINARY_PROBE = 8000  # git looks this far for a NUL
+_SHOWN_OF_PATH = 60
+_READ_AS_TEXT = re.compile(
+    r"\.(?:pyi?|pth|md|rst|txt|json|toml|cfg|typed)$|\.(?:dist|egg)-info/|PKG-INFO$", re.I
+)
 
 
 def check_count(origin: str, count: int) -> None:
     if count > MAX_FILES:
         raise SdkgenError(Problem(f"it holds more than the limit of {MAX_FILES:,} files", origin))
+
+
+def check_depth(origin: str, path: str) -> None:
+    if path.count("/") >= MAX_PATH_PARTS:
+        message = f"the path {path[:_SHOWN_OF_PATH]}... has more parts than the limit of {MAX_PATH_PARTS}"
+        raise SdkgenError(Problem(message, origin))
+
+
+def is_binary(content: bytes) -> bool:
+    return content.find(b"\0", 0, _BINARY_PROBE) >= 0
+
+
+def checked_content(origin: str, path: str, content: bytes) -> bytes:
+    """`content`, unless it is text, by its start or its name, with too many control or non-ASCII bytes."""
+    if len(content) <= MAX_UNUSUAL_BYTES or (is_binary(content) and not _READ_AS_TEXT.search(path)):
+        return content
+    unusual = 0
+    for start in range(0, len(content), MEGABYTE):
+        unusual += len(content[start : start + MEGABYTE].translate(None, ORDINARY_BYTES))
+        if unusual > MAX_UNUSUAL_BYTES:
+            limit = f"the limit of {MAX_UNUSUAL_BYTES:,} control or non-ASCII bytes for a text file"
+            raise SdkgenError(Problem(f"{path} has more than {limit}", origin))
+    return content
 
 
 def check_sizes(origin: str, path: str, size: int, total: int) -> None:

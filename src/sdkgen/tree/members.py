@@ -37,6 +37,7 @@ def list_members(origin: str, entries: Iterable[Entry[Handle]]) -> Members[Handl
         total += size
         limits.check_count(origin, count)
         limits.check_sizes(origin, name, size, total)
+        limits.check_depth(origin, name)
         is_plain = _PLAIN.fullmatch(name)
         path = name if is_plain else "/".join(part for part in name.split("/") if part not in ("", "."))
         if not is_plain and _ESCAPES.search(name):

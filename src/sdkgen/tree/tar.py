@@ -28,6 +28,9 @@ class TarTree(MemoryTree):
             raise damaged(path, str(error).partition("\n")[0].rstrip(":")) from error
         super().__init__(files, path)
 
+    def __getitem__(self, path: str) -> bytes:
+        return limits.checked_content(self.origin, path, super().__getitem__(path))
+
 
 class _Member(tarfile.TarInfo):
     def _proc_member(self, archive: tarfile.TarFile) -> Any:

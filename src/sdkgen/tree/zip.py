@@ -45,13 +45,13 @@ class ZipTree(Tree):
             raise SdkgenError(Problem(f"{path} is encrypted", self.origin))
         try:
             content = self._unpack(member)
-        except SdkgenError:
+        except (SdkgenError, MemoryError):
             raise
         except Exception as error:  # each decompressor has an error class of its own
             raise damaged(self.origin, f"{path} cannot be unpacked") from error
         if len(content) != member.file_size or deflate.crc32(content) != member.CRC:
             raise damaged(self.origin, f"{path} does not match its checksum")
-        return content
+        return limits.checked_content(self.origin, path, content)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._members)

@@ -10,7 +10,7 @@ from sdkgen.codemod import CannotRewrite, predates_builtins, rewrite_source
 from sdkgen.support.atomic import replace_file
 from sdkgen.support.errors import Problem, SdkgenError
 from sdkgen.support.parallel import parallel_map
-from sdkgen.tree import MODULE_SUFFIXES
+from sdkgen.tree import MODULE_SUFFIXES, limits
 from sdkgen.tree.folder import FolderTree
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ _FILES_PER_ROUND_OF_PATCHES = 256
 
 
 class RewrittenFile(NamedTuple):
-    """`skipped`: the rewrite would change its meaning. `broken`: it does not parse. `failed`: I/O did."""
+    """`skipped`: a rewrite would change its meaning. `broken`: it does not parse. `failed`: I/O or size."""
 
     path: str
     status: Status
@@ -98,13 +98,15 @@ def _modules_at(path: str) -> Iterator[tuple[str, int]]:
         hint = "give .py or .pyi files, or a folder; unpack a wheel first"
         raise SdkgenError(Problem("not a Python module", path, hint))
     else:
-        yield path, os.path.getsize(path)
+        size = os.path.getsize(path)
+        limits.check_sizes(path, Path(path).name, size, size)
+        yield path, size
 
 
 def _rewrite_file(mode: _Mode, path: str) -> tuple[RewrittenFile, "FileDiff | None"]:
     gc.collect(0)  # libcst's scopes are cycles, and the command line turns automatic collection off
     try:
-        source = Path(path).read_bytes()
+        source = limits.checked_content(path, Path(path).name, Path(path).read_bytes())
         rewritten = rewrite_source(source)
         if rewritten == source:
             return RewrittenFile(path, "predates" if predates_builtins(source) else "unchanged"), None
@@ -112,6 +114,8 @@ def _rewrite_file(mode: _Mode, path: str) -> tuple[RewrittenFile, "FileDiff | No
             replace_file(Path(path).resolve(), [rewritten])
     except CannotRewrite as error:
         return RewrittenFile(path, "broken" if error.broken else "skipped", error.reason, error.line), None
+    except SdkgenError as error:
+        return RewrittenFile(path, "failed", error.problems[0].message), None
     except OSError as error:
         return RewrittenFile(path, "failed", error.strerror or str(error)), None
     return RewrittenFile(path, "changed"), _compare(path, source, rewritten) if mode.patch else None
