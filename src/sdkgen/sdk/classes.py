@@ -33,6 +33,7 @@ _ACCESSORS = (
 )
 _GETTER = re.compile(_DECORATORS + _ACCESSORS)
 _EDITED_GETTER = re.compile(f"(?:{_DECORATORS})?{_ACCESSORS}")
+_ANY_GETTER = re.compile(r"\n    def \w+\(self\) -> ")  # of the class itself, not of a method's result class
 _CLASS_HEAD = re.compile(rf'class (\w+)(\(dict\))?:(?:\n    """({IN_DOCSTRING})""")?')
 _DEFAULT = re.compile(r"\n        if (\w+) is None:\n            \w+ = (.*)")
 _CONST = re.compile(rf'pulumi\.set\(__self__, "(\w+)", ({LITERAL})\)\n')
@@ -44,7 +45,7 @@ _TYPE_CHECK = re.compile(r"isinstance\((\w+), (?:_builtins\.)?(\w*)")
 def read_getters(text: str, leftovers: list[str]) -> tuple[str, list[Member], str]:
     """The text before the getters of a class, their members, and the text after them."""
     parts = _GETTER.split(text)
-    if "(self) -> " in "".join(parts[::6]):
+    if _ANY_GETTER.search("".join(parts[::6])):
         # A member whose decorators were edited still counts: other files' imports depend on its type.
         parts = _EDITED_GETTER.split(text)
         leftovers.append(parts[0].rpartition("\n\n")[2] if len(parts) > 1 else "")
