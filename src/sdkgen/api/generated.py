@@ -17,7 +17,7 @@ _ROOT_ALIASES = {"_root_inputs": "", "_root_enums": "", "_root_outputs": "output
 class ModuleReader:
     """`package` is the import name, and `folder` the dotted name of the subpackage that holds `file`."""
 
-    def __init__(self, module: scanned.Module, file: str, package: str, folder: str) -> None:
+    def __init__(self, module: scanned.Declarations, file: str, package: str, folder: str) -> None:
         self._module, self._file, self._package, self._folder = module, file, package, folder
         self._classes = {found.name: found for found in module.classes}
         self._externals = {line.removeprefix("import ") for line in module.imports}

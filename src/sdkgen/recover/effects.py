@@ -6,7 +6,7 @@ from unicodedata import normalize
 from sdkgen.codegen.spelling.naming import KEYWORDS
 from sdkgen.codegen.spelling.scopes import ALWAYS, RESOURCE_ATTRIBUTES, RESOURCE_CLASSES
 from sdkgen.schema.tokens import PROVIDER_PREFIX
-from sdkgen.sdk.declarations import Module
+from sdkgen.sdk.declarations import Declarations
 from sdkgen.sdk.syntax.literals import unescape
 
 Effect: TypeAlias = tuple[Literal["hidden-name", "import", "environment", "plugin"], str]
@@ -22,7 +22,7 @@ _IN_MODULE = RESOURCE_CLASSES - KEYWORDS | _CALLED
 _IN_INDEX = ALWAYS - KEYWORDS - {"pulumi"} | {"typing"}
 
 
-def effects_of(module: Module) -> set[Effect]:
+def effects_of(module: Declarations) -> set[Effect]:
     """From the SDK's own lines, since a dialect can import what its schema does not name."""
     effects: set[Effect] = {("hidden-name", name) for name in _displaced_names(module)}
     effects.update(
@@ -41,7 +41,7 @@ def effects_of(module: Module) -> set[Effect]:
     return effects
 
 
-def _displaced_names(module: Module) -> set[str]:
+def _displaced_names(module: Declarations) -> set[str]:
     """Those that the module binds, and that generated code or the runtime needs for something else."""
     bound = [found.name for found in module.classes] + [found.name for found in module.resources]
     bound += [found.name for found in module.functions] + [found.name for found in module.enums]

@@ -13,7 +13,7 @@ from sdkgen.dialects import dialect_for
 from sdkgen.recover.effects import Effect, effects_of
 from sdkgen.recover.self_references import find_self_references
 from sdkgen.sdk.config import read_config_stub
-from sdkgen.sdk.declarations import Enum, Function, Member, Module, ObjectClass, Resource
+from sdkgen.sdk.declarations import Declarations, Enum, Function, Member, ObjectClass, Resource
 from sdkgen.sdk.detect import UTILITIES_FILE, Detected, Evidence, rare_markers
 from sdkgen.sdk.modules import INPUTS_IMPORT, OUTPUTS_IMPORT, scan_index, scan_module
 from sdkgen.support.parallel import parallel_map
@@ -38,7 +38,7 @@ Sign: TypeAlias = Literal["dicts", "keywords without dicts", "outputs documented
 
 
 class ScannedFile(Struct):
-    module: Module
+    module: Declarations
     evidence: list[Evidence] = []
     signs: set[Sign] = set()
     self_references: set[str] = set()
@@ -49,7 +49,7 @@ class ScannedFile(Struct):
 class ResourceFile(NamedTuple):
     stem: str
     resource: Resource
-    module: Module
+    module: Declarations
     registered_token: str
     self_references: set[str]
 
@@ -60,7 +60,7 @@ class ResourceFile(NamedTuple):
 class FunctionFile(NamedTuple):
     stem: str
     function: Function
-    module: Module
+    module: Declarations
 
     @property
     def result(self) -> ObjectClass | None:
@@ -73,8 +73,8 @@ class Folder(Struct):
     """One Python package of the SDK."""
 
     path: str  # "" for the root, else such as "net/v1"
-    inputs: Module = msgspec.field(default_factory=Module)
-    outputs: Module = msgspec.field(default_factory=Module)
+    inputs: Declarations = msgspec.field(default_factory=Declarations)
+    outputs: Declarations = msgspec.field(default_factory=Declarations)
     enums: list[Enum] = []
     resources: list[ResourceFile] = []
     functions: list[FunctionFile] = []
@@ -84,7 +84,7 @@ class Folder(Struct):
 class Inventory(Struct):
     detected: Detected
     folders: dict[str, Folder] = {}
-    config: Module = msgspec.field(default_factory=Module)
+    config: Declarations = msgspec.field(default_factory=Declarations)
     overlays: list[str] = []  # exported, but of no generated shape; by path within the package
     evidence: list[Evidence] = []
     signs: set[Sign] = set()  # of the schema's Python options
@@ -141,7 +141,7 @@ def _completed(variables: list[Member], stub: list[Member]) -> list[Member]:
     return completed or variables
 
 
-def _index_of(prefix: str, files: dict[str, ScannedFile]) -> Module:
+def _index_of(prefix: str, files: dict[str, ScannedFile]) -> Declarations:
     """What a folder's `__init__.py` exports. Upstream's in `config` exports nothing: there, use counts."""
     index = files[prefix + "__init__.py"].module if prefix + "__init__.py" in files else None
     if index and (index.exports or index.children or index.imports or prefix + "vars.py" not in files):
@@ -153,21 +153,21 @@ def _index_of(prefix: str, files: dict[str, ScannedFile]) -> Module:
     own_lines = [
         line for path in below if path not in _TYPE_FILES for line in files[prefix + path].module.imports
     ]
-    return Module(
+    return Declarations(
         imports=[INPUTS_IMPORT, OUTPUTS_IMPORT] if is_imported or not index else own_lines,
         exports=[stem for stem in stems if _declares_entry(files[f"{prefix}{stem}.py"].module)],
         children=[path.partition("/")[0] for path in below if path.partition("/")[2] == "__init__.py"],
     )
 
 
-def _declares_entry(module: Module) -> bool:
+def _declares_entry(module: Declarations) -> bool:
     return bool(module.resources or module.functions or module.enums)
 
 
 def _fill(
     folder: Folder,
     prefix: str,
-    index: Module,
+    index: Declarations,
     files: dict[str, ScannedFile],
     registered: dict[str, str],
     overlays: list[str],
@@ -180,7 +180,7 @@ def _fill(
     by_stem = {loosely(name): name for name in registered}
     for stem in dict.fromkeys(index.exports):
         path = f"{prefix}{stem}.py"
-        scanned = files.get(path) or ScannedFile(Module())
+        scanned = files.get(path) or ScannedFile(Declarations())
         module = scanned.module
         resource = module.resources[0] if module.resources else None
         name = resource.name if resource and resource.name in unplaced else by_stem.get(loosely(stem), "")

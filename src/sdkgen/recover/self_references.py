@@ -9,10 +9,10 @@ import re
 from sdkgen.codegen.markdown.descriptions import VERBATIM
 from sdkgen.codegen.spelling.literals import docstring_text
 from sdkgen.recover.type_specs import Spec
-from sdkgen.sdk.declarations import Module, Resource
+from sdkgen.sdk.declarations import Declarations, Resource
 
 
-def find_self_references(module: Module, source: bytes) -> set[str]:
+def find_self_references(module: Declarations, source: bytes) -> set[str]:
     """The lines of descriptions whose mentions, such as `Bucket.acl`, the file also has in short."""
     found = set()
     for resource in module.resources:

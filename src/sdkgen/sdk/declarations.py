@@ -114,7 +114,7 @@ class Unread(Struct, frozen=True, gc=False):
     line: str  # the first that was not understood
 
 
-class Module(Struct):
+class Declarations(Struct):
     """The declarations of a module, or of some of its blocks, in the order of the source."""
 
     imports: list[str] = []  # whole lines: those that bring in types

@@ -8,10 +8,9 @@ from typing import NamedTuple, TypeAlias
 from sdkgen.dialects import EARLIER_OWN_RELEASES, OLDEST, OWN_TOOL, TRAITS, dialect_for, distinct_releases
 from sdkgen.distribution.metadata import PLUGIN_FILE, Distribution, Plugin, read_distribution, read_plugin
 from sdkgen.sdk import utilities
+from sdkgen.sdk.shape import UTILITIES_FILE as UTILITIES_FILE
 from sdkgen.support.line_ends import with_unix_lines
 from sdkgen.tree import Tree
-
-UTILITIES_FILE = "_utilities.py"
 
 Evidence: TypeAlias = tuple[str, bool]  # the name of a trait, and whether a file shows it to hold
 
@@ -59,7 +58,6 @@ def detect(tree: Tree) -> Detected | None:
         return None
     plugin = plugin or Plugin()
     tool_name = tool_names.most_common(1)[0][0] if tool_names else OWN_TOOL
-    name = folder.removeprefix(_parent(folder)).rstrip("/")
     distribution = read_distribution(tree, _parent(folder))
     support = tree.get(folder + UTILITIES_FILE, b"")
     releases = narrowed(
@@ -72,7 +70,7 @@ def detect(tree: Tree) -> Detected | None:
     written = (plugin.parameters or plugin).version or utilities.constants(support)[1] or distribution.version
     return Detected(
         folder=folder,
-        package=name or _name_in(samples.get("__init__.py", b"")),
+        package=package_name(tree, folder),
         tool_name=tool_name,
         version="" if written == "0.0.0" else written,
         releases=releases,
@@ -186,6 +184,9 @@ def _keep(releases: tuple[str, ...], chosen: list[str]) -> tuple[str, ...]:
     return tuple(chosen) or releases
 
 
-def _name_in(root_module: bytes) -> str:
-    match = re.search(rb"""(?:"fqn": "|lazy_import\(')(\w+)""", root_module)
+def package_name(tree: Tree, folder: str) -> str:
+    """The import name of the package in `folder`. If that is the whole tree, its root module tells."""
+    if folder:
+        return folder.removeprefix(_parent(folder)).rstrip("/")
+    match = re.search(rb"""(?:"fqn": "|lazy_import\(')(\w+)""", tree.get("__init__.py", b""))
     return match[1].decode() if match else ""

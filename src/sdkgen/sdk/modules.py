@@ -10,9 +10,10 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import msgspec
 
+from sdkgen.sdk import shape
 from sdkgen.sdk.classes import read_object_class
 from sdkgen.sdk.config import read_config
-from sdkgen.sdk.declarations import Module, Registration, Unread
+from sdkgen.sdk.declarations import Declarations, Registration, Unread
 from sdkgen.sdk.enums import read_enum
 from sdkgen.sdk.functions import read_function
 from sdkgen.sdk.resources import read_resource
@@ -43,6 +44,7 @@ _START = re.compile(
     rb'|def ([^\s(]+)\(|warnings\.warn\(""")',
     re.MULTILINE,
 )
+_TYPED_DICT = re.compile(rb"(?:if not MYPY:\n    )?class ([^\s(:]+)\(TypedDict\):")
 _HEAD_LINES = re.compile(
     r"(?>\n*+(?:#.*|(?:    )?(?:import [\w.]+(?: as \w+)?|from [\w.]+ import [\w, *]+)"
     r"|if sys\.version_info >= \(3, 11\):|else:|if typing\.TYPE_CHECKING:|MYPY = False"
@@ -65,11 +67,11 @@ class _RegisteredModule(msgspec.Struct):
     classes: dict[str, str]
 
 
-def scan_module(source: bytes) -> Module:
+def scan_module(source: bytes) -> Declarations:
     return scan_blocks(split_blocks(source))
 
 
-def scan_index(source: bytes) -> Module:
+def scan_index(source: bytes) -> Declarations:
     """For an `__init__.py`. It is read as one block, so that code put into it hides none of its exports."""
     return scan_blocks([Block("head", "", with_unix_lines(source))])
 
@@ -98,6 +100,17 @@ def split_blocks(source: bytes) -> list[Block]:
     return blocks
 
 
+def names_of(block: Block) -> list[str]:
+    """All that a block defines: a class's TypedDict too, and a function's `_output` form."""
+    names = [block.name] if block.name else []
+    if block.kind == "class" and (twin := _TYPED_DICT.match(block.source)):
+        names.append(twin[1].decode(errors="replace"))
+    output_form = block.name + shape.OUTPUT_FORM_SUFFIX
+    if block.kind == "function" and f"\ndef {output_form}(".encode() in block.source:
+        names.append(output_form)
+    return names
+
+
 def _class_kind(decorator: bytes | None, name: bytes, base: bytes) -> BlockKind:
     if decorator in (b"input_type", b"output_type") or base == b"TypedDict":
         return "class"
@@ -110,9 +123,9 @@ def _class_kind(decorator: bytes | None, name: bytes, base: bytes) -> BlockKind:
     return "derived" if not name or name == b"Awaitable" + base else "other"
 
 
-def scan_blocks(blocks: Iterable[Block]) -> Module:
+def scan_blocks(blocks: Iterable[Block]) -> Declarations:
     """The declarations in any of a module's blocks. Each is read on its own."""
-    module = Module()
+    module = Declarations()
     for kind, name, source in blocks:
         text = source.decode(errors="replace")
         leftovers: list[str] = []
@@ -139,7 +152,7 @@ def scan_blocks(blocks: Iterable[Block]) -> Module:
     return module
 
 
-def _read_head(text: str, module: Module, leftovers: list[str]) -> None:
+def _read_head(text: str, module: Declarations, leftovers: list[str]) -> None:
     if "\nimport typing\n" in text:
         module.exports = [name for name in _EXPORT.findall(text) if name != "_inputs"]
         module.imports = [line for line in (INPUTS_IMPORT, OUTPUTS_IMPORT) if f"\n{line}\n" in text]

@@ -41,6 +41,10 @@ class Tree(Mapping[str, bytes]):
         """About how many bytes the file has, for sharing out work."""
         return len(self[path])
 
+    def opening(self, path: str, size: int) -> bytes:
+        """The first `size` bytes of the file, or all of it if that costs no more. No checksum is verified."""
+        return self[path]
+
     def packed(self, path: str) -> object:
         """The file as stored, or None if reading it is as cheap. Equal values mean equal files."""
         return None

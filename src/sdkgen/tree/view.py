@@ -29,5 +29,8 @@ class TreeView(Tree):
     def size_hint(self, path: str) -> int:
         return self._tree.size_hint(self._paths[path])
 
+    def opening(self, path: str, size: int) -> bytes:
+        return self._tree.opening(self._paths[path], size)
+
     def packed(self, path: str) -> object:
         return self._tree.packed(self._paths[path])

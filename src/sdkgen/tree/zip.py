@@ -6,7 +6,9 @@ import re
 import stat
 import struct
 import zipfile
+import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -64,6 +66,13 @@ class ZipTree(Tree):
 
     def size_hint(self, path: str) -> int:
         return self._members[path].file_size
+
+    def opening(self, path: str, size: int) -> bytes:
+        member = self._members[path]
+        if member.compress_type == zipfile.ZIP_DEFLATED and size < member.file_size:
+            with suppress(zlib.error):  # reading the whole file says what is wrong with it
+                return zlib.decompressobj(-zlib.MAX_WBITS).decompress(self._stored(member), size)
+        return self[path]
 
     def packed(self, path: str) -> object:
         member = self._members[path]

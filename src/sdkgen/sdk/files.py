@@ -1,0 +1,189 @@
+"""What the text of one module says, before any name is followed into another."""
+
+import re
+from codecs import BOM_UTF8
+from functools import cached_property, lru_cache
+from itertools import accumulate
+from typing import NamedTuple
+
+from sdkgen.sdk import shape
+from sdkgen.sdk.bindings import Binding, bindings_in, listed_in_all
+from sdkgen.sdk.declarations import Declarations
+from sdkgen.sdk.handwritten import Class, Def, read_definitions
+from sdkgen.sdk.modules import Block, names_of, scan_blocks, split_blocks
+from sdkgen.sdk.origin import is_generated
+from sdkgen.sdk.syntax.literals import IN_TRIPLE_QUOTES
+from sdkgen.sdk.syntax.statements import parse
+from sdkgen.support.line_ends import with_unix_lines
+from sdkgen.tree import Tree
+
+_OPENING_SIZE = 2048  # holds the `__all__` of nearly every resource and function
+_ALL = re.compile(rb"\n__all__ = \[([^\]\"#(]*+)\](?=\r?\n)")
+_DOCSTRING = re.compile(rf'"""{IN_TRIPLE_QUOTES}"""')
+# Where a member is declared, likeliest first: a getter or method, a line of its own, within a signature.
+_MEMBER_FORMS = (r"^ *(?:async def|def|class) {}\b", r"^ *{}(?::| =)", r"[(, ]{}[:=,)]", r"\bself\.{} ?[:=]")
+
+
+class Place(NamedTuple):
+    path: str  # in the tree
+    line: int  # counted from 1
+    last_line: int
+
+
+class _Parsed(NamedTuple):
+    bindings: list[Binding]
+    listed: list[str] | None
+    definitions: dict[str, Def | Class]
+    error: str = ""
+
+
+class ModuleFile:
+    """Each property reads no more than it needs, and is then kept."""
+
+    def __init__(self, tree: Tree, path: str) -> None:
+        self._tree, self.path = tree, path
+        self.is_package = path.rpartition("/")[2] == shape.INIT_FILE
+        self._scanned: dict[int, Declarations] = {}
+
+    @cached_property
+    def source(self) -> bytes:
+        """With Unix line ends, and no byte order mark."""
+        return with_unix_lines(self._tree[self.path].removeprefix(BOM_UTF8))
+
+    @property
+    def has_header(self) -> bool:
+        """Whether it says that a generator wrote it. Some hand-written overlays say so too."""
+        return is_generated(self.source)
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        """Compare two versions' blocks, and give `scan_blocks` those that differ.
+
+        An `__init__.py` is one block, so that code put into it hides none of its exports.
+        """
+        return [Block("head", "", self.source)] if self.is_package else split_blocks(self.source)
+
+    @cached_property
+    def declarations(self) -> Declarations:
+        """All that has a generated shape, with or without the header. Scans the whole file."""
+        return scan_blocks(self.blocks)
+
+    def declarations_of(self, name: str) -> Declarations:
+        """Those of the one block that defines `name`; empty if none does."""
+        index = self._block_by_name.get(name)
+        if index is None:
+            return self.declarations if self._is_setting(name) else Declarations()
+        if index not in self._scanned:
+            self._scanned[index] = scan_blocks([self.blocks[index]])
+        return self._scanned[index]
+
+    @property
+    def definitions(self) -> dict[str, Def | Class]:
+        """Its functions and classes, read as ordinary Python. Parses the whole file."""
+        return self._parsed.definitions
+
+    @property
+    def syntax_error(self) -> str:
+        """Empty if it parses. Of a file that has only generated blocks, just the head is parsed."""
+        return "" if self._is_regular else self._parsed.error
+
+    @property
+    def is_unparsed(self) -> bool:
+        """Whether a syntax error hides what `import *` takes from it."""
+        return self.listed is None and bool(self.syntax_error)
+
+    @cached_property
+    def listed(self) -> list[str] | None:
+        """`__all__`, or None if there is none. Reads only the first lines of a generated file."""
+        opening = self._tree.opening(self.path, _OPENING_SIZE)
+        if self.is_package or not is_generated(opening):
+            return self._parsed.listed
+        found = _ALL.search(opening) or _ALL.search(self.source)
+        return _quoted_names(found[1]) if found else self._parsed.listed
+
+    @cached_property
+    def bindings(self) -> list[Binding]:
+        """What its top level binds, in order. `place_of` has the lines of what it defines."""
+        if not self._is_regular and not self._parsed.error:
+            return self._parsed.bindings
+        return self._bindings_by_blocks
+
+    def place_of(self, name: str, *members: str) -> Place:
+        """The lines that define `name`; with `members`, the line of the last, each inside the one before."""
+        if self._is_setting(name) and shape.CONFIG_CLASS in self._block_by_name:
+            name, members = shape.CONFIG_CLASS, (name, *members)
+        first, text = self._text_of(name)
+        whole = Place(self.path, first, first + text.rstrip().count("\n"))
+        if not members:
+            return whole
+        code = _DOCSTRING.sub(lambda docstring: "\n" * docstring[0].count("\n"), text)
+        offset = 0
+        for member in members:
+            forms = (re.compile(form.format(re.escape(member)), re.MULTILINE) for form in _MEMBER_FORMS)
+            found = next(filter(None, (form.search(code, offset) for form in forms)), None)
+            if not found:
+                return whole
+            offset = found.end()
+        line = first + code.count("\n", 0, offset)
+        return Place(self.path, line, line)
+
+    def _text_of(self, name: str) -> tuple[int, str]:
+        """The number of the first line that defines `name`, and the text from there to the last."""
+        if not self._is_regular:
+            for found in reversed(self._parsed.bindings):
+                if found.name == name and not self.declarations_of(name).functions:
+                    lines = self.source.split(b"\n")[found.line - 1 : found.last_line]
+                    return found.line, b"\n".join(lines).decode(errors="replace")
+        index = self._block_by_name.get(name, 0)
+        return self._first_lines[index], self.blocks[index].source.decode(errors="replace")
+
+    def _is_setting(self, name: str) -> bool:
+        is_config = self.path.endswith(f"{shape.CONFIG}/{shape.CONFIG_VARIABLES}.py")
+        return is_config and any(setting.name == name for setting in self.declarations.config)
+
+    @cached_property
+    def _block_by_name(self) -> dict[str, int]:
+        return {name: index for index, block in enumerate(self.blocks) for name in names_of(block)}
+
+    @cached_property
+    def _first_lines(self) -> list[int]:
+        return list(accumulate((block.source.count(b"\n") for block in self.blocks), initial=1))
+
+    @cached_property
+    def _is_regular(self) -> bool:
+        """Whether its blocks tell all that it defines, which spares parsing it."""
+        if self.is_package or not self.has_header or self._head.error or self.listed is None:
+            return False
+        if any(block.kind in ("other", "config") for block in self.blocks):
+            return False
+        return {found.name for found in self._bindings_by_blocks}.issuperset(self.listed)
+
+    @cached_property
+    def _bindings_by_blocks(self) -> list[Binding]:
+        defined = (Binding("definition", name) for name in self._block_by_name)
+        # After the last class of a file of types come the second names of any that were renamed.
+        trailer = self.blocks[-1].source.rpartition(b"\n ")[2].partition(b"\n")[2].strip()
+        return [*self._head.bindings, *defined, *_read_small(trailer).bindings]
+
+    @cached_property
+    def _head(self) -> _Parsed:
+        return _read_small(_ALL.sub(b"", self.blocks[0].source, count=1).rstrip())
+
+    @cached_property
+    def _parsed(self) -> _Parsed:
+        return _read(self.source)
+
+
+def _quoted_names(items: bytes) -> list[str]:
+    return re.findall(r"'([^']*)'", items.decode(errors="replace"))
+
+
+def _read(source: bytes) -> _Parsed:
+    try:
+        tree = parse(source)
+        return _Parsed(bindings_in(tree), listed_in_all(tree), read_definitions(tree))
+    except SyntaxError as error:
+        return _Parsed([], None, {}, f"line {error.lineno or 1} does not parse: {error.msg}")
+
+
+_read_small = lru_cache(maxsize=1024)(_read)  # most files of an SDK have one of a few heads
