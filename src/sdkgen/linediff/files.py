@@ -3,11 +3,11 @@
 from sdkgen.linediff.results import FileDiff, Status
 from sdkgen.linediff.search import count
 from sdkgen.support.errors import Problem, SdkgenError
+from sdkgen.tree.limits import is_binary
 
 NO_FINAL_NEWLINE = b"\n\\ No newline at end of file\n"
 
 MAX_LINES = 5_000_000  # a diff takes about 100 bytes of memory for each, however short
-_BINARY_PROBE = 8000  # git looks this far for a NUL
 
 
 def compare_file(path: str, old: bytes | None, new: bytes | None, old_path: str | None = None) -> FileDiff:
@@ -39,10 +39,6 @@ def describe_file(path: str, old: bytes | None, new: bytes | None, old_path: str
     ends = _line_end(old or b""), _line_end(new or b"")
     line_ends = " → ".join(ends) if all(ends) and ends[0] != ends[1] and not binary else ""
     return FileDiff(path, old_path, status, binary=binary, line_ends=line_ends)
-
-
-def is_binary(content: bytes) -> bool:
-    return content.find(b"\0", 0, _BINARY_PROBE) >= 0
 
 
 def has_too_many_lines(content: bytes) -> bool:

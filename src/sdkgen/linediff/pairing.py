@@ -6,8 +6,9 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from sdkgen.linediff.files import has_too_many_lines, is_binary
+from sdkgen.linediff.files import has_too_many_lines
 from sdkgen.tree import Tree
+from sdkgen.tree.limits import is_binary
 
 # git's rename rule: files are cut at each newline and after 64 bytes, and half the larger must be shared.
 _PIECES = re.compile(rb"[^\n]{1,63}+[\s\S]?|\n")

@@ -4,10 +4,10 @@ import re
 from typing import Literal, NamedTuple
 
 from sdkgen.linediff.search import trimmed
+from sdkgen.tree.limits import ORDINARY_BYTES
 
 Status = Literal["added", "removed", "changed", "renamed"]
 
-_ORDINARY = bytes([*b"\t\n", *range(0x20, 0x7F)])
 _HUNK_HEADER = re.compile(r"^(@@ -(\d+)(?:,\d+)? \+(\d+)(?:,\d+)? @@.*)\n", re.MULTILINE)
 
 
@@ -79,7 +79,7 @@ class Folded(NamedTuple):
 
 def unusual_bytes(text: bytes) -> bytes:
     """All but printable ASCII, tabs and newlines: the few bytes that a report has to look at."""
-    return trimmed(text, _ORDINARY).translate(None, _ORDINARY)
+    return trimmed(text, ORDINARY_BYTES).translate(None, ORDINARY_BYTES)
 
 
 def parse_hunks(unified: bytes) -> list[Hunk]:
