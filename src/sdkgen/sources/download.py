@@ -1,24 +1,32 @@
-"""Fetches a published wheel with pip, so that the user's indexes, proxies and certificates apply."""
+"""Fetches a published wheel with pip, so that the user's indexes, proxies and certificates apply.
 
+The cache keeps each wheel under its digest, and for each request a note of the wheel that pip last picked.
+"""
+
+import hashlib
+import json
 import os
-import re
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tempfile
-from bisect import bisect
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
+from typing import NamedTuple
 
 from packaging.utils import InvalidName, canonicalize_name, canonicalize_version
 from packaging.version import InvalidVersion, Version
 from platformdirs import user_cache_path
 
+from sdkgen.sources.pip_settings import places, read_settings
 from sdkgen.support import progress
+from sdkgen.support.atomic import replace_file
 from sdkgen.support.errors import Problem, SdkgenError
 
 _PROGRESS_SECONDS = 0.25
+_DIGEST_LENGTH = 32
 # Wheels only: to download an sdist, pip runs its build code.
 _PIP_DOWNLOAD = (
     *("download", "--no-deps", "--only-binary", ":all:", "--ignore-requires-python"),
@@ -26,22 +34,43 @@ _PIP_DOWNLOAD = (
 )
 
 
+class _Pip(NamedTuple):
+    command: list[str]
+    prefix: Path  # of its environment
+    platform: str  # stands for the wheel tags that it takes
+
+
 def cache_folder() -> Path:
     return Path(os.environ.get("SDKGEN_CACHE_DIR") or user_cache_path("sdkgen")) / "wheels"
 
 
 def download(requirement: str) -> Path:
-    """The wheel of `name==version`, from the cache if it has been fetched before."""
+    """The wheel that pip picks for `name==version`. pip is not asked twice about its default index."""
     name, version = _parse(requirement)
-    folder = cache_folder() / name / canonicalize_version(version)
-    if cached := sorted(folder.glob("*.whl")):
-        return cached[0]
+    pip = _find_pip()
+    settings = read_settings(pip.prefix)
+    other_places = places(settings)
+    # Only the default index is trusted never to change what it has published.
+    is_settled = not any(place.may_offer(name) for place in other_places)
+    request = ascii((canonicalize_version(version), pip.platform, settings, other_places)).encode()
+    note = cache_folder() / name / f"{hashlib.sha256(request).hexdigest()[:_DIGEST_LENGTH]}.json"
+    kept, was_settled = _read_note(note)
+    if kept and is_settled and was_settled:
+        return kept
     cache_folder().mkdir(parents=True, exist_ok=True)
-    # The wheel enters the cache whole or not at all, whoever else is fetching it.
     with tempfile.TemporaryDirectory(dir=cache_folder(), prefix=".download-") as scratch:
-        wheel = _run_pip(f"{name}=={version}", Path(scratch))
-        folder.mkdir(parents=True, exist_ok=True)
-        return wheel.replace(folder / wheel.name)
+        wheel, errors, log = _run_pip(pip, name, version, Path(scratch), patient=not kept)
+        if wheel:
+            return _keep(wheel, note, is_settled)
+    from logging import getLogger
+
+    from sdkgen.sources.pip_errors import explain, had_nowhere_to_look
+
+    if kept and had_nowhere_to_look(errors, log):
+        message = f"pip cannot reach this release now, so this is the {kept.name} that it gave before"
+        getLogger("sdkgen").warning(Problem(message, f"{name}=={version}", warning=True))
+        return kept
+    raise SdkgenError(explain(f"{name}=={version}", version, errors, log, settings))
 
 
 def _parse(requirement: str) -> tuple[str, Version]:
@@ -53,45 +82,59 @@ def _parse(requirement: str) -> tuple[str, Version]:
         raise SdkgenError(Problem("not a package name and an exact version", requirement, hint)) from None
 
 
-def _pip() -> list[str]:
-    if find_spec("pip"):
-        # -P: a `pip.py` in the current folder, which may be an unpacked package, must not run.
-        return [sys.executable, "-P", "-m", "pip"]
-    if program := shutil.which("pip3") or shutil.which("pip"):  # some installers make environments without it
-        return [program]
-    raise SdkgenError(Problem("downloading needs pip", hint="install it, or give the path of a wheel"))
+def _read_note(note: Path) -> tuple[Path | None, bool]:
+    """The wheel, if it is still there, and whether it can only have come from the default index."""
+    with suppress(OSError, ValueError):
+        noted = json.loads(note.read_bytes())
+        if (wheel := note.parent / noted["wheel"]).is_file():
+            return wheel, noted["settled"]
+    return None, False
 
 
-def _run_pip(requirement: str, folder: Path) -> Path:
-    command = [*_pip(), *_PIP_DOWNLOAD, "--dest", str(folder), requirement]
-    with tempfile.TemporaryFile("w+", errors="replace") as log:
-        with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log) as pip:
-            while pip.poll() is None:
-                progress.report(f"Downloading {requirement}", 0, 1)
-                with suppress(subprocess.TimeoutExpired):
-                    pip.wait(_PROGRESS_SECONDS)
-        progress.report("", 1, 1)
-        log.seek(0)
-        lines = log.read().strip().splitlines() or [f"exit status {pip.returncode}"]
-    wheels = list(folder.glob("*.whl"))
-    if pip.returncode == 0 and wheels:
-        return wheels[0]
-    # Only in a warning does pip say that it could not reach the index.
-    causes = [line for line in lines if "Retrying" in line or "Could not fetch" in line][:1] + lines[-1:]
-    cause = "; ".join(dict.fromkeys(line.removeprefix("ERROR: ") for line in causes))
-    advice = _nearest_wheels("\n".join(lines), _parse(requirement)[1]) or "check the name and version"
-    hint = f"{advice}; for a release with no wheel, download its sdist and give the file"
-    raise SdkgenError(Problem(f"pip could not download a wheel: {cause}", requirement, hint))
+def _keep(wheel: Path, note: Path, is_settled: bool) -> Path:
+    """The wheel enters the cache whole or not at all, whoever else is fetching it."""
+    with wheel.open("rb") as file:
+        place = f"{hashlib.file_digest(file, 'sha256').hexdigest()[:_DIGEST_LENGTH]}/{wheel.name}"
+    kept = note.parent / place
+    kept.parent.mkdir(parents=True, exist_ok=True)
+    with suppress(PermissionError):  # on Windows, if it is there already and in use
+        wheel.replace(kept)
+    replace_file(note, [json.dumps({"wheel": place, "settled": is_settled}).encode()])
+    return kept
 
 
-def _nearest_wheels(log: str, wanted: Version) -> str:
-    """pip lists the versions that have a wheel, in order."""
-    listed = re.search(r"from versions: ([^)]*)", log)
-    versions = (
-        [Version(text) for text in re.findall(r"(?<!\S)[0-9]+(?:\.[0-9]+)*(?=,|$)", listed[1])]
-        if listed
-        else []
-    )
-    place = bisect(versions, wanted)
-    nearest = versions[max(place - 1, 0) : place + 1]
-    return f"the nearest with a wheel: {', '.join(map(str, nearest))}" if nearest else ""
+def _find_pip() -> _Pip:
+    if not find_spec("pip") and (program := shutil.which("pip3") or shutil.which("pip")):
+        # Some installers make environments without it.
+        return _Pip([program], Path(program).parent.parent, os.path.realpath(program))
+    # -P: a `pip.py` in the current folder, which may be an unpacked package, must not run.
+    platform = f"{sys.implementation.cache_tag} {sysconfig.get_platform()}"
+    return _Pip([sys.executable, "-P", "-m", "pip"], Path(sys.prefix), platform)
+
+
+def _run_pip(
+    pip: _Pip, name: str, version: Version, folder: Path, patient: bool
+) -> tuple[Path | None, str, str]:
+    """The wheel if there is one, what pip printed, and its log."""
+    if sys.executable in pip.command and not find_spec("pip"):
+        raise SdkgenError(Problem("downloading needs pip", hint="install it, or give the path of a wheel"))
+    requirement = f"{name}=={version}"
+    printed, log = folder / "printed", folder / "log"
+    log.touch()
+    command = [*pip.command, *_PIP_DOWNLOAD, "--dest", str(folder), "--log", str(log), requirement]
+    command += [] if patient else ["--retries", "1"]
+    with (
+        printed.open("wb") as output,
+        subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=output, stderr=output) as process,
+    ):
+        while process.poll() is None:
+            progress.report(f"Downloading {requirement}", 0, 1)
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(_PROGRESS_SECONDS)
+    progress.report("", 1, 1)
+    # pip's configuration may ask for further packages.
+    wheels = [
+        wheel for wheel in folder.glob("*.whl") if canonicalize_name(wheel.name.partition("-")[0]) == name
+    ]
+    wheel = wheels[0] if wheels and process.returncode == 0 else None
+    return wheel, printed.read_text(errors="replace"), log.read_text("utf-8", "replace")
