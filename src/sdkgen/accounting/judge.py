@@ -9,7 +9,6 @@ from sdkgen.accounting.result import Audit, AuditedFile
 from sdkgen.distribution.contents import hazard, is_metadata
 from sdkgen.distribution.metadata import PLUGIN_FILE, read_plugin
 from sdkgen.linediff import FileDiff, compare_file
-from sdkgen.recover.effects import VITAL_NAMES
 from sdkgen.recover.inventory import Inventory
 from sdkgen.reproduce.regeneration import (
     CannotRegenerateError,
@@ -20,6 +19,7 @@ from sdkgen.reproduce.regeneration import (
 )
 from sdkgen.sdk import utilities
 from sdkgen.sdk.detect import UTILITIES_FILE, Detected
+from sdkgen.sdk.shape import VITAL_NAMES
 from sdkgen.sources import Source
 from sdkgen.sources.sdks import open_sdk
 from sdkgen.support.errors import Problem

@@ -8,9 +8,9 @@ from contextlib import suppress
 from sdkgen.accounting.result import NOTICE_TITLES, Notice, NoticeKind
 from sdkgen.distribution.contents import entry_points
 from sdkgen.distribution.metadata import PLUGIN_FILE, read_distributions
-from sdkgen.recover.effects import VITAL_NAMES
 from sdkgen.recover.inventory import Inventory
 from sdkgen.sdk.detect import UTILITIES_FILE, Detected
+from sdkgen.sdk.shape import VITAL_NAMES
 from sdkgen.sdk.utilities import base_provider, constants
 from sdkgen.support.line_ends import with_unix_lines
 from sdkgen.tree import Tree

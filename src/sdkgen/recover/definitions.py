@@ -14,6 +14,8 @@ from sdkgen.recover.texts import Texts
 from sdkgen.recover.tokens import TOKEN, lower_first
 from sdkgen.recover.type_specs import PRIMITIVES, Side, Spec, as_union, shown_as
 from sdkgen.sdk.declarations import Enum, EnumMember, Function, Member, ObjectClass
+from sdkgen.sdk.shape import RESULT_SUFFIX
+from sdkgen.sdk.syntax.annotations import may_name_classes
 
 _METHOD_TOKEN = re.compile(r"[\w.:/-]+")
 _member_facts = attrgetter(
@@ -45,7 +47,8 @@ class Definitions:
         if given and output:
             properties = spec.get("properties", {})
             for member in output.members:
-                if (member.documented_as or "'" not in member.annotation) and member.wire_name in properties:
+                may_hide_union = member.documented_as or not may_name_classes(member.annotation)
+                if may_hide_union and member.wire_name in properties:
                     properties[member.wire_name] = shown_as(properties[member.wire_name], member.type)
         return spec
 
@@ -181,7 +184,7 @@ def _label(member: EnumMember, enum: Enum) -> Spec:
 
 def _method_name(method: Function) -> str:
     """The result class keeps the name's capitals, and so does the token, by custom."""
-    stem = method.result_class.removesuffix("Result")
+    stem = method.result_class.removesuffix(RESULT_SUFFIX)
     last = method.token.rpartition("/")[2]
     fitting = (name for name in (last, lower_first(stem)) if snake(name) == method.name)
     return next((name for name in fitting if not stem or title(name) == stem), method.name)

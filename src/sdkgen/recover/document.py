@@ -10,7 +10,7 @@ from sdkgen.recover.definitions import Definitions
 from sdkgen.recover.externals import GUESSED_KEY, Externals
 from sdkgen.recover.header import header, package_name
 from sdkgen.recover.hidden import Graph, Reach, Site
-from sdkgen.recover.inventory import CONFIG_FOLDER, FunctionFile, Inventory, ResourceFile, loosely
+from sdkgen.recover.inventory import FunctionFile, Inventory, ResourceFile, loosely
 from sdkgen.recover.names import PROVIDER_REFERENCE, Names
 from sdkgen.recover.object_types import ObjectTypes
 from sdkgen.recover.properties import Properties
@@ -20,6 +20,7 @@ from sdkgen.recover.tokens import PLAIN_FORMAT, Tokens, lower_first
 from sdkgen.recover.type_specs import Spec, as_union, leaf_of, local_reference
 from sdkgen.schema.scopes import Resolver
 from sdkgen.schema.tokens import PROVIDER_PREFIX
+from sdkgen.sdk.shape import CONFIG
 from sdkgen.tree import Tree
 
 _UNRECORDED = "UnrecordedUses"
@@ -167,13 +168,13 @@ class _Assembly:
     def _config(self) -> Spec:
         """A variable that is no number or boolean is read as a string. Its name may give away more."""
         config = self._inventory.config
-        variables: Spec = self._properties.of(config.config, CONFIG_FOLDER, "output").get("properties", {})
-        classes = {t.name: t.token for t in self._objects.all if t.folder == CONFIG_FOLDER and t.output}
+        variables: Spec = self._properties.of(config.config, CONFIG, "output").get("properties", {})
+        classes = {t.name: t.token for t in self._objects.all if t.folder == CONFIG and t.output}
         for name, spec in variables.items():
             if title(name) in classes and spec.get("type") == "string" and "default" not in spec:
                 del spec["type"]
                 spec["$ref"] = local_reference("types", classes[title(name)])
-        self._sites.append(Site("config", CONFIG_FOLDER, config.imports, [], [variables], [], []))
+        self._sites.append(Site("config", CONFIG, config.imports, [], [variables], [], []))
         return variables
 
     def _account_for_hidden_uses(self, variables: Spec) -> None:
@@ -214,5 +215,5 @@ class _Assembly:
         for path, folder in self._inventory.folders.items():
             classes = folder.inputs.classes or folder.outputs.classes or folder.enums
             is_empty = not (classes or folder.resources or folder.functions or folder.has_children)
-            if path and is_empty and not (path == CONFIG_FOLDER and self._inventory.config.config):
+            if path and is_empty and not (path == CONFIG and self._inventory.config.config):
                 self._resources[self._names.made_up(path, _UNRECORDED)] = overlay

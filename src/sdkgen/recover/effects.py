@@ -7,27 +7,20 @@ from sdkgen.codegen.spelling.naming import KEYWORDS
 from sdkgen.codegen.spelling.scopes import ALWAYS, RESOURCE_ATTRIBUTES, RESOURCE_CLASSES
 from sdkgen.schema.tokens import PROVIDER_PREFIX
 from sdkgen.sdk.declarations import Declarations
+from sdkgen.sdk.shape import CALLED_NAMES
 from sdkgen.sdk.syntax.literals import unescape
+from sdkgen.sdk.type_names import bound_name, imported_package
 
 Effect: TypeAlias = tuple[Literal["hidden-name", "import", "environment", "plugin"], str]
 
-# Every call of generated code goes through these, so no working SDK has another use for them.
-VITAL_NAMES = frozenset({"pulumi", "_utilities", "_builtins", "_warnings"})
-
-_CALLED = frozenset(
-    {"builtins", "warnings", "sys", "types", "isinstance", "super", "staticmethod", "property", "overload"}
-    | {"dict", "list", "str", "int", "float", "bool", "Enum", "TypedDict"}
-)
-_IN_MODULE = RESOURCE_CLASSES - KEYWORDS | _CALLED
+_IN_MODULE = RESOURCE_CLASSES - KEYWORDS | CALLED_NAMES
 _IN_INDEX = ALWAYS - KEYWORDS - {"pulumi"} | {"typing"}
 
 
 def effects_of(module: Declarations) -> set[Effect]:
     """From the SDK's own lines, since a dialect can import what its schema does not name."""
     effects: set[Effect] = {("hidden-name", name) for name in _displaced_names(module)}
-    effects.update(
-        ("import", line.partition(" ")[2]) for line in module.imports if line.startswith("import ")
-    )
+    effects.update(("import", name) for name in map(imported_package, module.imports) if name)
     for members in (module.config, *(found.members for found in module.classes)):
         for member in members:
             if member.environment:
@@ -45,7 +38,7 @@ def _displaced_names(module: Declarations) -> set[str]:
     """Those that the module binds, and that generated code or the runtime needs for something else."""
     bound = [found.name for found in module.classes] + [found.name for found in module.resources]
     bound += [found.name for found in module.functions] + [found.name for found in module.enums]
-    bound += [line.rpartition(" ")[2] for line in module.imports]
+    bound += map(bound_name, module.imports)
     methods = [method.name for resource in module.resources for method in resource.methods]
     scopes = (
         (bound, _IN_MODULE),

@@ -1,11 +1,14 @@
-"""Tells releases apart by declarations, where the markers that `scan.detect` samples cannot."""
+"""Tells releases apart by declarations, where the markers that `sdk.detect` samples cannot."""
 
 from collections.abc import Iterator
 from itertools import pairwise
 
+from sdkgen.codegen.spelling.docstrings import DEFAULT_FUNCTION_LEAD
 from sdkgen.dialects import dialect_for
-from sdkgen.recover.inventory import Folder, Inventory
+from sdkgen.recover.inventory import Inventory, Subpackage
+from sdkgen.recover.texts import RESOURCE_LEAD_START
 from sdkgen.sdk.detect import Detected, Evidence, narrowed
+from sdkgen.sdk.shape import ARGS_SUFFIX
 
 
 def refined(inventory: Inventory) -> Detected:
@@ -18,18 +21,16 @@ def refined(inventory: Inventory) -> Detected:
     return detected._replace(releases=narrowed(detected.releases, evidence))
 
 
-def _shown(folder: Folder, spaced: bool) -> Iterator[Evidence]:
+def _shown(folder: Subpackage, spaced: bool) -> Iterator[Evidence]:
     for file in folder.resources:
         resource = file.resource
         if "" in resource.aliases:
             yield "untyped_aliases", True
         # Between 3.221 and 3.247 every description is followed by two blank lines.
-        if resource.blank_lines == 1 and not resource.description.startswith("Create a "):
-            yield from [("source_final_newline", True)] * spaced
+        if spaced and resource.blank_lines == 1 and not resource.description.startswith(RESOURCE_LEAD_START):
+            yield "source_final_newline", True
     for _, function, _ in folder.functions:
-        if function.blank_lines == 1 and not function.description.startswith(
-            "Use this data source to access"
-        ):
+        if function.blank_lines == 1 and not function.description.startswith(DEFAULT_FUNCTION_LEAD):
             yield "source_final_newline", True
         if function.has_output_form and not function.result_class:
             yield "scalar_results", True
@@ -40,6 +41,6 @@ def _shown(folder: Folder, spaced: bool) -> Iterator[Evidence]:
         if order != sorted(order):
             yield "multi_argument_inputs", True
     for first, second in pairwise(found.name for found in folder.inputs.classes):
-        stem = second.removesuffix("Args")
-        if stem != second != first and first.startswith(stem) and first[len(stem) :][:1].isalpha():
+        stem = second.removesuffix(ARGS_SUFFIX)
+        if stem != second != first and first.startswith(stem) and first.removeprefix(stem)[:1].isalpha():
             yield "token_order", False  # `FooBarArgs` comes before `FooArgs`

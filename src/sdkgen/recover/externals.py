@@ -7,10 +7,13 @@ from typing import Any, Protocol, runtime_checkable
 from sdkgen.codegen.spelling.naming import token_name, unreserved
 from sdkgen.distribution.versions import is_semver
 from sdkgen.recover.tokens import PLAIN_FORMAT, python_folder
-from sdkgen.recover.type_specs import Name, Side, Spec
+from sdkgen.recover.type_specs import Side, Spec
 from sdkgen.schema.references import Reference, parse_reference
 from sdkgen.schema.scopes import ReferencedSchema, Resolver
 from sdkgen.schema.tokens import schema_module
+from sdkgen.sdk.shape import ARGS_SUFFIX, PROVIDER_CLASS
+from sdkgen.sdk.signs import ForeignSign
+from sdkgen.sdk.type_names import TypeName
 from sdkgen.support.errors import Problem
 
 GUESSED_KEY = "guessedTokens"  # of an extracted schema: the names of the packages that had no `--ref`
@@ -30,7 +33,7 @@ class Externals:
     """Looks tokens up in the packages given with `--ref`. For any other package it builds a stand-in."""
 
     def __init__(
-        self, resolve: Resolver | None, requirements: tuple[str, ...], signs: set[tuple[str, str]]
+        self, resolve: Resolver | None, requirements: tuple[str, ...], signs: set[ForeignSign]
     ) -> None:
         self._resolve = resolve
         self._requirements = requirements
@@ -47,12 +50,12 @@ class Externals:
             return ReferencedSchema(self.stand_ins[name], f"a stand-in for {name}")
         return self._resolve(name, version) if self._resolve else None
 
-    def reference(self, name: Name, side: Side, is_object: bool) -> str | None:
+    def reference(self, name: TypeName, side: Side, is_object: bool) -> str | None:
         """The `$ref` for a class of another package; None if no generator would import a package so named."""
         if not _PACKAGE_NAME.fullmatch(name.package):
             return None
         document = self._document(name.package)
-        if name.name == "Provider" and not name.folder:
+        if name.name == PROVIDER_CLASS and not name.folder:
             fragment: str | None = "provider"
         elif document["name"] in self.stand_ins:
             fragment = self._add_to_stand_in(document, name, side, is_object)
@@ -68,7 +71,7 @@ class Externals:
         fragment: str | None = guess.section
         if guess.token.count(":") == 2:
             folder = python_folder(schema_module(guess.token, PLAIN_FORMAT))
-            name = Name(guess.package, folder, guess.section == "types", token_name(guess.token))
+            name = TypeName(guess.package, folder, guess.section == "types", token_name(guess.token))
             fragment = self._find(schema.document, name, is_object=False)
         return fragment and _reference_to(schema.document, guess.version, fragment)
 
@@ -91,9 +94,9 @@ class Externals:
         python = {"packageName": import_name, "moduleNameOverrides": {}}
         document: Spec = {"name": name, "version": version, "types": {}, "resources": {}}
         document["language"] = {"python": python}
-        if (import_name, "Args") in self._signs:
+        if (import_name, "compatibility") in self._signs:
             python["compatibility"] = "tfbridge20"
-        if (import_name, "Dict") in self._signs:
+        if (import_name, "dicts") in self._signs:
             python["inputTypes"] = "classes-and-dicts"
         if namespace != "pulumi":
             document["namespace"] = namespace
@@ -102,13 +105,13 @@ class Externals:
         self.guessed_requirements.append(requirement)
         return document
 
-    def _add_to_stand_in(self, document: Spec, name: Name, side: Side, is_object: bool) -> str:
+    def _add_to_stand_in(self, document: Spec, name: TypeName, side: Side, is_object: bool) -> str:
         python = document["language"]["python"]
         module, stem = name.folder or "index", name.name
         if python_folder(module) != name.folder:
             python["moduleNameOverrides"][module] = name.folder
-        if not name.is_output and stem.endswith("Args"):
-            stem, is_object = stem.removesuffix("Args"), True
+        if not name.is_output and stem.endswith(ARGS_SUFFIX):
+            stem, is_object = stem.removesuffix(ARGS_SUFFIX), True
             if side != "wrapped":
                 python["compatibility"] = "tfbridge20"
         section = "types" if is_object or name.is_output else "resources"
@@ -116,12 +119,12 @@ class Externals:
         document[section][token] = {"type": "object"}
         return f"{section}/{_in_reference(token)}"
 
-    def _find(self, document: Spec, name: Name, is_object: bool) -> str | None:
+    def _find(self, document: Spec, name: TypeName, is_object: bool) -> str | None:
         wanted = [("types", name.name)]
         if not name.is_output and not is_object:
             wanted.insert(0, ("resources", name.name))
-        if not name.is_output and name.name.endswith("Args"):
-            wanted.insert(0, ("types", name.name.removesuffix("Args")))
+        if not name.is_output and name.name.endswith(ARGS_SUFFIX):
+            wanted.insert(0, ("types", name.name.removesuffix(ARGS_SUFFIX)))
         for section, stem in wanted:
             entries = document.get(section)
             if isinstance(entries, FindsTokens):

@@ -5,21 +5,18 @@ imported. So the schema needs some use of them that prints the same: another mem
 imports ask for one, and otherwise a property of an overlay, which has no file.
 """
 
-import re
 from collections.abc import Iterable, Iterator
-from functools import cache, partial
+from functools import partial
 from typing import Literal, NamedTuple, TypeAlias
 
 from sdkgen.dialects import Dialect
 from sdkgen.recover.names import Target
 from sdkgen.recover.object_types import ObjectType
 from sdkgen.recover.type_specs import ANY, PRIMITIVES, Spec, as_union, leaf_of, references_in, with_leaf
+from sdkgen.sdk.type_names import TypeImport, type_import
 from sdkgen.support.graph import reachable
 
-Need: TypeAlias = tuple[str, str]  # what an import line brings in: a kind of class, and from where
 Reader: TypeAlias = Literal["resource", "function", "config", "types"]
-
-_IMPORT = re.compile(r"from (\.+)(\w*) import (\w+|\*)( as \w+)?|import (\w+)")
 
 
 class Site(NamedTuple):
@@ -61,8 +58,8 @@ class Graph:
         self._by_folder: dict[str, list[str]] = {}
         for reference, target in targets.items():
             self._by_folder.setdefault(target.folder, []).append(reference)
-        self._providers: dict[tuple[Need, str], list[str]] = {}
-        self._chosen: dict[tuple[Need, str, Reader, frozenset[Need]], str | None] = {}
+        self._providers: dict[tuple[TypeImport, str], list[str]] = {}
+        self._chosen: dict[tuple[TypeImport, str, Reader, frozenset[TypeImport]], str | None] = {}
 
     def _references(self, *groups: Spec) -> list[str]:
         specs: list[Spec] = []
@@ -75,10 +72,11 @@ class Graph:
 
     def explain_imports(self, site: Site) -> None:
         """Adds members to output unions until the file would have all the imports that it has."""
-        observed = frozenset(filter(None, (_need_of_line(line, site.folder) for line in site.imports)))
+        imports = (type_import(line, site.folder) for line in site.imports)
+        observed = frozenset(found for found in imports if found and found.kind != "inputs")
         missing = set(observed)
         if site.reader == "types":
-            missing.discard(("enum", site.folder))  # these files import the enums anyway
+            missing.discard(TypeImport("enums", site.folder))  # these files import the enums anyway
         for groups, as_output in (
             (site.outputs + site.results, True),
             (site.inputs + site.parameters, False),
@@ -97,7 +95,7 @@ class Graph:
                     self._edges[owner].append(member)
                 self._strike_off(missing, [member], site.folder, True)
 
-    def _strike_off(self, missing: set[Need], roots: list[str], folder: str, as_output: bool) -> None:
+    def _strike_off(self, missing: set[TypeImport], roots: list[str], folder: str, as_output: bool) -> None:
         seen = set(roots)
         targets, edges = self._targets, self._edges
         for reference in roots:
@@ -109,7 +107,7 @@ class Graph:
                     seen.add(child)
                     roots.append(child)
 
-    def _provider(self, need: Need, site: Site, observed: frozenset[Need]) -> str | None:
+    def _provider(self, need: TypeImport, site: Site, observed: frozenset[TypeImport]) -> str | None:
         """A type that brings the import, and changes nothing else by being reached from this file."""
         key = need, site.folder, site.reader, observed
         if key not in self._chosen:
@@ -117,14 +115,14 @@ class Graph:
             self._chosen[key] = next(fitting, None)
         return self._chosen[key]
 
-    def _candidates(self, need: Need, folder: str) -> list[str]:
+    def _candidates(self, need: TypeImport, folder: str) -> list[str]:
         if (need, folder) not in self._providers:
-            near = self._by_folder.get(need[1]) if need[0] in ("object", "enum") else self._targets
+            near = self._by_folder.get(need.source) if need.kind in ("outputs", "enums") else self._targets
             found = [ref for ref in near or () if _need_of(self._targets[ref], folder, True) == need]
             self._providers[need, folder] = sorted(found, key=lambda ref: len(self._edges.get(ref, ())))
         return self._providers[need, folder]
 
-    def _fits(self, candidate: str, site: Site, observed: frozenset[Need]) -> bool:
+    def _fits(self, candidate: str, site: Site, observed: frozenset[TypeImport]) -> bool:
         for reference in self.closure([candidate]):
             if _need_of(self._targets[reference], site.folder, True) not in observed:
                 return False
@@ -192,10 +190,11 @@ class Graph:
                 add("bare", reference)
             if type_.warns_of_keys:
                 add("resources", reference)
+        as_outputs = reach.resources, reach.results, reach.config
         for reference, (type_, _) in self._types.items():
             if self._compatible and type_.has_result_suffix and reference not in reach.bare:
                 add("results", reference)
-            if type_.output and not any(reference in found for found in reach[2:]):
+            if type_.output and not any(reference in found for found in as_outputs):
                 if not self._compatible or type_.has_result_suffix:
                     add("results", reference)
                 else:
@@ -214,30 +213,13 @@ def _hiding(leaf: Spec, member: str) -> Spec:
     return {**union, "type": leaf["type"]} if "type" in leaf else union
 
 
-def _need_of(target: Target, folder: str, as_output: bool) -> Need:
+def _need_of(target: Target, folder: str, as_output: bool) -> TypeImport:
+    """The import by which a module of `folder` names `target`."""
     kind, where, name = target
     if kind == "external":
-        return kind, where
+        return TypeImport(kind, where)
     if where and where != folder:
-        return "other enum" if kind == "enum" else "other", where.partition("/")[0]
+        return TypeImport("subpackage's enums" if kind == "enum" else "subpackage", where.partition("/")[0])
     if kind == "resource":
-        return kind, name
-    return "input" if kind == "object" and not as_output else kind, where
-
-
-@cache
-def _need_of_line(line: str, folder: str) -> Need | None:
-    match = _IMPORT.fullmatch(line)
-    if not match:
-        return None
-    dots, file, name, alias, package = match.groups()
-    if package:
-        return "external", package
-    where = folder if dots == "." else ""
-    if "_inputs" in (file, name):
-        return None
-    if "_enums" in (file, name):
-        return "enum", where
-    if name == "outputs":
-        return "object", where
-    return ("resource", name) if file else ("other" if alias else "other enum", name)
+        return TypeImport(kind, name)
+    return TypeImport("enums" if kind == "enum" else "outputs" if as_output else "inputs", where)

@@ -1,9 +1,8 @@
 """Scans an SDK and sorts its declarations by folder, leaving out what the package does not wire in."""
 
-import re
 from collections.abc import Iterator
 from functools import cache
-from typing import Literal, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -12,29 +11,20 @@ from msgspec.structs import replace
 from sdkgen.dialects import dialect_for
 from sdkgen.recover.effects import Effect, effects_of
 from sdkgen.recover.self_references import find_self_references
+from sdkgen.sdk import shape
 from sdkgen.sdk.config import read_config_stub
 from sdkgen.sdk.declarations import Declarations, Enum, Function, Member, ObjectClass, Resource
-from sdkgen.sdk.detect import UTILITIES_FILE, Detected, Evidence, rare_markers
-from sdkgen.sdk.modules import INPUTS_IMPORT, OUTPUTS_IMPORT, scan_index, scan_module
+from sdkgen.sdk.detect import Detected, Evidence, rare_markers
+from sdkgen.sdk.files import ModuleFile
+from sdkgen.sdk.modules import scan_module
+from sdkgen.sdk.signs import ForeignSign, Sign, foreign_signs_in, signs_in
+from sdkgen.sdk.type_names import INPUTS_IMPORT, OUTPUTS_IMPORT, TypeImport, imported_package, type_import
 from sdkgen.support.parallel import parallel_map
 from sdkgen.tree import Tree
 
-CONFIG_FOLDER = "config"
 WORTH_WORKERS = 4_000_000  # bytes of source
 
-# What an SDK shows of another package's options: that it has TypedDicts, or is in compatibility mode.
-_FOREIGN_SIGNS = {
-    "_inputs.py": re.compile(rb"'([a-z]\w+)\.[\w.]+(Dict)'"),
-    "outputs.py": re.compile(rb"'([a-z]\w+)\.[\w.]+(Args)'"),
-}
-
-
-_TYPE_FILES = ("_inputs.py", "outputs.py")
 _SOME_DEFAULT: dict[str, int] = {"bool": False, "int": 0, "float": 0}
-_DOCUMENTED_ARGS = re.compile(rb"'(?:_[\w.]+\.)?\w+Args'\]* \w+: ")
-_OWN_INPUT_TYPE = re.compile(rb"pulumi\.InputType\['(?:_[\w.]+\.)?\w+'")
-
-Sign: TypeAlias = Literal["dicts", "keywords without dicts", "outputs documented as Args"]
 
 
 class ScannedFile(Struct):
@@ -42,7 +32,7 @@ class ScannedFile(Struct):
     evidence: list[Evidence] = []
     signs: set[Sign] = set()
     self_references: set[str] = set()
-    foreign_signs: set[tuple[str, str]] = set()  # an import name, and a suffix of its classes
+    foreign_signs: set[ForeignSign] = set()
     effects: set[Effect] = set()
 
 
@@ -69,8 +59,8 @@ class FunctionFile(NamedTuple):
         )
 
 
-class Folder(Struct):
-    """One Python package of the SDK."""
+class Subpackage(Struct):
+    """One Python package of the SDK, which may be the root."""
 
     path: str  # "" for the root, else such as "net/v1"
     inputs: Declarations = msgspec.field(default_factory=Declarations)
@@ -83,12 +73,12 @@ class Folder(Struct):
 
 class Inventory(Struct):
     detected: Detected
-    folders: dict[str, Folder] = {}
+    folders: dict[str, Subpackage] = {}
     config: Declarations = msgspec.field(default_factory=Declarations)
     overlays: list[str] = []  # exported, but of no generated shape; by path within the package
     evidence: list[Evidence] = []
     signs: set[Sign] = set()  # of the schema's Python options
-    foreign_signs: set[tuple[str, str]] = set()
+    foreign_signs: set[ForeignSign] = set()
     effects: dict[Effect, list[str]] = {}  # with the paths in the tree of the modules that have each
 
     def resources(self) -> Iterator[tuple[str, ResourceFile]]:
@@ -102,24 +92,24 @@ def take_inventory(tree: Tree, detected: Detected, jobs: int | None = None) -> I
     files = _scan_files(tree, detected, jobs)
     inventory = Inventory(detected)
     registered: dict[str, dict[str, str]] = {}
-    for entry in files["__init__.py"].module.registrations if "__init__.py" in files else ():
-        registered.setdefault("/".join(entry.module.split(".")[1:]), {})[entry.name] = entry.token
+    for entry in files[shape.INIT_FILE].module.registrations if shape.INIT_FILE in files else ():
+        registered.setdefault(entry.folder, {})[entry.name] = entry.token
     pending = [""]
     while pending:
         path = pending.pop()
         prefix = path + "/" if path else ""
-        folder = inventory.folders[path] = Folder(path)
-        if prefix + "vars.py" in files and path == CONFIG_FOLDER:
-            inventory.config = files[prefix + "vars.py"].module
+        folder = inventory.folders[path] = Subpackage(path)
+        if path == shape.CONFIG and shape.CONFIG_FILE in files:
+            inventory.config = files[shape.CONFIG_FILE].module
             if inventory.config.unread:
-                stub = tree.get(f"{detected.folder}{prefix}__init__.pyi", b"")
+                stub = tree.get(detected.folder + shape.CONFIG_STUB_FILE, b"")
                 inventory.config.config = _completed(inventory.config.config, read_config_stub(stub))
                 inventory.config.imports = scan_module(stub).imports
         index = _index_of(prefix, files)
         _fill(folder, prefix, index, files, registered.get(path, {}), inventory.overlays)
         children = [prefix + child for child in index.children]
         folder.has_children = bool(children)
-        pending += [child for child in reversed(children) if child + "/__init__.py" in files]
+        pending += [child for child in reversed(children) if f"{child}/{shape.INIT_FILE}" in files]
     for path, file in files.items():
         for effect in file.effects:
             inventory.effects.setdefault(effect, []).append(detected.folder + path)
@@ -143,20 +133,20 @@ def _completed(variables: list[Member], stub: list[Member]) -> list[Member]:
 
 def _index_of(prefix: str, files: dict[str, ScannedFile]) -> Declarations:
     """What a folder's `__init__.py` exports. Upstream's in `config` exports nothing: there, use counts."""
-    index = files[prefix + "__init__.py"].module if prefix + "__init__.py" in files else None
-    if index and (index.exports or index.children or index.imports or prefix + "vars.py" not in files):
+    index = files[prefix + shape.INIT_FILE].module if prefix + shape.INIT_FILE in files else None
+    has_settings = f"{prefix}{shape.CONFIG_VARIABLES}.py" in files
+    if index and (index.exports or index.children or index.imports or not has_settings):
         return index
     below = [path.removeprefix(prefix) for path in files if path.startswith(prefix)]
     stems = [path.removesuffix(".py") for path in below if "/" not in path]
     lines = {line for file in files.values() for line in file.module.imports}
-    is_imported = any(line.endswith(f" import {CONFIG_FOLDER} as _{CONFIG_FOLDER}") for line in lines)
-    own_lines = [
-        line for path in below if path not in _TYPE_FILES for line in files[prefix + path].module.imports
-    ]
+    is_imported = any(type_import(line, "") == TypeImport("subpackage", shape.CONFIG) for line in lines)
+    users = (path for path in below if path not in (shape.INPUTS_FILE, shape.OUTPUTS_FILE))
+    own_lines = [line for path in users for line in files[prefix + path].module.imports]
     return Declarations(
         imports=[INPUTS_IMPORT, OUTPUTS_IMPORT] if is_imported or not index else own_lines,
         exports=[stem for stem in stems if _declares_entry(files[f"{prefix}{stem}.py"].module)],
-        children=[path.partition("/")[0] for path in below if path.partition("/")[2] == "__init__.py"],
+        children=[path.partition("/")[0] for path in below if path.partition("/")[2] == shape.INIT_FILE],
     )
 
 
@@ -165,17 +155,17 @@ def _declares_entry(module: Declarations) -> bool:
 
 
 def _fill(
-    folder: Folder,
+    folder: Subpackage,
     prefix: str,
     index: Declarations,
     files: dict[str, ScannedFile],
     registered: dict[str, str],
     overlays: list[str],
 ) -> None:
-    if INPUTS_IMPORT in index.imports and prefix + "_inputs.py" in files:
-        folder.inputs = files[prefix + "_inputs.py"].module
-    if OUTPUTS_IMPORT in index.imports and prefix + "outputs.py" in files:
-        folder.outputs = files[prefix + "outputs.py"].module
+    if INPUTS_IMPORT in index.imports and prefix + shape.INPUTS_FILE in files:
+        folder.inputs = files[prefix + shape.INPUTS_FILE].module
+    if OUTPUTS_IMPORT in index.imports and prefix + shape.OUTPUTS_FILE in files:
+        folder.outputs = files[prefix + shape.OUTPUTS_FILE].module
     unplaced = dict(registered)
     by_stem = {loosely(name): name for name in registered}
     for stem in dict.fromkeys(index.exports):
@@ -184,13 +174,13 @@ def _fill(
         module = scanned.module
         resource = module.resources[0] if module.resources else None
         name = resource.name if resource and resource.name in unplaced else by_stem.get(loosely(stem), "")
-        if stem == "provider" and not prefix and (not resource or resource.kind == "provider"):
-            resource = resource or _stand_in("Provider")
+        if stem == shape.PROVIDER and not prefix and (not resource or resource.kind == "provider"):
+            resource = resource or _stand_in(shape.PROVIDER_CLASS)
         elif name in unplaced and (resource or not module.functions):
             resource = resource or _stand_in(name)
         elif module.unread or registered:  # only an extension has resources that it does not register
             resource = None
-        if stem == "_enums":
+        if stem == shape.ENUMS:
             folder.enums = module.enums
         elif resource:
             token = unplaced.pop(name, "")
@@ -209,7 +199,7 @@ def loosely(name: str) -> str:
 
 def _stand_in(name: str) -> Resource:
     """For a file that is missing or past reading, so that it alone is reported and not those that name it."""
-    return Resource(name, "provider" if name == "Provider" else "custom", "")
+    return Resource(name, "provider" if name == shape.PROVIDER_CLASS else "custom", "")
 
 
 def _scan_files(tree: Tree, detected: Detected, jobs: int | None) -> dict[str, ScannedFile]:
@@ -217,7 +207,7 @@ def _scan_files(tree: Tree, detected: Detected, jobs: int | None) -> dict[str, S
     paths = [
         path
         for path in tree
-        if path.startswith(folder) and path.endswith(".py") and path != folder + UTILITIES_FILE
+        if path.startswith(folder) and path.endswith(".py") and path != folder + shape.UTILITIES_FILE
     ]
     paths.sort(key=tree.size_hint, reverse=True)
     if sum(map(tree.size_hint, paths)) < WORTH_WORKERS:
@@ -231,18 +221,14 @@ def _scan_files(tree: Tree, detected: Detected, jobs: int | None) -> dict[str, S
 def _scan_packed(shared: tuple[Tree, bool, bool], path: str) -> bytes:
     """MessagePack crosses between processes several times faster than a pickle."""
     tree, wants_evidence, has_old_keywords = shared
-    source = tree[path]
-    module = scan_index(source) if path.rpartition("/")[2] == "__init__.py" else scan_module(source)
-    scanned = ScannedFile(module, list(rare_markers(source)) if wants_evidence else [])
-    scanned.effects = effects_of(module)
-    if b"import NotRequired, TypedDict" in source[:800]:
-        scanned.signs.add("dicts")
-    if has_old_keywords and _OWN_INPUT_TYPE.search(source):
-        scanned.signs.add("keywords without dicts")
-    if path.endswith("outputs.py") and b"Args'" in source and _DOCUMENTED_ARGS.search(source):
-        scanned.signs.add("outputs documented as Args")
-    scanned.self_references = find_self_references(scanned.module, source)
-    signs = _FOREIGN_SIGNS.get(path.rpartition("/")[2])
-    if signs and any(line.startswith("import ") for line in scanned.module.imports):
-        scanned.foreign_signs = {(name.decode(), suffix.decode()) for name, suffix in signs.findall(source)}
+    file = ModuleFile(tree, path)
+    source, module = file.source, file.declarations
+    scanned = ScannedFile(
+        module,
+        list(rare_markers(source)) if wants_evidence else [],
+        signs_in(path, source, look_at_keywords=has_old_keywords),
+        find_self_references(module, source),
+        foreign_signs_in(path, source) if any(map(imported_package, module.imports)) else set(),
+        effects_of(module),
+    )
     return msgspec.msgpack.encode(scanned)

@@ -5,11 +5,13 @@ from typing import Literal, NamedTuple
 
 from sdkgen.dialects import Dialect
 from sdkgen.recover.externals import Externals
-from sdkgen.recover.inventory import CONFIG_FOLDER, Folder, Inventory, ResourceFile
+from sdkgen.recover.inventory import Inventory, ResourceFile, Subpackage
 from sdkgen.recover.object_types import ObjectType, ObjectTypes
-from sdkgen.recover.tokens import TOKEN, Tokens, Unrecorded
-from sdkgen.recover.type_specs import ANY, Name, Side, Spec, local_reference
+from sdkgen.recover.tokens import LOWER_CASE, TOKEN, Tokens, Unrecorded
+from sdkgen.recover.type_specs import ANY, Side, Spec, local_reference
 from sdkgen.sdk.declarations import Enum
+from sdkgen.sdk.shape import ARGS_SUFFIX, CONFIG, PROVIDER_CLASS
+from sdkgen.sdk.type_names import TypeName
 
 PROVIDER_REFERENCE = "#/provider"
 
@@ -40,7 +42,7 @@ class Names:
     ) -> None:
         self._tokens, self._objects, self._externals = tokens, objects, externals
         self._folders, self._mended = inventory.folders, dialect.mended
-        self.targets: dict[str, Target] = {PROVIDER_REFERENCE: Target("resource", "", "Provider")}
+        self.targets: dict[str, Target] = {PROVIDER_REFERENCE: Target("resource", "", PROVIDER_CLASS)}
         self.enums: dict[tuple[str, str], tuple[str, Enum]] = {}  # by folder and name
         self.resources: dict[tuple[str, str], str] = {}
         self.missing: dict[str, Spec] = {}  # types that are named and have no class
@@ -54,10 +56,10 @@ class Names:
 
     def reference(self, dotted: str, folder: str, side: Side, is_object: bool) -> Spec:
         name = self._objects.locate(dotted, folder)
-        if name.name == "Provider" and name.package == "pulumi_" + self._tokens.package.replace("-", "_"):
+        if name.name == PROVIDER_CLASS and name.package == "pulumi_" + self._tokens.package.replace("-", "_"):
             name = name._replace(package="")
         if dotted == "pulumi.Resource":  # a hand-written resource, in a mended SDK
-            return {"$ref": self._missing(Name("", "", False, "Resource"), "resources")}
+            return {"$ref": self._missing(TypeName("", "", False, "Resource"), "resources")}
         if not name.package:
             return {"$ref": self._local(name, side)}
         if reference := self._externals.reference(name, side, is_object):
@@ -72,10 +74,12 @@ class Names:
         self._type_tokens.add(token)
         return self._tokens.use(token, folder)
 
-    def _local(self, name: Name, side: Side) -> str:
+    def _local(self, name: TypeName, side: Side) -> str:
         key = name.folder, name.name
         # One name can be a resource and the bare class of a type. Only a function's inputs mean the class.
-        may_be_class = name.is_output or (side != "output" and (side == "bare" or name.name.endswith("Args")))
+        may_be_class = name.is_output or (
+            side != "output" and (side == "bare" or name.name.endswith(ARGS_SUFFIX))
+        )
         if may_be_class and (type_ := self._objects.of_class(name)):
             return local_reference("types", type_.token)
         if name.is_output and (type_ := self._objects.named_like(name)):
@@ -89,14 +93,14 @@ class Names:
                 return local_reference("types", type_.token)
             if ("", name.name) in self.resources:
                 return local_reference("resources", self.resources["", name.name])
-            if name.name == "Provider":
+            if name.name == PROVIDER_CLASS:
                 return PROVIDER_REFERENCE
-        is_object = name.is_output or name.name.endswith("Args") or side == "bare"
+        is_object = name.is_output or name.name.endswith(ARGS_SUFFIX) or side == "bare"
         return self._missing(name, "types" if is_object else "resources")
 
-    def _missing(self, name: Name, section: str) -> str:
+    def _missing(self, name: TypeName, section: str) -> str:
         """A type or resource that is named, and has no class."""
-        stem = name.name if name.is_output or section != "types" else name.name.removesuffix("Args")
+        stem = name.name if name.is_output or section != "types" else name.name.removesuffix(ARGS_SUFFIX)
         target = Target("object" if section == "types" else "resource", name.folder, stem or name.name)
         if target not in self._missing_references:
             reference = local_reference(section, self.unused_type_token(name.folder, target.name))
@@ -105,7 +109,7 @@ class Names:
             self._missing_references[target] = reference
         return self._missing_references[target]
 
-    def _may_be_overlay(self, name: Name, section: str) -> bool:
+    def _may_be_overlay(self, name: TypeName, section: str) -> bool:
         """Upstream names an overlay like any other type. If a whole file of types is gone, it is missed."""
         folder = self._folders.get(name.folder)
         has_file = bool(folder and (folder.outputs if name.is_output else folder.inputs).classes)
@@ -127,7 +131,7 @@ class Names:
         """A token for a resource or function whose own cannot be used."""
         return self._tokens.use(self._tokens.make_up(folder, name), folder)
 
-    def _name_types(self, folder: Folder, wrapped_suffix: str) -> None:
+    def _name_types(self, folder: Subpackage, wrapped_suffix: str) -> None:
         path, tokens = folder.path, self._tokens
         unrecorded = {}
         for enum in folder.enums:
@@ -138,9 +142,10 @@ class Names:
         classes = self._objects.sequences[path]
         types = [type_ for sequence in classes for type_, _ in sequence]
         for type_ in types:
-            type_.rank = int(tokens.bridged and _starts_in_lower_case(type_))
+            type_.rank = LOWER_CASE if tokens.bridged and _starts_in_lower_case(type_) else 0
         sequences: list[list[tuple[Unrecorded, str]]] = [
-            [(type_, wrapped_suffix * is_wrapped) for type_, is_wrapped in sequence] for sequence in classes
+            [(type_, wrapped_suffix if is_wrapped else "") for type_, is_wrapped in sequence]
+            for sequence in classes
         ]
         sequences.append([(stand_in, "") for stand_in, _ in unrecorded.values()])
         taken = {self.enums[path, enum.name][0] for enum in folder.enums if (path, enum.name) in self.enums}
@@ -160,4 +165,4 @@ class Names:
 def _starts_in_lower_case(type_: ObjectType) -> bool:
     """As the bridge names the types of functions and of the configuration."""
     is_functions = type_.name.startswith("Get") and bool(type_.bare or type_.has_result_suffix)
-    return is_functions or type_.folder == CONFIG_FOLDER
+    return is_functions or type_.folder == CONFIG

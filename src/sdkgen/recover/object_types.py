@@ -5,9 +5,11 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Literal, TypeAlias
 
-from sdkgen.recover.inventory import CONFIG_FOLDER, Folder, Inventory
-from sdkgen.recover.type_specs import Name, locate, names_in
+from sdkgen.recover.inventory import Inventory, Subpackage
 from sdkgen.sdk.declarations import Member, ObjectClass
+from sdkgen.sdk.shape import ARGS_SUFFIX, CONFIG, RESULT_SUFFIX
+from sdkgen.sdk.syntax.annotations import class_names, may_name_classes
+from sdkgen.sdk.type_names import TypeName, locate
 from sdkgen.support.graph import reachable
 
 Compatibility: TypeAlias = Literal["", "tfbridge20", "kubernetes20"]
@@ -34,7 +36,7 @@ class ObjectType:
 
     @property
     def has_result_suffix(self) -> bool:
-        return self.output is not None and self.output.name == self.name + "Result"
+        return self.output is not None and self.output.name == self.name + RESULT_SUFFIX
 
 
 class ObjectTypes:
@@ -57,34 +59,35 @@ class ObjectTypes:
         # Each folder's classes in the order of its two files; a wrapped class sorts with a suffix.
         self.sequences = {path: self._join(folder) for path, folder in inventory.folders.items()}
 
-    def locate(self, dotted: str, folder: str) -> Name:
+    def locate(self, dotted: str, folder: str) -> TypeName:
         return locate(dotted, folder, self._inventory.detected.package, self._top_folders)
 
-    def of_class(self, name: Name) -> ObjectType | None:
-        return self._by_class.get(name[1:])
+    def of_class(self, name: TypeName) -> ObjectType | None:
+        return self._by_class.get(_key(name))
 
-    def named_like(self, name: Name) -> ObjectType | None:
+    def named_like(self, name: TypeName) -> ObjectType | None:
         """For docstrings and method signatures, which name input classes that may not exist."""
-        found = self._by_name.get((name.folder, name.name.removesuffix("Args")))
+        found = self._by_name.get((name.folder, name.name.removesuffix(ARGS_SUFFIX)))
         return found or self._by_name.get((name.folder, name.name))
 
     def _keys(self, members: Iterable[Member], folder: str) -> Iterator[_ClassKey]:
-        return self._keys_in([member.annotation for member in members if "'" in member.annotation], folder)
+        return self._keys_in(filter(may_name_classes, [member.annotation for member in members]), folder)
 
     def _keys_in(self, annotations: Iterable[str], folder: str) -> Iterator[_ClassKey]:
         for annotation in annotations:
-            for dotted in names_in(annotation):
+            for dotted in class_names(annotation):
                 name = self.locate(dotted, folder)
-                if not name.package and name[1:] in self._classes:
-                    yield name[1:]
+                if not name.package and _key(name) in self._classes:
+                    yield _key(name)
                 elif not name.package and not name.is_output:
-                    bare_twin = name.folder, False, name.name.removesuffix("Args")
+                    bare_twin = name.folder, False, name.name.removesuffix(ARGS_SUFFIX)
                     if bare_twin in self._classes:  # a method's signature names the wrapped class
                         yield bare_twin
 
     def _mentioned_by(self, key: _ClassKey) -> list[_ClassKey]:
         if key not in self._mentions:
-            self._mentions[key] = list(self._keys(self._classes[key].members, key[0]))
+            folder, _, _ = key
+            self._mentions[key] = list(self._keys(self._classes[key].members, folder))
         return self._mentions[key]
 
     def _function_roots(self) -> tuple[set[_ClassKey], set[_ClassKey]]:
@@ -106,9 +109,10 @@ class ObjectTypes:
         files = [file for _, file in self._inventory.resources() if file.resource.kind != "provider"]
         if sum(file.stem != file.stem.lower() for file in files) * 2 > len(files):
             return "kubernetes20"
-        votes = Counter(name.endswith("Result") for _, _, name in results)
+        votes = Counter(name.endswith(RESULT_SUFFIX) for _, _, name in results)
         votes.update(
-            name.endswith("Args") and (folder, False, name.removesuffix("Args")) not in self._classes
+            name.endswith(ARGS_SUFFIX)
+            and (folder, False, name.removesuffix(ARGS_SUFFIX)) not in self._classes
             for folder, _, name in parameters
         )
         documented_as_args = "outputs documented as Args" in self._inventory.signs
@@ -119,46 +123,47 @@ class ObjectTypes:
         """The output classes that a function reaches, which is why their names end in `Result`."""
         found = results | {(folder, True, _as_result(name)) for folder, _, name in self._bare}
         # A union may hide the use. Then `FooArgs`, as a class or in a docstring, shows the type to be `Foo`.
-        stems = [key for key in self._classes if not key[1]]
+        stems: list[_ClassKey] = [
+            (folder, is_output, name) for folder, is_output, name in self._classes if not is_output
+        ]
         for (folder, _, _), class_ in self._classes.items():
             unions = (member.documented_as for member in class_.members if member.documented_as)
-            stems += (self.locate(name, folder)[1:] for union in unions for name in names_in(union))
+            stems += (_key(self.locate(name, folder)) for union in unions for name in class_names(union))
         found.update(
             (folder, True, _as_result(name))
             for folder, _, name in stems
-            if (folder, True, name.removesuffix("Args")) not in self._classes
-            and (folder, False, _as_result(name) + "Args") not in self._classes
+            if (folder, True, name.removesuffix(ARGS_SUFFIX)) not in self._classes
+            and (folder, False, _as_result(name) + ARGS_SUFFIX) not in self._classes
         )
         # Failing that, a class that no resource shows, and that does not warn of keys, is a function's.
-        others = {key for key in self._classes if key[1] and key[2].endswith("Result")} - found
+        others = {key for key, class_ in self._classes.items() if _may_be_result(key, class_)} - found
         if others:
             seen = [self._keys(file.resource.outputs, path) for path, file in self._inventory.resources()]
-            others -= reachable((key for keys in seen for key in keys), self._mentioned_by)
-            found.update(k for k in others if not self._classes[k].warns_of_keys and k[0] != CONFIG_FOLDER)
+            found |= others - reachable((key for keys in seen for key in keys), self._mentioned_by)
         return reachable(found & self._classes.keys(), self._mentioned_by)
 
-    def _join(self, folder: Folder) -> list[list[tuple[ObjectType, bool]]]:
+    def _join(self, folder: Subpackage) -> list[list[tuple[ObjectType, bool]]]:
         inputs, outputs = [], []
         damaged = {unread.block for unread in folder.inputs.unread + folder.outputs.unread}
         repeated = Counter(found.name for found in folder.inputs.classes)
         for found in folder.inputs.classes:
             repeated[found.name] -= 1
             is_wrapped = not repeated[found.name] and self._is_wrapped(folder.path, found)
-            name = found.name.removesuffix("Args") if is_wrapped or self.compatibility else found.name
+            name = found.name.removesuffix(ARGS_SUFFIX) if is_wrapped or self.compatibility else found.name
             type_ = self._type_for(folder.path, name, found, "wrapped" if is_wrapped else "bare", damaged)
             inputs.append((type_, is_wrapped))
         for found in folder.outputs.classes:
             is_result = (folder.path, True, found.name) in self._results
-            name = found.name.removesuffix("Result") if is_result else found.name
+            name = found.name.removesuffix(RESULT_SUFFIX) if is_result else found.name
             outputs.append((self._type_for(folder.path, name, found, "output", damaged), False))
         return [inputs, outputs]
 
     def _is_wrapped(self, folder: str, found: ObjectClass) -> bool:
-        if any("pulumi.Input[" in member.annotation for member in found.members):
+        if found.takes_outputs:
             return True
-        if not found.name.endswith("Args"):
+        if not found.name.endswith(ARGS_SUFFIX):
             return False
-        has_bare_twin = (folder, False, found.name.removesuffix("Args")) in self._classes
+        has_bare_twin = (folder, False, found.name.removesuffix(ARGS_SUFFIX)) in self._classes
         if has_bare_twin and not self.compatibility:
             return True
         key = folder, False, found.name
@@ -190,8 +195,17 @@ class ObjectTypes:
         return type_
 
 
+def _key(name: TypeName) -> _ClassKey:
+    return name.folder, name.is_output, name.name
+
+
+def _may_be_result(key: _ClassKey, found: ObjectClass) -> bool:
+    folder, is_output, name = key
+    return is_output and name.endswith(RESULT_SUFFIX) and not found.warns_of_keys and folder != CONFIG
+
+
 def _as_result(input_class: str) -> str:
-    return input_class.removesuffix("Args") + "Result"
+    return input_class.removesuffix(ARGS_SUFFIX) + RESULT_SUFFIX
 
 
 def _names(found: ObjectClass) -> set[str]:

@@ -3,20 +3,23 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from operator import attrgetter
+from typing import TypeAlias
 
 from sdkgen.recover.texts import Texts
 from sdkgen.recover.type_specs import PRIMITIVES, Side, Spec, as_union, shown_as, type_spec
 from sdkgen.sdk.declarations import Member
-from sdkgen.sdk.syntax.annotations import parse_annotation
+from sdkgen.sdk.syntax.annotations import marks_as_object, parse_annotation
 
-Reference = Callable[[str, str, Side, bool], Spec]  # of a dotted name, a folder, a side, and "is an object"
+# The `$ref` for a dotted name, given its module's folder, its side, and whether it is known to be an object.
+FindReference: TypeAlias = Callable[[str, str, Side, bool], Spec]
 
+# Few members have any of the fields from `deprecation` on, and one comparison tells.
 _rare_fields = attrgetter(*Member.__struct_fields__[Member.__struct_fields__.index("deprecation") :])
 _NOTHING_RARE = _rare_fields(Member("", "", "", False))
 
 
 class Properties:
-    def __init__(self, reference: Reference, texts: Texts) -> None:
+    def __init__(self, reference: FindReference, texts: Texts) -> None:
         self._reference = reference
         self._texts = texts
         self._specs: defaultdict[tuple[str, Side], dict[str, Spec]] = defaultdict(dict)  # by annotation
@@ -27,7 +30,7 @@ class Properties:
         if spec is None:
 
             def reference(dotted: str) -> Spec:
-                return self._reference(dotted, folder, side, f"InputType['{dotted}']" in annotation)
+                return self._reference(dotted, folder, side, marks_as_object(annotation, dotted))
 
             node = parse_annotation(annotation)
             spec = known[annotation] = type_spec(node, side == "wrapped", reference)

@@ -1,7 +1,6 @@
 """An SDK as the schema of a package that another refers to. Only the classes that are asked for get read."""
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache
 from itertools import islice
 
 from sdkgen.codegen.spelling.naming import token_name
@@ -14,16 +13,21 @@ from sdkgen.recover.object_types import ObjectType
 from sdkgen.recover.properties import Properties
 from sdkgen.recover.texts import Texts
 from sdkgen.recover.tokens import Tokens, python_folder
-from sdkgen.recover.type_specs import ANY, Side, Spec, local_reference, locate
+from sdkgen.recover.type_specs import ANY, Side, Spec, local_reference
 from sdkgen.schema.tokens import schema_module
-from sdkgen.sdk.declarations import ObjectClass
+from sdkgen.sdk.declarations import Declarations, ObjectClass
 from sdkgen.sdk.detect import Detected
-from sdkgen.sdk.modules import Block, scan_blocks, scan_index, scan_module, split_blocks
+from sdkgen.sdk.model import Sdk, SdkModule
+from sdkgen.sdk.shape import ARGS_SUFFIX, ENUMS, INPUTS, OUTPUTS, PROVIDER, RESULT_SUFFIX
+from sdkgen.sdk.signs import has_typed_dicts
+from sdkgen.sdk.type_names import locate
 from sdkgen.tree import Tree
 
 # Takes the bridge's `ec2/vpc`, and also the `ec2` that `extract` guesses when it has no `--ref`.
 _TOLERANT_BRIDGED_FORMAT = "^(.*?)(?:/[^/]*)?$"
 _SAMPLED_FUNCTIONS = 3
+# Where a type's classes are and how their names end, the one that says most about the type first.
+_CLASSES = ((ENUMS, ""), (INPUTS, ARGS_SUFFIX), (INPUTS, ""), (OUTPUTS, ""), (OUTPUTS, RESULT_SUFFIX))
 
 
 def as_reference(tree: Tree, detected: Detected) -> Spec:
@@ -56,14 +60,11 @@ class _Section(Mapping[str, Spec]):
 
 class _ReferencedSdk:
     def __init__(self, tree: Tree, detected: Detected) -> None:
-        self._tree, self._detected = tree, detected
+        self._sdk, self._detected = Sdk(tree, detected.folder, detected.package), detected
         self._name = package_name(detected)
-        self._blocks = cache(self._read_blocks)
-        root = scan_index(self._source("", "__init__.py"))
+        root = self._declarations("")
         self._top_folders = frozenset(root.children)
-        self._resources = {
-            ("/".join(entry.module.split(".")[1:]), entry.name): entry.token for entry in root.registrations
-        }
+        self._resources = {(entry.folder, entry.name): entry.token for entry in root.registrations}
         recorded = [(folder, token) for (folder, _), token in self._resources.items()]
         self._tokens = Tokens(
             self._name, recorded or list(islice(self._function_tokens(), _SAMPLED_FUNCTIONS))
@@ -80,11 +81,12 @@ class _ReferencedSdk:
         document, python = identity(self._name, self._detected)
         python["moduleNameOverrides"] = self._overrides
         # An SDK does not show whether its schema asked for TypedDicts or got them by default.
-        has_dicts = b"TypedDict" in self._source("", "provider.py")
+        provider = self._module("", PROVIDER)
+        has_dicts = provider and has_typed_dicts(provider.source)
         python["inputTypes"] = "classes-and-dicts" if has_dicts else "classes"
         if self._tokens.bridged:
             python["compatibility"] = "tfbridge20"
-        elif any(self._path(folder, name + ".py") in self._tree for folder, name in self._resources):
+        elif any(self._module(folder, name) for folder, name in self._resources):
             python["compatibility"] = "kubernetes20"
         return document | {
             "meta": {"moduleFormat": self._format},
@@ -98,41 +100,41 @@ class _ReferencedSdk:
         module = schema_module(token, self._format)
         return self._overrides.get(module) or python_folder(module)
 
-    def _path(self, folder: str, file: str) -> str:
-        return self._detected.folder + (f"{folder}/{file}" if folder else file)
+    def _module(self, folder: str, stem: str = "") -> SdkModule | None:
+        return self._sdk.module(f"{folder}/{stem}".strip("/").replace("/", "."))
 
-    def _source(self, folder: str, file: str) -> bytes:
-        return self._tree.get(self._path(folder, file), b"")
-
-    def _read_blocks(self, folder: str, file: str) -> dict[str, Block]:
-        return {block.name: block for block in split_blocks(self._source(folder, file))}
+    def _declarations(self, folder: str, stem: str = "") -> Declarations:
+        module = self._module(folder, stem)
+        return module.declarations if module else Declarations()
 
     def _function_tokens(self) -> Iterator[tuple[str, str]]:
-        for stem in scan_index(self._source("", "__init__.py")).exports:
-            yield from (("", found.token) for found in scan_module(self._source("", stem + ".py")).functions)
+        for stem in self._declarations("").exports:
+            yield from (("", found.token) for found in self._declarations("", stem).functions)
 
     def _function_token(self, folder: str, name: str) -> str | None:
-        exports = scan_index(self._source(folder, "__init__.py")).exports
+        exports = self._declarations(folder).exports
         return self._tokens.make_up(folder, name) if loosely(name) in map(loosely, exports) else None
 
-    def _block(self, folder: str, name: str) -> Block | None:
+    def _class(self, folder: str, name: str) -> tuple[SdkModule, str] | None:
         """The class that says most about a type. A file is read only if those before it lack the type."""
-        files = {"_enums.py": [""], "_inputs.py": ["Args", ""], "outputs.py": ["", "Result"]}
-        found = (self._blocks(folder, file).get(name + suffix) for file in files for suffix in files[file])
-        return next(filter(None, found), None) if name else None
+        for stem, suffix in _CLASSES if name else ():
+            if (module := self._module(folder, stem)) and module.has_block(name + suffix):
+                return module, name + suffix
+        return None
 
     def _type_token(self, folder: str, name: str) -> str | None:
-        return self._tokens.make_up(folder, name) if self._block(folder, name) else None
+        return self._tokens.make_up(folder, name) if self._class(folder, name) else None
 
     def _type(self, folder: str, name: str) -> Spec:
-        module = scan_blocks(filter(None, [self._block(folder, name)]))
+        place = self._class(folder, name)
+        module = SdkModule.declarations_of(*place) if place else Declarations()
         if module.enums:
             return self._definitions.enum(module.enums[0])
         found = module.classes[0] if module.classes else ObjectClass(name, "output")
         type_ = ObjectType(folder, name)
         if found.role == "output":
             type_.output = found
-        elif any("pulumi.Input[" in member.annotation for member in found.members):
+        elif found.takes_outputs:
             type_.wrapped = found
         else:
             type_.bare = found
@@ -143,7 +145,7 @@ class _ReferencedSdk:
         if name.package:
             reference = self._externals.reference(name, side, is_object)
             return {"$ref": reference} if reference else ANY
-        stem = name.name.removesuffix("Result" if name.is_output else "Args")
+        stem = name.name.removesuffix(RESULT_SUFFIX if name.is_output else ARGS_SUFFIX)
         if token := self._type_token(name.folder, stem) or self._type_token(name.folder, name.name):
             return {"$ref": local_reference("types", token)}
         token = self._resources.get((name.folder, name.name)) or self._resources.get(("", name.name))

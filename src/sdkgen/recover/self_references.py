@@ -10,6 +10,7 @@ from sdkgen.codegen.markdown.descriptions import VERBATIM
 from sdkgen.codegen.spelling.literals import docstring_text
 from sdkgen.recover.type_specs import Spec
 from sdkgen.sdk.declarations import Declarations, Resource
+from sdkgen.sdk.shape import ARGS_SUFFIX
 
 
 def find_self_references(module: Declarations, source: bytes) -> set[str]:
@@ -19,7 +20,7 @@ def find_self_references(module: Declarations, source: bytes) -> set[str]:
         members = (member for class_ in module.classes for member in class_.members)
         for text in {member.description for member in members if resource.name in member.description}:
             for line in text.split("\n"):
-                mentions = f"{resource.name}." in line or "Args." in line
+                mentions = f"{resource.name}." in line or f"{ARGS_SUFFIX}." in line
                 short = _mention(resource).sub(r"\2", line) if mentions else line
                 if short != line and f" {docstring_text(short)}\n".encode() in source:
                     found.add(line)
@@ -46,4 +47,4 @@ def restore_self_references(
 
 
 def _mention(resource: Resource) -> re.Pattern[str]:
-    return re.compile(rf"(?<![\w.]){resource.name}((?:Init)?Args)?\.(\w+)")
+    return re.compile(rf"(?<![\w.]){resource.name}((?:Init)?{ARGS_SUFFIX})?\.(\w+)")

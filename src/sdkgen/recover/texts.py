@@ -7,7 +7,8 @@ from sdkgen.dialects import Dialect
 from sdkgen.sdk.declarations import Function, ObjectClass, Resource
 from sdkgen.sdk.syntax.literals import Scalar, unescape
 
-_RESOURCE_PLACEHOLDER = "Create a ", " resource with the given unique name, props, and options."
+RESOURCE_LEAD_START = "Create a "
+_RESOURCE_PLACEHOLDER = RESOURCE_LEAD_START + "{} resource with the given unique name, props, and options."
 
 
 class Texts:
@@ -38,7 +39,7 @@ class Texts:
         return self.of_member(found.description + "\n" * newlines)
 
     def of_resource(self, resource: Resource, shown_name: str) -> str:
-        is_placeholder = resource.description == shown_name.join(_RESOURCE_PLACEHOLDER)
+        is_placeholder = resource.description == _RESOURCE_PLACEHOLDER.format(shown_name)
         if is_placeholder and resource.blank_lines <= self._dialect.spaced_lead_text:
             return ""
         return self._filtered(resource.description, resource.blank_lines)
@@ -54,9 +55,8 @@ class Texts:
         if self._dialect.source_final_newline:
             return self._filtered_source(text + "\n" * (blank_lines > 1))
         source = self._descriptions.source(text, filtered=True)
-        return (
-            source if source == text else source + "\n"
-        )  # older generators end all that they print with one
+        # Older generators end all that they print with a newline.
+        return source if source == text else source + "\n"
 
     def _filtered_source(self, text: str) -> str:
         return VERBATIM + text if self._verbatim else self._descriptions.source(text, filtered=True)

@@ -16,6 +16,9 @@ BRIDGED_FORMAT = "(.*)(?:/[^/]*)"
 # Upstream prints tokens unescaped, so nothing else may be copied into one.
 TOKEN = re.compile(r"[A-Za-z][\w-]*:(?:[A-Za-z_][\w./-]*)?:[^\W\d][\w./-]*")
 
+LOWER_CASE = 1  # the rank of a type's token whose name starts in lower case
+
+_RANKS_PER_LEVEL = 2  # a name with its capital, and without
 _ORDERING_PASSES = 8
 
 
@@ -60,9 +63,8 @@ class Tokens:
         self._modules: dict[str, str] = {}  # by folder
         votes = Counter((schema_module(token, self.module_format), folder) for folder, token in recorded)
         for (module, folder), _ in votes.most_common():
-            if (module not in ("", "index") or not folder) and self._folders.setdefault(
-                module, folder
-            ) == folder:
+            is_misplaced_root = module in ("", "index") and folder
+            if not is_misplaced_root and self._folders.setdefault(module, folder) == folder:
                 self._modules.setdefault(folder, module or "index")
         self._used: set[str] = set()
 
@@ -96,8 +98,8 @@ class Tokens:
         return True
 
     def make_up(self, folder: str, name: str, rank: int = 0) -> str:
-        """Even ranks keep the name's capital. From rank 2 on, a number in the middle part moves it back."""
-        level, lowered = divmod(rank, 2)
+        """A higher rank sorts later: by a lower-case name, then by the level's number in the middle part."""
+        level, lowered = divmod(rank, _RANKS_PER_LEVEL)
         name = lower_first(name) if lowered else name
         module = self._modules.get(folder) or folder or "index"
         if self.bridged:
@@ -129,13 +131,11 @@ class Tokens:
             for sequence in sequences:
                 for (first, first_suffix), (second, suffix) in pairwise(sequence):
                     if first is not second and first.token + first_suffix >= second.token + suffix:
-                        move(second, max(second.rank + 1, first.rank & ~1))
-                        while (
-                            first.token + first_suffix >= second.token + suffix
-                            and second.rank < first.rank + 3
-                        ):
-                            move(second, second.rank + 1)
                         moved = True
+                        for rank in _ranks_after(first.rank, second.rank):
+                            move(second, rank)
+                            if first.token + first_suffix < second.token + suffix:
+                                break
             seen = set(taken)
             for type_ in types:
                 while type_.token in seen:
@@ -154,3 +154,9 @@ class Tokens:
                     break
         for type_ in types:
             self.use(type_.token, folder)
+
+
+def _ranks_after(earlier: int, current: int) -> range:
+    """The ranks to try for a token that must sort after another: from that one's level through the next."""
+    lowest = max(current + 1, earlier - earlier % _RANKS_PER_LEVEL)
+    return range(lowest, max(lowest, earlier + _RANKS_PER_LEVEL + LOWER_CASE) + 1)

@@ -1,9 +1,9 @@
 """Turns annotations into a schema's type expressions."""
 
-from collections.abc import Callable, Iterator
-from typing import Any, Literal, NamedTuple, TypeAlias
+from collections.abc import Callable
+from typing import Any, Literal, TypeAlias
 
-from sdkgen.sdk.syntax.annotations import TypeNode, parse_annotation
+from sdkgen.sdk.syntax.annotations import TypeNode
 
 Spec: TypeAlias = dict[str, Any]
 Side: TypeAlias = Literal["wrapped", "bare", "output"]
@@ -16,44 +16,7 @@ _LEAVES: dict[str, Spec] = {
     "asset": {"$ref": "pulumi.json#/Asset"},
     "archive": {"$ref": "pulumi.json#/Archive"},
 }
-_ROOT_ALIASES = {"_root_inputs": "", "_root_enums": "", "_root_outputs": "outputs"}
 _DEEPEST = 60
-
-
-class Name(NamedTuple):
-    """What a dotted name in an annotation points at."""
-
-    package: str  # an import name; empty for the SDK's own
-    folder: str
-    is_output: bool  # a class of `outputs.py`
-    name: str
-
-
-def locate(dotted: str, folder: str, own_package: str, top_folders: frozenset[str]) -> Name:
-    """The meaning of `dotted` in a module of `folder`."""
-    *path, name = dotted.split(".")
-    if not path or path == ["outputs"]:
-        return Name("", folder, bool(path), name)
-    if path[0] in _ROOT_ALIASES:
-        return Name("", "", bool(_ROOT_ALIASES[path[0]]), name)
-    is_output = path[-1] == "outputs"
-    if is_output:
-        path.pop()
-    package = ""
-    if path[0].startswith("_") and path[0][1:] in top_folders:
-        path[0] = path[0][1:]
-    elif path[0] not in top_folders:
-        package = path.pop(0).replace("-", "_")
-    return Name("" if package == own_package else package, "/".join(path), is_output, name)
-
-
-def names_in(annotation: str) -> Iterator[str]:
-    pending = [parse_annotation(annotation)] if "'" in annotation else []
-    while pending:
-        node = pending.pop()
-        pending += node.items
-        if node.kind == "named":
-            yield node.name
 
 
 def type_spec(node: TypeNode, wrapped: bool, reference: Callable[[str], Spec], depth: int = 0) -> Spec:

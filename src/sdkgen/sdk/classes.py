@@ -18,6 +18,7 @@ from sdkgen.sdk.syntax.literals import (
     parse_default,
     parse_literal,
 )
+from sdkgen.sdk.syntax.matching import split_matches
 
 _OPTIONAL = ("Optional[", "pulumi.Input[Optional[", "pulumi.Output[Optional[")
 _DECORATORS = (
@@ -44,11 +45,11 @@ _TYPE_CHECK = re.compile(r"isinstance\((\w+), (?:_builtins\.)?(\w*)")
 
 def read_getters(text: str, leftovers: list[str]) -> tuple[str, list[Member], str]:
     """The text before the getters of a class, their members, and the text after them."""
-    parts = _GETTER.split(text)
-    if _ANY_GETTER.search("".join(parts[::6])):
+    gaps, getters = split_matches(_GETTER, text)
+    if _ANY_GETTER.search("".join(gaps)):
         # A member whose decorators were edited still counts: other files' imports depend on its type.
-        parts = _EDITED_GETTER.split(text)
-        leftovers.append(parts[0].rpartition("\n\n")[2] if len(parts) > 1 else "")
+        gaps, getters = split_matches(_EDITED_GETTER, text)
+        leftovers.append(gaps[0].rpartition("\n\n")[2] if len(gaps) > 1 else "")
     members = [
         Member(
             name,
@@ -58,12 +59,10 @@ def read_getters(text: str, leftovers: list[str]) -> tuple[str, list[Member], st
             docstring_text(docstring, 8) if docstring else "",
             deprecation or "",
         )
-        for wire_name, deprecation, name, annotation, docstring in zip(
-            parts[1::6], parts[2::6], parts[3::6], parts[4::6], parts[5::6], strict=True
-        )
+        for wire_name, deprecation, name, annotation, docstring in getters
     ]
-    leftovers += filter(None, parts[6:-1:6])
-    return parts[0], members, parts[-1] if members else ""
+    leftovers += filter(None, gaps[1:-1])
+    return gaps[0], members, gaps[-1] if members else ""
 
 
 def read_object_class(text: str, leftovers: list[str]) -> ObjectClass | None:
@@ -79,21 +78,26 @@ def read_object_class(text: str, leftovers: list[str]) -> ObjectClass | None:
     leftovers.append(_ALIAS.sub("", rest) if " = " in rest else rest)
     description, blank_lines = docstring_text(head[3], 4) if head[3] else "", -1
     if role != "result":
-        body_start = 0
-        if (opening := constructor.find('):\n        """\n')) >= 0:
-            body_start = constructor.find('\n        """\n', opening + 14)
-            docstring = constructor[opening + 14 : body_start + 9]
+        signature, docstring, body = _split_constructor(constructor)
+        if docstring:
             if description or not _starts_with_entry(docstring, members):
                 lead, blank_lines = _lead_text(docstring_text(docstring, 8), members)
                 description = description or lead
-            if role == "output" and ("Union[" in docstring or "Any" in constructor[:opening]):
+            if role == "output" and ("Union[" in docstring or "Any" in signature):
                 _add_documented_types(members, docstring)
-        _add_values(members, constructor[body_start:], leftovers)
+        _add_values(members, body, leftovers)
     else:
         checks = dict(_TYPE_CHECK.findall(constructor))
         members = [replace(m, checked_as_union=True) if _is_union(m, checks) else m for m in members]
     warns_of_keys = role == "output" and constructor.startswith("\n    @staticmethod\n    def __key_warning")
     return ObjectClass(head[1], role, tuple(members), description, blank_lines, warns_of_keys)
+
+
+def _split_constructor(text: str) -> tuple[str, str, str]:
+    """Up to its docstring, what stands between that one's quotes, and the rest."""
+    signature, opening, rest = text.partition('):\n        """')
+    lines, _, body = rest.partition('\n        """')
+    return (signature, lines + "\n        ", body) if opening else ("", "", text)
 
 
 def _is_union(member: Member, checks: dict[str, str]) -> bool:

@@ -5,6 +5,7 @@ import re
 from sdkgen.sdk.classes import with_default
 from sdkgen.sdk.declarations import Member
 from sdkgen.sdk.syntax.literals import IN_DOCSTRING, IN_SINGLE_QUOTES, docstring_text
+from sdkgen.sdk.syntax.matching import split_matches
 
 _STUB_VARIABLE = re.compile(rf'\n(\S+): ((?:Optional\[)?\w+\]?)\n(?:"""({IN_DOCSTRING})"""\n)?')
 _VARIABLE = re.compile(
@@ -16,12 +17,10 @@ _VARIABLE = re.compile(
 
 
 def read_config(text: str, leftovers: list[str]) -> list[Member]:
-    parts = _VARIABLE.split(text[text.find("\n") :])
-    leftovers += filter(None, parts[::6])
+    gaps, matches = split_matches(_VARIABLE, text[text.find("\n") :])
+    leftovers += filter(None, gaps)
     variables = []
-    for name, annotation, docstring, wire_name, default in zip(
-        parts[1::6], parts[2::6], parts[3::6], parts[4::6], parts[5::6], strict=True
-    ):
+    for name, annotation, docstring, wire_name, default in matches:
         variable = Member(name, wire_name, annotation, False, docstring_text(docstring or "", 8))
         variables.append(with_default(variable, default, leftovers) if default else variable)
     return variables

@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from sdkgen.sdk.syntax.annotations import TypeNode, parse_annotation
+from sdkgen.sdk.syntax.annotations import TypeNode, parse_annotation, takes_outputs
 from sdkgen.sdk.syntax.literals import Scalar
 
 
@@ -45,6 +45,10 @@ class ObjectClass(Struct, frozen=True, gc=False):
     description: str = ""
     blank_lines: int = -1  # between the description and the `:param` entries; -1 without both
     warns_of_keys: bool = False  # has `__key_warning`
+
+    @property
+    def takes_outputs(self) -> bool:
+        return any(takes_outputs(member.annotation) for member in self.members)
 
 
 class Function(Struct, frozen=True, gc=False):
@@ -103,7 +107,7 @@ class Registration(Struct, frozen=True, gc=False):
     """One class that the root `__init__.py` registers with the Pulumi runtime."""
 
     token: str
-    module: str  # dotted, with the package's name
+    folder: str  # within the package: "" for the root, else such as "net/v1"
     name: str
 
 
@@ -123,7 +127,7 @@ class Declarations(Struct):
     functions: list[Function] = []
     enums: list[Enum] = []
     config: list[Member] = []
-    exports: list[str] = []  # of an `__init__.py`: the files that it imports everything from
+    exports: list[str] = []  # of an `__init__.py`: the files that it imports `*` from, but for `_inputs`
     children: list[str] = []  # of an `__init__.py`: its subpackages
     registrations: list[Registration] = []
     unread: list[Unread] = []

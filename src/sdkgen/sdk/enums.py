@@ -11,6 +11,7 @@ from sdkgen.sdk.syntax.literals import (
     parse_literal,
     unescape,
 )
+from sdkgen.sdk.syntax.matching import split_matches
 
 _HEAD = re.compile(
     rf'(?:@pulumi\.type_token\("({IN_DOUBLE_QUOTES})"\)\n|(@.*)\n)?'
@@ -32,14 +33,14 @@ def read_enum(text: str, leftovers: list[str]) -> Enum | None:
         return None
     token, other_decorator, name, base, docstring = head.groups("")
     base = base or "bool"
-    parts = _MEMBERS[base].split(text[head.end() :])
-    leftovers += filter(None, [other_decorator, *parts[::4]])
+    gaps, matches = split_matches(_MEMBERS[base], text[head.end() :])
+    leftovers += filter(None, [other_decorator, *gaps])
     members = tuple(
         EnumMember(
             member,
             unescape(value[1:-1]) if base == "str" else parse_literal(value),
             docstring_text(description, 4) if description else "",
         )
-        for member, value, description in zip(parts[1::4], parts[2::4], parts[3::4], strict=True)
+        for member, value, description in matches
     )
     return Enum(name, base, token, members, docstring_text(docstring, 4))

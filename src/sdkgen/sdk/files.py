@@ -68,6 +68,10 @@ class ModuleFile:
         """All that has a generated shape, with or without the header. Scans the whole file."""
         return scan_blocks(self.blocks)
 
+    def has_block(self, name: str) -> bool:
+        """Whether a class or function has this name, not counting their other forms. Scans nothing."""
+        return name in self._block_by_name and self.blocks[self._block_by_name[name]].name == name
+
     def declarations_of(self, name: str) -> Declarations:
         """Those of the one block that defines `name`; empty if none does."""
         index = self._block_by_name.get(name)
@@ -138,7 +142,7 @@ class ModuleFile:
         return self._first_lines[index], self.blocks[index].source.decode(errors="replace")
 
     def _is_setting(self, name: str) -> bool:
-        is_config = self.path.endswith(f"{shape.CONFIG}/{shape.CONFIG_VARIABLES}.py")
+        is_config = self.path.endswith(shape.CONFIG_FILE)
         return is_config and any(setting.name == name for setting in self.declarations.config)
 
     @cached_property

@@ -9,13 +9,16 @@ from sdkgen.sdk.declarations import Function, Member
 from sdkgen.sdk.syntax.annotations import parse_annotation
 from sdkgen.sdk.syntax.literals import IN_DOCSTRING, IN_SINGLE_QUOTES, IN_TRIPLE_QUOTES, docstring_text
 
-_HEAD = re.compile(rf'def (\w+)\((?>((?>.*,\n)*+.*)\) -> )(.*):(?:\n    """({IN_DOCSTRING})""")?')
+_HEAD = re.compile(
+    r"def (?P<name>\w+)\((?>(?P<parameters>(?>.*,\n)*+.*)\) -> )(?P<returns>.*):"
+    rf'(?:\n    """(?P<docstring>{IN_DOCSTRING})""")?'
+)
 _PARAMETER = re.compile(r"^ *(\w+): (.*?)( = None)?,?$", re.MULTILINE)
 _DEPRECATION = re.compile(rf'\n    pulumi\.log\.warn\("""\w+ is deprecated: ({IN_TRIPLE_QUOTES})"""\)')
 _ARGUMENT = re.compile(rf"\n    __args__\['({IN_SINGLE_QUOTES})'\] = (\w+)")
 _CALL = re.compile(
-    r"\n    (?:\w+ = |return )?(?:pulumi\.runtime|_utilities)\.((?:invoke|call)\w*)"
-    rf"\('({IN_SINGLE_QUOTES})', __args__(?:.*?, typ=([\w.]+))?(.*)"
+    r"\n    (?:\w+ = |return )?(?:pulumi\.runtime|_utilities)\.(?P<function>(?:invoke|call)\w*)"
+    rf"\('(?P<token>{IN_SINGLE_QUOTES})', __args__(?:.*?, typ=(?P<result>[\w.]+))?(?P<rest>.*)"
 )
 _ENTRY = re.compile(r"(?P<type>.*?) (?P<name>\w+): ")
 _ENTRY_INDENT = "\n       "
@@ -52,13 +55,13 @@ def _read_def(
         return None
     preamble = text[head.end() : call.start()]
     wire_names = {name: wire_name for wire_name, name in _ARGUMENT.findall(preamble)}
-    signature = _PARAMETER.findall(head[2])
+    signature = _PARAMETER.findall(head["parameters"])
     if not method:
         del signature[-1:]  # opts
-    docstring = docstring_text(head[4], 4) if head[4] and documented else ""
+    docstring = docstring_text(head["docstring"], 4) if head["docstring"] and documented else ""
     lead, entries = _split_entries(docstring, [name for name, _, _ in signature])
     description, blank_lines = count_blank_lines(lead)
-    output_form = call[1].startswith("invoke_output")
+    output_form = call["function"].startswith("invoke_output")
     parameters = []
     for name, annotation, default in signature:
         if name not in wire_names:
@@ -70,18 +73,18 @@ def _read_def(
         parameters.append(Member(name, wire_names.get(name, name), annotation, required, text, const=const))
     deprecation = _DEPRECATION.search(preamble)
     return Function(
-        name=head[1].removesuffix("_output") if output_form else head[1],
-        token=call[2],
+        name=head["name"].removesuffix("_output") if output_form else head["name"],
+        token=call["token"],
         parameters=tuple(parameters),
-        returns=head[3],
-        result_class=(call[3] or "").rpartition(".")[2],
+        returns=head["returns"],
+        result_class=(call["result"] or "").rpartition(".")[2],
         description=description,
         blank_lines=blank_lines if entries else -1,
         deprecation=deprecation[1] if deprecation else "",
         has_plain_form=not output_form,
         has_output_form=output_form,
-        call=call[1].replace("_output", ""),
-        lifted=method and (call[0].startswith("\n    __result__") or not call[4].endswith(")")),
+        call=call["function"].replace("_output", ""),
+        lifted=method and (call[0].startswith("\n    __result__") or not call["rest"].endswith(")")),
     )
 
 

@@ -18,12 +18,10 @@ from sdkgen.sdk.enums import read_enum
 from sdkgen.sdk.functions import read_function
 from sdkgen.sdk.resources import read_resource
 from sdkgen.sdk.syntax.literals import IN_TRIPLE_QUOTES
+from sdkgen.sdk.type_names import INPUTS_IMPORT, OUTPUTS_IMPORT
 from sdkgen.support.line_ends import with_unix_lines
 
 BlockKind: TypeAlias = Literal["head", "class", "resource", "enum", "function", "config", "derived", "other"]
-
-INPUTS_IMPORT = "from ._inputs import *"
-OUTPUTS_IMPORT = "from . import outputs"
 
 
 class Block(NamedTuple):
@@ -90,11 +88,8 @@ def split_blocks(source: bytes) -> list[Block]:
         if kind == "function" and function_name == name + b"_output":
             continue
         blocks.append(Block(kind, name.decode(errors="replace"), source[start : match.start() + 1]))
-        start, name, awaits_class = (
-            match.start() + 1,
-            class_name or function_name or b"",
-            base == b"TypedDict",
-        )
+        start, name = match.start() + 1, class_name or function_name or b""
+        awaits_class = base == b"TypedDict"
         kind = "function" if function_name else _class_kind(decorator, name, base or b"")
     blocks.append(Block(kind, name.decode(errors="replace"), source[start:]))
     return blocks
@@ -154,7 +149,7 @@ def scan_blocks(blocks: Iterable[Block]) -> Declarations:
 
 def _read_head(text: str, module: Declarations, leftovers: list[str]) -> None:
     if "\nimport typing\n" in text:
-        module.exports = [name for name in _EXPORT.findall(text) if name != "_inputs"]
+        module.exports = [name for name in _EXPORT.findall(text) if name != shape.INPUTS]
         module.imports = [line for line in (INPUTS_IMPORT, OUTPUTS_IMPORT) if f"\n{line}\n" in text]
         module.children = list(dict.fromkeys(_CHILD.findall(text)))
         if register := _REGISTER.search(text):
@@ -172,5 +167,7 @@ def _registrations(table: str, leftovers: list[str]) -> list[Registration]:
         leftovers.append("_utilities.register(")
         return []
     return [
-        Registration(token, entry.fqn, name) for entry in entries for token, name in entry.classes.items()
+        Registration(token, entry.fqn.partition(".")[2].replace(".", "/"), name)
+        for entry in entries
+        for token, name in entry.classes.items()
     ]

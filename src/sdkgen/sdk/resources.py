@@ -16,15 +16,17 @@ _KINDS: dict[str, Literal["custom", "component", "provider"]] = {
     "Provider": "provider",
 }
 _HEAD = re.compile(
-    rf'(?:@pulumi\.type_token\("({IN_DOUBLE_QUOTES})"\)\n)?'
-    r"class (\w+)\(pulumi\.(Custom|Component|Provider)Resource\):\n"
-    rf'(?:    warnings\.warn\("""({IN_TRIPLE_QUOTES})""", DeprecationWarning\)\n\n)?'
-    rf'(?:\n    pulumi_type = "({IN_DOUBLE_QUOTES})"\n)?'
+    rf'(?:@pulumi\.type_token\("(?P<decorator>{IN_DOUBLE_QUOTES})"\)\n)?'
+    r"class (?P<name>\w+)\(pulumi\.(?P<kind>Custom|Component|Provider)Resource\):\n"
+    rf'(?:    warnings\.warn\("""(?P<warning>{IN_TRIPLE_QUOTES})""", DeprecationWarning\)\n\n)?'
+    rf'(?:\n    pulumi_type = "(?P<attribute>{IN_DOUBLE_QUOTES})"\n)?'
 )
 _DOCSTRING_OPENING = '__props__=None):\n        """'
-_FIRST_ENTRY = "\n        :param str resource_name: The name of the resource.\n"
+_LINE_START = "\n        "
+_FIRST_ENTRY = f"{_LINE_START}:param str resource_name: The name of the resource.\n"
 _DEPRECATION = re.compile(rf'__props__=None\):\n        _?warnings\.warn\("""({IN_TRIPLE_QUOTES})"""')
 _KEYWORD = re.compile(r"\n                 (\w+): ")
+_FIXED_PARAMETERS = ("resource_name", "opts")
 _PROPS_CLASS = re.compile(r" __props__ = (\w+)\.__new__")
 _STORED = r'\n {12}__props__\.__dict__\["(\w+)"\] = .*'
 _SECRET_INPUT = re.compile(_STORED + r"pulumi\.Output\.secret\(")
@@ -50,7 +52,7 @@ def read_resource(text: str, leftovers: list[str]) -> Resource | None:
         lookup, rest = lookup[: first_method.start()], lookup[first_method.start() :]
     methods, results = _read_methods(rest, leftovers)
 
-    kind, token = _KINDS[head[3]], _TOKEN.search(constructor)
+    kind, token = _KINDS[head["kind"]], _TOKEN.search(constructor)
     args_class, state_class = _PROPS_CLASS.search(constructor), _PROPS_CLASS.search(lookup)
     if not token or not args_class:
         leftovers.append(constructor)
@@ -59,13 +61,13 @@ def read_resource(text: str, leftovers: list[str]) -> Resource | None:
     options = {name: tuple(_STRING.findall(items)) for name, items in _OPTION.findall(constructor)}
     description, blank_lines = count_blank_lines(_lead_text(text, start))
     return Resource(
-        name=head[2],
+        name=head["name"],
         kind=kind,
         token=(PROVIDER_PREFIX if kind == "provider" else "") + token[1] if token else "",
-        declared_token=head[1] or head[5] or "",
+        declared_token=head["decorator"] or head["attribute"] or "",
         args_class=args_class[1] if args_class else "",
         state_class=state_class[1] if state_class and state_class[1].endswith("State") else "",
-        keywords=tuple(_KEYWORD.findall(constructor, 0, signature_end)[2:]),
+        keywords=tuple(_KEYWORD.findall(constructor, 0, signature_end)[len(_FIXED_PARAMETERS) :]),
         outputs=tuple(outputs),
         secret_inputs=tuple(_SECRET_INPUT.findall(constructor)) if ".secret(" in constructor else (),
         json_inputs=tuple(_JSON_INPUT.findall(constructor)) if kind == "provider" else (),
@@ -76,7 +78,7 @@ def read_resource(text: str, leftovers: list[str]) -> Resource | None:
         results=results,
         description=description,
         blank_lines=blank_lines,
-        deprecation=head[4] or (deprecation[1] if deprecation else ""),
+        deprecation=head["warning"] or (deprecation[1] if deprecation else ""),
     )
 
 
@@ -90,7 +92,7 @@ def _lead_text(text: str, end: int) -> str:
     entries = text.find(_FIRST_ENTRY, opening, end)
     if opening < 0 or entries < 0:
         return ""
-    return docstring_text(text[opening + len(_DOCSTRING_OPENING) : entries + 9], 8)
+    return docstring_text(text[opening + len(_DOCSTRING_OPENING) : entries] + _LINE_START, 8)
 
 
 def _read_methods(text: str, leftovers: list[str]) -> tuple[tuple[Function, ...], tuple[ObjectClass, ...]]:

@@ -15,10 +15,21 @@ OUTPUTS_FILE = f"{OUTPUTS}.py"
 ENUMS_FILE = f"{ENUMS}.py"
 UTILITIES_FILE = f"{UTILITIES}.py"
 PROVIDER_FILE = f"{PROVIDER}.py"
-CONFIG_STUB_FILE = f"{INIT}.pyi"
+CONFIG_FILE = f"{CONFIG}/{CONFIG_VARIABLES}.py"
+CONFIG_STUB_FILE = f"{CONFIG}/{INIT}.pyi"
 
 PROVIDER_CLASS = "Provider"
 CONFIG_CLASS = "_ExportableConfig"
 OUTPUT_FORM_SUFFIX = "_output"
 AWAITABLE_PREFIX = "Awaitable"
 DICT_SUFFIX = "Dict"
+ARGS_SUFFIX = "Args"
+RESULT_SUFFIX = "Result"
+
+# Every call of generated code goes through these, so no working SDK has another use for them.
+VITAL_NAMES = frozenset({"pulumi", UTILITIES, "_builtins", "_warnings"})
+# The other names that generated code calls, or derives classes from.
+CALLED_NAMES = frozenset(
+    {"builtins", "warnings", "sys", "types", "isinstance", "super", "staticmethod", "property", "overload"}
+    | {"dict", "list", "str", "int", "float", "bool", "Enum", "TypedDict"}
+)

@@ -1,6 +1,7 @@
 """Annotations as trees that are the same in every dialect."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal, TypeAlias
 
@@ -51,6 +52,31 @@ def parse_annotation(text: str) -> TypeNode:
         return TypeNode("unknown", text)
 
 
+def may_name_classes(annotation: str) -> bool:
+    """A quick test: every class of an SDK is named in quotes."""
+    return "'" in annotation
+
+
+def class_names(annotation: str) -> Iterator[str]:
+    """The dotted names in it, as written."""
+    pending = [parse_annotation(annotation)] if may_name_classes(annotation) else []
+    while pending:
+        node = pending.pop()
+        pending += node.items
+        if node.kind == "named":
+            yield node.name
+
+
+def takes_outputs(annotation: str) -> bool:
+    """At any level."""
+    return "pulumi.Input[" in annotation
+
+
+def marks_as_object(annotation: str, dotted: str) -> bool:
+    """Whether it says that this name is an input class's, and no resource's or enum's."""
+    return f"InputType['{dotted}']" in annotation
+
+
 @lru_cache(maxsize=1 << 17)
 def _parse(text: str) -> TypeNode:
     if atom := _ATOMS.get(text):
@@ -68,7 +94,7 @@ def _parse(text: str) -> TypeNode:
     if head == "Sequence":
         return TypeNode("list", items=(_parse(inner),))
     if head == "Mapping" and inner.startswith("str, "):
-        return TypeNode("map", items=(_parse(inner[5:]),))
+        return TypeNode("map", items=(_parse(inner.removeprefix("str, ")),))
     if head == "Union":
         return _union([_parse(member) for member in _split_members(inner)])
     if head == "Literal" and _LITERAL.fullmatch(inner):

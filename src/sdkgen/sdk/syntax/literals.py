@@ -53,6 +53,7 @@ def unescape(spelling: str) -> str:
     quotes = '"""' if "'''" in spelling else "'''"
     with warnings.catch_warnings(action="ignore"):  # of unknown escapes, which stay as they are
         try:
+            # The space keeps a final quote or backslash from running into the closing quotes.
             return str(ast.literal_eval(f"{quotes}{spelling} {quotes}"))[:-1]
         except (SyntaxError, ValueError):
             return spelling
@@ -60,7 +61,8 @@ def unescape(spelling: str) -> str:
 
 def docstring_text(body: str, indent: int) -> str:
     """The text of a docstring, given all that stands between its quotes."""
-    text = body[: -indent - 1].replace("\n" + " " * indent, "\n")[1:]
+    line_start = "\n" + " " * indent
+    text = body[: -len(line_start)].replace(line_start, "\n")[1:]  # the quotes have lines of their own
     if "\\" in text:
         return "\\".join(part.replace('\\"', '"').replace("\\x00", "\0") for part in text.split("\\\\"))
     return text
