@@ -10,7 +10,7 @@ from support import examples
 
 from sdkgen.schema.bind import bind
 from sdkgen.schema.reading import parse_document, read_document
-from sdkgen.schema.references import Reference, parse_doc_reference, parse_reference
+from sdkgen.schema.references import ParsedRef, parse_doc_reference, parse_reference
 from sdkgen.schema.scopes import ReferencedSchema
 from sdkgen.support.errors import SdkgenError
 
@@ -51,7 +51,7 @@ def test_any_text_is_a_reference_or_none(text):
 )
 def test_a_written_reference_reads_back(token, left_raw, start):
     text = f"{start}my-pkg/v1.2-rc.1/schema.json#/types/{quote(token, safe=left_raw)}"
-    assert parse_reference(text) == Reference("types", token, "my-pkg", "1.2.0-rc.1")
+    assert parse_reference(text) == ParsedRef("types", token, "my-pkg", "1.2.0-rc.1")
 
 
 @quick

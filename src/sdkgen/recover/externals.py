@@ -8,7 +8,7 @@ from sdkgen.codegen.spelling.naming import token_name, unreserved
 from sdkgen.distribution.versions import is_semver
 from sdkgen.recover.tokens import PLAIN_FORMAT, python_folder
 from sdkgen.recover.type_specs import Side, Spec
-from sdkgen.schema.references import Reference, parse_reference
+from sdkgen.schema.references import ParsedRef, parse_reference
 from sdkgen.schema.scopes import ReferencedSchema, Resolver
 from sdkgen.schema.tokens import schema_module
 from sdkgen.sdk.shape import ARGS_SUFFIX, PROVIDER_CLASS
@@ -63,7 +63,7 @@ class Externals:
             fragment = self._find(document, name, is_object)
         return fragment and _reference_to(document, self._required_version(name.package), fragment)
 
-    def looked_up(self, guess: Reference) -> str | None:
+    def looked_up(self, guess: ParsedRef) -> str | None:
         """The `$ref` for the class that a stand-in's token stood for."""
         schema = self._resolve(guess.package, guess.version) if self._resolve else None
         if not schema:

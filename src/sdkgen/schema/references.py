@@ -13,7 +13,7 @@ _DOC_FRAGMENT = (
 )
 
 
-class Reference(NamedTuple):
+class ParsedRef(NamedTuple):
     section: str  # "types", "resources" or "provider"; in a description also "functions"
     token: str = ""
     package: str = ""  # empty if the reference names none
@@ -22,7 +22,7 @@ class Reference(NamedTuple):
     property: str = ""
 
 
-def parse_reference(text: str) -> Reference | None:
+def parse_reference(text: str) -> ParsedRef | None:
     """The target of a `$ref` other than a built-in, or None if it is malformed."""
     if not (parts := _split(text)):
         return None
@@ -31,16 +31,16 @@ def parse_reference(text: str) -> Reference | None:
     if (section in ("types", "resources") and token) or (section == "provider" and not token):
         # Bridged schemas escape one `/` in each of thousands of tokens, and `unquote` is slow.
         simple = token.replace("%2F", "/")
-        return Reference(section, unquote(token) if "%" in simple else simple, package, version)
+        return ParsedRef(section, unquote(token) if "%" in simple else simple, package, version)
     return None
 
 
-def parse_doc_reference(text: str) -> Reference | None:
+def parse_doc_reference(text: str) -> ParsedRef | None:
     """The target of a `{{% ref %}}`, or None if it is malformed."""
     if not (parts := _split(text)) or not (match := re.fullmatch(_DOC_FRAGMENT, parts[2])):
         return None
     section, token, group, name = match.groups("")
-    return Reference(section, unquote(token), parts[0], parts[1], group, unquote(name))
+    return ParsedRef(section, unquote(token), parts[0], parts[1], group, unquote(name))
 
 
 def _split(text: str) -> tuple[str, str, str] | None:

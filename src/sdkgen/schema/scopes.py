@@ -22,7 +22,7 @@ from sdkgen.schema.model import (
     ResourceRef,
     TypeRef,
 )
-from sdkgen.schema.references import Reference, parse_doc_reference, parse_reference
+from sdkgen.schema.references import ParsedRef, parse_doc_reference, parse_reference
 from sdkgen.schema.tokens import PROVIDER_PREFIX
 from sdkgen.schema.values import SCALAR_TYPES
 from sdkgen.schema.well_formed import well_formed
@@ -121,7 +121,7 @@ class Scope:
                 hint = "correct it, writing '/' in a token as %2F"
                 self.findings.outlawed(place, f"the reference {target!r} names nothing", "3.247", hint)
 
-    def _scope_of(self, reference: Reference, place: Place, *, required: bool) -> "Scope | None":
+    def _scope_of(self, reference: ParsedRef, place: Place, *, required: bool) -> "Scope | None":
         name, version = reference.package, reference.version
         if not name or (name == self.header.name and self._is_version(version)):
             return self
