@@ -12,8 +12,8 @@ from sdkgen.codegen.generated import GeneratedSdk
 from sdkgen.codegen.options import Options
 from sdkgen.dialects import TRAITS, dialect_for
 from sdkgen.linediff.fold.rules import RULES
-from sdkgen.linediff.fold.strings import code_of
 from sdkgen.schema.bind import bind
+from sdkgen.sdk.syntax.strings import code_of
 from sdkgen.sources.packages import load_package
 from sdkgen.sources.refs import RefSources
 from sdkgen.tree import MemoryTree

@@ -1,8 +1,8 @@
 """Compares two versions of one file."""
 
 from sdkgen.linediff.results import FileDiff, Status
-from sdkgen.linediff.search import count
 from sdkgen.support.errors import Problem, SdkgenError
+from sdkgen.support.search import count
 from sdkgen.tree.limits import is_binary
 
 NO_FINAL_NEWLINE = b"\n\\ No newline at end of file\n"

@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-from sdkgen.linediff.search import trimmed
+from sdkgen.support.search import trimmed
 from sdkgen.tree.limits import ORDINARY_BYTES
 
 Status = Literal["added", "removed", "changed", "renamed"]

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from sdkgen.linediff.fold import rules
 from sdkgen.linediff.fold.rules import Rule
 from sdkgen.linediff.fold.sides import MASK, STRAY, Side
-from sdkgen.linediff.fold.strings import uses_module
-from sdkgen.linediff.search import contains, find
+from sdkgen.sdk.syntax.strings import uses_module
+from sdkgen.support.search import contains, find
 
 _BARE, _QUALIFIED, _PRIVATE = b"", b"builtins.", b"_builtins."
 _IMPORTS = {_QUALIFIED: b"import builtins\n", _PRIVATE: b"import builtins as _builtins\n"}

@@ -13,10 +13,10 @@ from sdkgen.linediff.fold.hunks import print_hunks
 from sdkgen.linediff.fold.prose import Normaliser, Prose
 from sdkgen.linediff.fold.rules import RULES, Rule
 from sdkgen.linediff.fold.sides import Edits, Side
-from sdkgen.linediff.fold.strings import QUOTES, code_of
 from sdkgen.linediff.pairing import moved_with_version
 from sdkgen.linediff.results import FileDiff, Folded
-from sdkgen.linediff.search import contains
+from sdkgen.sdk.syntax.strings import QUOTES, code_of
+from sdkgen.support.search import contains
 from sdkgen.tree import MODULE_SUFFIXES
 
 _SIGNS_OF_CODE = (b'pulumi.set(__self__, "', b'pulumi.get(self, "')

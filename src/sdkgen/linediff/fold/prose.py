@@ -11,8 +11,8 @@ from typing import NamedTuple
 from sdkgen.linediff.fold import rules
 from sdkgen.linediff.fold.rules import Rule
 from sdkgen.linediff.fold.sides import APART, Edits, Side
-from sdkgen.linediff.fold.strings import QUOTES, Span
-from sdkgen.linediff.search import contains, rfind
+from sdkgen.sdk.syntax.strings import QUOTES, Span
+from sdkgen.support.search import contains, rfind
 
 Normaliser = Callable[[str], str]
 

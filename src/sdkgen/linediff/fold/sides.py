@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from sdkgen.linediff.engine import Ranges
 from sdkgen.linediff.fold.rules import Rule
-from sdkgen.linediff.fold.strings import QUOTES, SINGLE_QUOTES, Span, is_docstring, long_strings, long_values
-from sdkgen.linediff.search import Lines, count, find, last_of
+from sdkgen.sdk.syntax.strings import QUOTES, SINGLE_QUOTES, Span, is_docstring, long_strings, long_values
+from sdkgen.support.search import Lines, count, find, last_of
 
 DROPPED = b"\0"  # stands for a whole line, newline included
 MASK = b"\x1f"  # starts a line inside a string, so that no pattern matches there

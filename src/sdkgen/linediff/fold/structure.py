@@ -9,8 +9,8 @@ from typing import NamedTuple
 from sdkgen.linediff.fold import rules
 from sdkgen.linediff.fold.rules import Rule
 from sdkgen.linediff.fold.sides import Side
-from sdkgen.linediff.search import contains
 from sdkgen.sdk.utilities import HEADER
+from sdkgen.support.search import contains
 
 _MYPY = b"\nMYPY = False\n\n"
 _GUARDED_DICT = re.compile(

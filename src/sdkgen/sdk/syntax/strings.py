@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from sdkgen.linediff.search import contains, count, find
 from sdkgen.sdk.utilities import HEADER
+from sdkgen.support.search import contains, count, find
 
 Span = tuple[int, int]
 
