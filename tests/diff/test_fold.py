@@ -1,13 +1,16 @@
+import json
 import random
 import re
 from functools import cache
 
 import pytest
+from click.testing import CliRunner
 from msgspec.structs import replace
 from support import examples
-from support.archives import encoded, wheel_files
+from support.archives import encoded, wheel_files, write_zip
 
 import sdkgen
+from sdkgen.cli import main
 from sdkgen.codegen.generated import GeneratedSdk
 from sdkgen.codegen.options import Options
 from sdkgen.dialects import TRAITS, dialect_for
@@ -205,6 +208,18 @@ def test_an_import_that_moved_into_a_string_shows():
     [
         HEADER + "TEXT = '''\n{}\n'''\n",
         HEADER + 'warn("""\n{}\n""")\n',
+        HEADER + 'TEXT = (\n    """\n{}\n    """\n)\n',
+        HEADER + 'TEXT = \\\n    """\n{}\n    """\nrun(TEXT)\n',
+        HEADER + 'TEXT =  """\n{}\n    """\n',
+        HEADER + 'run(  # why\n        """\n{}\n        """\n        # why\n        , 1)\n',
+        HEADER + 'def f():\n    """\n{}\n    """.format(run())\n',
+        HEADER + 'def f():\n    f"""\n{}\n    """\n',
+        HEADER + 'x = (a or\n    """\n{}\n    """\n    @b)\ndef f(): pass\n',
+        HEADER + 'if any(x for x in\n    """\n{}\n    """\n    if y):\n    pass\n',
+        HEADER + 'with (a,\n    """\n{}\n    """\n    as b):\n    pass\n',
+        HEADER + '# """\nx = (\n    """\n{}\n    """\n)\n# """\n',
+        HEADER + 'a = """\\\\"""\nb = """\n{}\n"""\n',
+        HEADER + 'a = f"""{{"""\n{}\n"""}}"""\n',
         'TEXT =  """\n{}\n"""\n',
         'TEXT = (\n    """\n{}\n    """\n)\n',
         'def f():\n    """Doc."""\n    return """\n{}\n"""\n',
@@ -219,6 +234,151 @@ def test_what_looks_like_churn_in_a_value_shows(template, before, after):
     new = template.format(after) + "import builtins as _builtins\n"
     [file] = fold({"a.py": old}, {"a.py": new}).files
     assert not file.docstrings_only
+
+
+def test_a_respelling_in_a_continued_short_string_shows():
+    old = 'import builtins\nTEXT = "\\\na: builtins.str, b"\n'
+    new = old.replace("builtins.", "_builtins.").replace("builtins\n", "builtins as _builtins\n")
+    assert shown(fold({"a.py": old}, {"a.py": new})) == ['-a: builtins.str, b"', '+a: _builtins.str, b"']
+
+
+@pytest.mark.parametrize(
+    "then", ["", "x: int\n", "...\n", "if a is None:\n        pass\n", '@a.b("""(""")\n    def f(): pass\n']
+)
+def test_a_respelling_in_a_docstring_folds(then):
+    old = f'{HEADER}import builtins\nclass A:\n    """\n    :param builtins.str a: b\n    """\n    {then}'
+    new = old.replace("builtins.", "_builtins.").replace("builtins\n", "builtins as _builtins\n")
+    assert fold({"a.py": old}, {"a.py": new}).files == []
+
+
+@pytest.mark.parametrize(
+    ("trait", "name"),
+    [
+        ("type_tokens", "bucket.py"),
+        ("pulumi_type_attribute", "bucket.py"),
+        ("unguarded_dicts", "_inputs.py"),
+        ("token_order", "_inputs.py"),
+        ("optional_inside_input", "bucket.py"),
+        ("private_builtins", "_inputs.py"),
+    ],
+)
+def test_no_rule_folds_a_module_that_is_quoted_as_a_value(trait, name):
+    texts = [sdk(dialect)[f"pulumi_acme/{name}"] for dialect in without_and_with(trait)]
+    old, new = ({name: b"TEXT = '''\n" + text + b"'''\n"} for text in texts)
+    for sides in ((old, new), (new, old)):
+        result = fold(*sides)
+        assert (len(result.files), result.folded) == (1, [])
+
+
+@pytest.mark.parametrize(
+    ("trait", "has_import", "path", "use", "line"),
+    [
+        ("relative_provider", 0, "bucket.py", "pulumi_acme.Provider", "-import pulumi_acme"),
+        ("type_tokens", 1, "_enums.py", "pulumi.log", "-import pulumi"),
+        ("outputs_as_inputs", 1, "provider.py", "outputs.Rule", "-from . import outputs"),
+        ("outputs_as_inputs", 1, "provider.py", "List['outputs.Rule']", "-from . import outputs"),
+    ],
+)
+def test_no_rule_folds_the_loss_of_an_import_that_is_still_used(trait, has_import, path, use, line):
+    texts = [
+        sdk(dialect)[f"pulumi_acme/{path}"] + f"x = {use}\n".encode() for dialect in without_and_with(trait)
+    ]
+    rest = {"pulumi_acme/pulumi-plugin.json": b"{}"}
+    old, new = ({f"pulumi_acme/{path}": texts[index]} | rest for index in (has_import, 1 - has_import))
+    assert line in shown(fold(old, new))
+
+
+def test_a_type_token_on_another_class_shows():
+    old = sdk(without_and_with("type_tokens")[0])
+    decorator = '@pulumi.type_token("acme:index:Bucket")'
+    files = edited(old, "bucket.py", "\nclass Bucket(", "\nclass Other(A): pass\nclass Bucket(")
+    assert shown(
+        fold(files, edited(files, "bucket.py", "\nclass Other(", f"\n{decorator}\nclass Other("))
+    ) == [f"+{decorator}"]
+
+
+def test_statements_that_move_with_the_input_classes_show():
+    old, new = (dict(sdk(dialect)) for dialect in without_and_with("token_order"))
+    for files in (old, new):
+        for name in ("RuleArgs", "RuleSetArgs"):
+            start = f"@pulumi.input_type\nclass {name}:"
+            files.update(edited(files, "_inputs.py", start, f"WINNER = {name!r}\n{start}"))
+    assert any("WINNER" in line for line in shown(fold(old, new)))
+
+
+RECORD = "acme-2.0.dist-info/RECORD"
+
+
+def releases():
+    old = wheel_files({"acme/same.py": "", "acme/git.py": "a\n", "acme/gone.py": "b\n"}, "1.0")
+    return old, wheel_files({"acme/same.py": "", "acme/git.py": "c\n", "acme/new.py": "d\n"}, "2.0")
+
+
+def record_lines(old, new):
+    result = fold(old, new)
+    return shown(result._replace(files=[file for file in result.files if file.path.endswith("RECORD")]))
+
+
+def test_record_folds_whatever_its_order_and_line_ends():
+    old, new = releases()
+    new[RECORD] = b"\r\n".join(reversed(new[RECORD].splitlines()))
+    assert record_lines(old, new) == []
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("acme/new.py,", "pulumi/__init__.py,,\nacme/new.py,"),
+        ("acme/new.py,", "../../../bin/pulumi,sha256=A,1\nacme/new.py,"),
+        ("acme/new.py,", "acme/new.py,,\nacme/new.py,"),
+        ("acme/same.py,sha256=", "acme/same.py,sha256=A"),
+        ("acme/git.py,sha256=", "acme/git.py,sha256=A"),
+        (",2\nacme/new.py", ",3\nacme/new.py"),
+    ],
+)
+def test_a_line_of_record_that_no_file_explains_shows(before, after):
+    old, new = releases()
+    sound = new[RECORD].decode()
+    new[RECORD] = sound.replace(before, after).encode()
+    [line] = set(new[RECORD].decode().split()) - set(sound.split())
+    assert f"+{line}" in record_lines(old, new)
+
+
+@pytest.mark.parametrize("path", ["acme/same.py", "acme/git.py"])
+def test_a_line_dropped_from_record_shows(path):
+    old, new = releases()
+    new[RECORD] = re.sub(path.encode() + rb".*\n", b"", new[RECORD])
+    assert [line.partition(",")[0] for line in record_lines(old, new)] == [f"-{path}"]
+
+
+def test_a_record_line_for_another_package_fails_the_gate(tmp_path):
+    old = wheel_files({"acme/a.py": ""}, "2.0")
+    new = old | {RECORD: old[RECORD] + b"pulumi/__init__.py,,\n"}
+    wheels = [str(write_zip(tmp_path / name, files)) for name, files in (("a.whl", old), ("b.whl", new))]
+    result = CliRunner().invoke(main, ["diff", *wheels, "--fold", "--fail-on", "any"])
+    assert (result.exit_code, "\n+pulumi/__init__.py,,\n" in result.stdout) == (1, True)
+    assert sdkgen.diff(*wheels).reasons == ["pulumi/__init__.py is listed in RECORD, and is missing"]
+
+
+def test_a_second_record_shows():
+    old = wheel_files({"acme/a.py": ""}, "2.0")
+    other = "other-1.0.dist-info/RECORD"
+    assert [file.path for file in fold(old, old | {other: old[RECORD]}).files] == [other]
+
+
+def test_metadata_moved_to_another_distributions_name_shows():
+    old = wheel_files({"acme/a.py": ""}, "2.0")
+    new = {path.replace("acme-2.0", "pulumi-2.0"): content for path, content in old.items()}
+    assert "pulumi-2.0.dist-info/WHEEL" in [file.path for file in fold(old, new).files]
+
+
+def test_a_base_providers_version_shows():
+    def folder(base, own):
+        plugin = {"name": "base", "version": base, "parameterization": {"name": "acme", "version": own}}
+        return {"__init__.py": "", "pulumi-plugin.json": json.dumps(plugin, indent=2)}
+
+    assert fold(folder("1.0.0", "1.0.0"), folder("1.0.0", "2.0.0")).files == []
+    assert shown(fold(folder("1.0.0", "1.0.0"), folder("2.0.0", "2.0.0")))[-1] == '+"version": "2.0.0",'
 
 
 def test_any_one_changed_line_shows_at_its_real_number():
@@ -298,7 +458,11 @@ def test_a_plugin_version_that_is_not_the_releases_shows():
         return wheel_files({"acme/pulumi-plugin.json": f'{{\n  "version": "{stamp}"\n}}\n'}, version)
 
     assert fold(wheel("1.0.0", "1.0.0"), wheel("2.0.0a7", "2.0.0-alpha.7")).files == []
-    for version, stamp in [("2.0.0", "6.6.6"), ("2.0.0", "2.0.0-other"), ("2.0.0a7", "2.0.0-rc.7")]:
+    for version, stamp in [
+        *(("2.0.0", stamp) for stamp in ("6.6.6", "2.0.0-other", "2.0.0+other")),
+        *(("2.0.0a7", stamp) for stamp in ("2.0.0-rc.7", "2.0.0-another.7")),
+        ("0.0.0", "6.6.6"),
+    ]:
         assert shown(fold(wheel("1.0.0", "1.0.0"), wheel(version, stamp)))[-1] == f'+"version": "{stamp}"'
 
 

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from sdkgen.tree import MODULE_SUFFIXES, Tree
 
 RECORD_PATH = re.compile(r"[^/]+\.dist-info/RECORD")
+ABSENT = "is listed in RECORD, and is missing"
 _ENTRY_POINTS = re.compile(r"[^/]+\.(?:dist|egg)-info/entry_points\.txt")
 _HAZARDS = {
     r"\.(?:pth|start)$": "a .pth file, which runs whenever Python starts",
@@ -66,6 +67,17 @@ def record_mismatch(
         if b2a_base64(digest).decode().rstrip("=\n").replace("+", "-").replace("/", "_") != expected:
             return "does not match its hash in RECORD"
     return ""
+
+
+def is_installers_line(path: str, tree: Tree) -> bool:
+    """Whether an installer put this path in RECORD, for bytecode that reading a folder skips."""
+    return tree.kind != "wheel" and path.endswith(".pyc")
+
+
+def absent_from(tree: Tree) -> list[str]:
+    """The paths that a RECORD lists and the tree lacks. Uninstalling deletes them, even with no hash."""
+    listed = (path for record in record_paths(tree) for path in read_record(tree[record]))
+    return [path for path in listed if path not in tree and not is_installers_line(path, tree)]
 
 
 def hazard(path: str, tree: Mapping[str, bytes]) -> str:

@@ -3,7 +3,15 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from sdkgen.distribution.contents import entry_points, hazard, read_record, record_mismatch, record_paths
+from sdkgen.distribution.contents import (
+    ABSENT,
+    absent_from,
+    entry_points,
+    hazard,
+    read_record,
+    record_mismatch,
+    record_paths,
+)
 from sdkgen.support.listing import first_few
 from sdkgen.tree import Tree
 
@@ -42,6 +50,8 @@ def release_reasons(old: Tree, new: Tree, changed: Iterable[str] | Mapping[str, 
                 wrong.setdefault(mismatch, []).append(path)
         for mismatch, found in wrong.items():
             reasons.append(f"{'each of ' * (len(found) > 1)}{first_few(found)} {mismatch}")
+    if absent := absent_from(new):
+        reasons += [f"{path} {ABSENT}" for path in sorted(set(absent).difference(absent_from(old)))]
     reasons += _new_hazards(old, new, paths)
     reasons += [f"{odd.path} {describe_oddity(odd.kind)}" for odd in new.oddities if odd not in old.oddities]
     if any(path.endswith("entry_points.txt") for path in paths):

@@ -1,9 +1,13 @@
 """Converts between a provider's semantic version and its SDK's Python version."""
 
 import re
+from typing import TYPE_CHECKING
 
 from sdkgen.dialects import Dialect, dialect_for
 from sdkgen.support.errors import Problem, SdkgenError
+
+if TYPE_CHECKING:
+    from packaging.specifiers import SpecifierSet
 
 _NUMBER = r"(?:0|[1-9][0-9]*)"
 _IDENTIFIER = rf"(?:{_NUMBER}|[0-9]*[A-Za-z-][0-9A-Za-z-]*)"
@@ -19,6 +23,39 @@ _PYTHON_STAGES = {"alpha": "a", "beta": "b"}
 def is_semver(text: str) -> bool:
     """Whether `text` is a strict semantic version, with no leading `v`."""
     return re.fullmatch(_SEMVER, text) is not None
+
+
+def is_same_version(one: str, other: str) -> bool:
+    """Whether two texts, each semver or PEP 440, name one version."""
+    try:
+        return one == other or to_python(to_semver(one)) == to_python(to_semver(other))
+    except SdkgenError:
+        return False
+
+
+def release_numbers(version: str) -> tuple[int, ...]:
+    """The major, minor and patch numbers of a version in any spelling, for ordering."""
+    return tuple(map(int, re.findall(r"[0-9]{1,100}", version)[:3]))
+
+
+def names_another_release(version: str, other: str) -> bool:
+    """Builds spell a pre-release in several ways, so it does not count. 0.0.0 is yet to be filled in."""
+    numbers, others = release_numbers(version), release_numbers(other)
+    return any(numbers) and any(others) and numbers != others
+
+
+def is_within(inner: "SpecifierSet", outer: "SpecifierSet") -> bool:
+    """Whether `outer` allows every release that `inner` does."""
+    if any(clause.operator == "===" for clause in inner):  # which need not name a version
+        return inner == outer
+    # The answer changes only at a bound, or where a `~=` or `.*` ends. So those and their successors tell.
+    edges = {(0, 0, 0)}
+    for clause in (*inner, *outer):
+        major, minor, patch = (*release_numbers(clause.version), 0, 0, 0)[:3]
+        edges |= {(major, minor, patch), (major, minor, patch + 1), (major, minor + 1, 0), (major + 1, 0, 0)}
+    releases = [".".join(map(str, edge)) for edge in edges]
+    releases += [clause.version.removesuffix(".*") for clause in inner]
+    return all(outer.contains(release, True) for release in releases if inner.contains(release, True))
 
 
 def to_semver(text: str) -> str:

@@ -47,8 +47,14 @@ def pair_files(old: Tree, new: Tree, selected: Callable[[str], bool] | None = No
 
 
 def moved_with_version(old_path: str, new_path: str) -> bool:
-    """Whether two paths differ only in the name of a wheel's own folder."""
-    return _role(old_path) == _role(new_path)
+    """Whether two paths differ only in the version that a wheel's own folder is named with."""
+    names = {distribution_of(path) for path in (old_path, new_path) if path != "PKG-INFO"}
+    return _role(old_path) == _role(new_path) and len(names) == 1
+
+
+def distribution_of(path: str) -> str:
+    """Of a path in a wheel's own folder. Builds differ in the case of the name, and keep or replace a dot."""
+    return path.partition("-")[0].lower().replace(".", "_")
 
 
 def _report_order(pair: Pair) -> tuple[bool, str, bool, str]:

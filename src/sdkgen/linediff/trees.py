@@ -39,6 +39,7 @@ class _Job(NamedTuple):
     old_links: frozenset[str]
     new_links: frozenset[str]
     wanted: Wanted
+    records: list[Pair]  # folded last, when it is known which files changed
     spool: Spool = Spool()
 
 
@@ -59,7 +60,12 @@ def compare_trees(
     selected: Callable[[str], bool] | None = None,
     jobs: int | None = None,
 ) -> TreeDiff:
-    job = _Job(old, new, _links(old), _links(new), wanted)
+    records = []
+    if wanted.folder:
+        from sdkgen.linediff.fold.record import paired_records
+
+        records = [pair for pair in paired_records(old, new) if not selected or selected(pair.path)]
+    job = _Job(old, new, _links(old), _links(new), wanted, records)
     pairs = list(_pairs_to_compare(job, selected))
     sizes = {pair: _size(old, pair.old_path) + _size(new, pair.new_path) for pair in pairs}
     tasks = sorted(pairs, key=sizes.__getitem__, reverse=True)
@@ -70,13 +76,28 @@ def compare_trees(
     with open_spool(wanted.hunks and jobs != 1) as spool:
         finished = parallel_map(_compare_pair, job._replace(spool=spool), tasks, jobs=jobs, label="Comparing")
         by_pair = dict(zip(tasks, finished, strict=True))
-        outcomes = [by_pair[pair] for pair in pairs]
+        digests = {pair.path: outcome.digest for pair, outcome in by_pair.items() if outcome.digest}
+        outcomes = [_with_record_judged(job, pair, by_pair[pair], digests) for pair in pairs]
         return TreeDiff(
             plain=[_unpacked(outcome.plain, spool) for outcome in outcomes if outcome.plain],
             left=[_unpacked(outcome.left, spool) for outcome in outcomes if outcome.left],
             folded=wanted.folder.totals(outcome.folded for outcome in outcomes) if wanted.folder else [],
-            digests={pair.path: outcome.digest for pair, outcome in by_pair.items() if outcome.digest},
+            digests=digests,
         )
+
+
+def _with_record_judged(job: _Job, pair: Pair, outcome: _Outcome, digests: dict[str, bytes]) -> _Outcome:
+    """A worker folds all of a RECORD. This takes back the lines that no file answers for."""
+    record = next((record for record in job.records if record.new_path == pair.new_path), None)
+    if record is None:
+        return outcome
+    from sdkgen.linediff.fold.record import unexplained_lines
+
+    if not (left := unexplained_lines(job.old, job.new, record, digests)):
+        return outcome
+    shown = max(left.added, left.removed)
+    folded = {rule: lines - shown for rule, lines in outcome.folded.items() if lines > shown}
+    return outcome._replace(left=(left, left.unified if job.wanted.hunks else b""), folded=folded)
 
 
 def _unpacked(parcel: _Parcel, spool: Spool) -> FileDiff:
@@ -130,6 +151,8 @@ def _compare_pair(job: _Job, pair: Pair) -> _Outcome:
     folded: dict[str, int] = {}
     if job.wanted.folder and link:
         left = plain or compare_file(pair.path, old, new, pair.old_path)
+    elif job.wanted.folder and any(pair.path in record for record in job.records):
+        folded = job.wanted.folder.fold_whole_record(old, new)
     elif job.wanted.folder:
         left, folded = job.wanted.folder.fold(pair.path, old, new, pair.old_path)
     return _Outcome(parcel(plain), parcel(left), folded, b"" if new is None else sha256(new).digest())

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sdkgen.linediff.fold import rules
 from sdkgen.linediff.fold.rules import Rule
-from sdkgen.linediff.fold.sides import MASK, STRAY, Side
+from sdkgen.linediff.fold.sides import STRAY, Side
 from sdkgen.sdk.syntax.strings import uses_module
 from sdkgen.support.search import contains, find
 
@@ -87,7 +87,7 @@ def fold_annotations(old: Side, new: Side, name: str, package: str) -> None:
     for side, other, respelling in respellings:
         if respelling.output_twins:
             _drop_output_imports(side, other)
-        if respelling.provider:
+        if respelling.provider and not _needs_import(other, package.encode()):
             side.drop(rules.RELATIVE_PROVIDER, imports_itself[1:])
             if relative := _RELATIVE_PROVIDER.search(other.content, 0, _HEAD_BYTES):
                 other.drop(rules.RELATIVE_PROVIDER, relative[1])
@@ -103,8 +103,16 @@ def _optional_form(side: Side) -> bytes:
 def _drop_output_imports(side: Side, other: Side) -> None:
     for match in _OUTPUTS_IMPORT.finditer(side.content, 0, _HEAD_BYTES):
         line = match[0] + b"\n"
-        if not _in_head(other, line) and contains(side.content, b"%b%b." % (_TWINS, match[2])):
+        is_for_twins = not _in_head(other, line) and contains(side.content, b"%b%b." % (_TWINS, match[2]))
+        if is_for_twins and not _needs_import(other, match[2]):
             side.drop(rules.OUTPUTS_AS_INPUTS, line[1:])
+
+
+def _needs_import(side: Side, name: bytes) -> bool:
+    """For its code, or for a quoted type."""
+    quoted = rb"(?:\[|, |: |-> )'%b\.\w" % re.escape(name)
+    is_quoted = contains(side.content, b"'%b." % name) and re.search(quoted, side.content)
+    return bool(is_quoted) or uses_module(side.content, name)
 
 
 def _prefix(side: Side) -> bytes:
@@ -127,8 +135,8 @@ def _in_head(side: Side, lines: bytes) -> bool:
 
 
 def _respell(side: Side, respelling: _Respelling) -> None:
-    """It starts from `content`, so it comes before every other rewrite that marks lines."""
-    parts = _ANNOTATION.split(_with_values_masked(side))
+    side.mask_values()
+    parts = _ANNOTATION.split(side.text)
     parts[2::3] = map(_respeller(respelling), parts[2::3])
     side.text = b"".join(parts)
     possible = (
@@ -138,16 +146,6 @@ def _respell(side: Side, respelling: _Respelling) -> None:
         respelling.provider and rules.RELATIVE_PROVIDER,
     )
     side.rules.update(rule for rule in possible if isinstance(rule, Rule))
-
-
-def _with_values_masked(side: Side) -> bytes:
-    text = side.content
-    pieces: list[bytes] = []
-    position = 0
-    for start, end in side.values:
-        pieces += text[position:start], text[start:end].replace(b"\n", b"\n" + MASK)
-        position = end
-    return b"".join([*pieces, text[position:]])
 
 
 @cache

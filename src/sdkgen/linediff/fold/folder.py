@@ -31,9 +31,8 @@ class Folder(NamedTuple):
         self, path: str, old: bytes | None, new: bytes | None, old_path: str | None
     ) -> tuple[FileDiff | None, dict[str, int]]:
         """What is left of a file's changes, if anything, and the lines that each rule explains."""
-        if rule := stamps.rule_for_whole_file(path, old, new):
-            whole = compare_file(path, old, new)
-            return None, {rule.id: max(whole.added, whole.removed)}
+        if stamps.is_git_file(path, old, new):
+            return None, _all_lines(rules.GIT_FILES, old, new)
         file = describe_file(path, old, new, old_path)
         if old is None or new is None or file.binary:
             return compare_file(path, old, new, old_path), {}
@@ -61,6 +60,9 @@ class Folder(NamedTuple):
             return file, by_id
         return None, by_id
 
+    def fold_whole_record(self, old: bytes | None, new: bytes | None) -> dict[str, int]:
+        return _all_lines(rules.RECORD, old, new)
+
     def totals(self, by_file: Iterable[Mapping[str, int]]) -> list[Folded]:
         lines: Counter[str] = Counter()
         files: Counter[str] = Counter()
@@ -87,6 +89,11 @@ class Folder(NamedTuple):
                     structure.fold_type_tokens(side, other)
         structure.fold_tool_name(old, new)
         stamps.fold_version(name, old, new, self.versions)
+
+
+def _all_lines(rule: Rule, old: bytes | None, new: bytes | None) -> dict[str, int]:
+    whole = compare_file("", old, new)
+    return {rule.id: max(whole.added, whole.removed)}
 
 
 def _fold_line_ends(old: Side, new: Side) -> None:

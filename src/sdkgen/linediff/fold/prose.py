@@ -100,8 +100,7 @@ class Prose:
     def _precedes_entries(self, index: int) -> bool:
         lines = self._new.real_lines
         offset = lines.offset(*self._new.real_indexes([index]))
-        in_value = any(start < offset < end for start, end in self._new.values)
-        return not in_value and _THEN_ENTRIES.match(lines.padded, offset) is not None
+        return _THEN_ENTRIES.match(lines.padded, offset) is not None and not self._new.is_in_value(offset)
 
     def _is_only_normalised(self, old: _Passage, new: _Passage) -> bool:
         if old.quotes < 0 or new.quotes < 0:

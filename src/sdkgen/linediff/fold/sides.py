@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from sdkgen.linediff.engine import Ranges
 from sdkgen.linediff.fold.rules import Rule
-from sdkgen.sdk.syntax.strings import QUOTES, SINGLE_QUOTES, Span, is_docstring, long_strings, long_values
+from sdkgen.sdk.syntax.strings import Span, is_docstring, is_in_string, long_strings, long_values
 from sdkgen.support.search import Lines, count, find, last_of
 
 DROPPED = b"\0"  # stands for a whole line, newline included
@@ -39,12 +39,31 @@ class Side:
         self.rules: set[Rule] = set()  # those whose marks may be in `text`
         self.counted: Counter[Rule] = Counter()  # lines explained without a mark
         self.line_numbers: Sequence[int] | None = None  # the real index of each line, if lines were moved
+        self._is_masked = False
         self._strings: list[Span] = []  # those of the rewritten text that have been read
 
     @cached_property
     def values(self) -> list[Span]:
-        """The strings of `content` that span lines and are not docstrings. Read it after any `rearrange`."""
+        """The strings of `content` that span lines and are not docstrings."""
         return long_values(self.content)
+
+    def is_in_value(self, offset: int) -> bool:
+        """Of an offset into `content`."""
+        before = bisect_left(self.values, (offset,))
+        return before > 0 and offset < self.values[before - 1][1]
+
+    def mask_values(self) -> None:
+        """Call it before a rewrite that looks at more than the head of the file."""
+        if self._is_masked:
+            return
+        text, position = self.text, 0
+        pieces: list[bytes] = []
+        self._is_masked = True
+        for start, end in self.values if text is self.content else long_values(text):
+            pieces += text[position:start], text[start:end].replace(b"\n", b"\n" + MASK)
+            position = end
+        if pieces:
+            self.text = b"".join([*pieces, text[position:]])
 
     def mark(self, rule: Rule) -> bytes:
         self.rules.add(rule)
@@ -56,7 +75,7 @@ class Side:
     def drop(self, rule: Rule, lines: bytes) -> None:
         """Drops the first run of these whole lines, given with their newlines, unless it is in a string."""
         start = find(self.text, lines)
-        if start < 0 or any(count(self.text, quotes, 0, start) % 2 for quotes in (QUOTES, SINGLE_QUOTES)):
+        if start < 0 or is_in_string(self.text, start):
             return
         if self.text[start - 1 : start] in (b"", b"\n", DROPPED):
             self.text = self.text.replace(lines, self.dropped(rule, lines.count(b"\n")), 1)
@@ -71,6 +90,7 @@ class Side:
             lines[start, end], index = numbers[index:following], following
         self.line_numbers = [number for span in ranges for number in lines[span]]
         self.content = self.text = b"".join([text[start:end] for start, end in ranges])
+        vars(self).pop("values", None)
 
     def has_marks(self, text: bytes) -> bool:
         return last_of(text, APART + self.marks) >= 0

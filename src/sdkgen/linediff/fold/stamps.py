@@ -1,11 +1,10 @@
-"""Folds what building a release writes: versions, RECORD and the generator's fixed files."""
+"""Folds what building a release writes: versions and the generator's fixed files."""
 
 import re
 
-from sdkgen.distribution.contents import RECORD_PATH
+from sdkgen.distribution.versions import is_same_version
 from sdkgen.linediff.files import compare_file
 from sdkgen.linediff.fold import rules
-from sdkgen.linediff.fold.rules import Rule
 from sdkgen.linediff.fold.sides import DROPPED, Side
 from sdkgen.sdk import utilities
 
@@ -15,9 +14,11 @@ _RELEASE_STAMPS = {
     "PKG-INFO": [rb"\nVersion: %b\n"],
     "pyproject.toml": [rb'\n *version = "%b"\n'],
     "setup.py": [rb'\nVERSION = "%b"\n'],
-    "pulumi-plugin.json": [rb'\n  "version": "%b"', rb'\n    "version": "%b"'],
+    "pulumi-plugin.json": [rb'\n  "version": "%b"'],
     "_utilities.py": [rb'\ndef get_version\(\).*:\n\s+return "%b"\n', rb'\n\s+package_version="%b",\n'],
 }
+_PARAMETERIZED = re.compile(rb'parameterization"', re.IGNORECASE)
+_PARAMETERIZED_STAMP = rb'\n    "version": "%b"'  # the outer version is then the base provider's
 _BUILD_TOOL = re.compile(rb"\nGenerator: [\w-]+ \(?%b\)?\n" % _VERSION)
 _GIT_FILES = {
     ".gitignore": b"*.pyc\n__pycache__\n.mypy_cache\ndist\nbuild\n*.egg-info\n",
@@ -27,16 +28,15 @@ _GIT_FILES = {
 _UTILITIES_TAIL = b"def get_plugin_download_url("
 
 
-def rule_for_whole_file(path: str, old: bytes | None, new: bytes | None) -> Rule | None:
-    if RECORD_PATH.fullmatch(path):
-        return rules.RECORD
-    is_git_file = path in _GIT_FILES and {old, new} == {None, _GIT_FILES[path]}
-    return rules.GIT_FILES if is_git_file else None
+def is_git_file(path: str, old: bytes | None, new: bytes | None) -> bool:
+    """Whether it is the generator's own, and only one side has it."""
+    return path in _GIT_FILES and {old, new} == {None, _GIT_FILES[path]}
 
 
 def fold_version(name: str, old: Side, new: Side, versions: tuple[str, str]) -> None:
     """A stamp that is not its release's version shows: it may fetch another plugin."""
-    for stamp in _RELEASE_STAMPS.get(name, ()):
+    is_parameterized = name == "pulumi-plugin.json" and _PARAMETERIZED.search(old.text + new.text)
+    for stamp in [_PARAMETERIZED_STAMP] if is_parameterized else _RELEASE_STAMPS.get(name, ()):
         pattern = re.compile(stamp % _VERSION)
         before, after = pattern.search(old.text), pattern.search(new.text)
         if before and after and _agree(before[1], versions[0]) and _agree(after[1], versions[1]):
@@ -57,9 +57,8 @@ def _restamp(side: Side, stamp: re.Match[bytes], version: bytes) -> None:
 
 
 def _agree(stamp: bytes, version: str) -> bool:
-    """Semver and PEP 440 spell one version with the same numbers, and stages with the same initials."""
-    parts = [re.findall(r"\d+|(?<![a-z])[a-z]", text.partition("+")[0]) for text in (stamp.decode(), version)]
-    return version in ("", "0.0.0") or parts[0] == parts[1]
+    """A package's bare folder has no version other than its stamps."""
+    return not version or is_same_version(stamp.decode(), version)
 
 
 def fold_utilities(old: Side, new: Side) -> None:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from sdkgen.linediff.fold import rules
 from sdkgen.linediff.fold.rules import Rule
 from sdkgen.linediff.fold.sides import Side
+from sdkgen.sdk.syntax.strings import uses_module
 from sdkgen.sdk.utilities import HEADER
 from sdkgen.support.search import contains
 
@@ -19,10 +20,14 @@ _GUARDED_DICT = re.compile(
 )
 _TOKEN = rb'"([\w:/.%-]++)"'
 _DECORATOR = re.compile(rb"\n@pulumi\.type_token\(" + _TOKEN + rb"\)\n(?=class (\w++)\()")
-_ATTRIBUTE = re.compile(rb"\n\n    pulumi_type = " + _TOKEN + rb"\n\n(?=    @overload\n)")
+_ATTRIBUTE = re.compile(rb"(\nclass (\w++)\(.*\n)\n    pulumi_type = " + _TOKEN + rb"\n\n(?=    @overload\n)")
 
 _EXPORT = re.compile(rb"\n    '(\w++)',$", re.MULTILINE)
 _INPUT_CLASS = re.compile(rb"\n(?:if not MYPY:\n    |@pulumi\.input_type\n|(?<=\n\n))class (\w++)")
+# Order matters to any other statement, and to a class with another base.
+_OTHER_STATEMENT = re.compile(
+    rb"\n(?![ \n]|\Z|@pulumi\.input_type\n|if not MYPY:\n|elif False:\n|class \w++(?:\(TypedDict\))?:\n)"
+)
 _CLASS_OR_GETTER = re.compile(
     rb"\n(?:class (\w++)|    @(?:_builtins\.)?property\n(?>    @.*\n)++    def (\w++)\(self\))"
 )
@@ -55,6 +60,7 @@ def fold_dict_guards(side: Side, other: Side) -> None:
     def unguarded(match: re.Match[bytes]) -> bytes:
         return b"".join((b"\n", one_line, match[1].replace(b"\n    ", dedented)[1:], b"\n", two_lines))
 
+    side.mask_values()
     side.text = _GUARDED_DICT.sub(unguarded, side.text)
     side.drop(rule, _MYPY[1:])
 
@@ -63,22 +69,30 @@ def fold_type_tokens(side: Side, other: Side) -> None:
     """A token folds only if the other side already had it: as the resource's type, or as the enum's name."""
     is_enum_module = b"\nfrom enum import Enum\n" in side.content[:500]
 
-    def is_known(token: bytes) -> bool:
+    def is_known(token: bytes, owner: bytes) -> bool:
         name = token.removeprefix(b"pulumi:providers:")
-        return contains(other.content, b"__init__(\n            '%b',\n" % name)
+        return contains(other.content, b"super(%b, __self__).__init__(\n            '%b',\n" % (owner, name))
 
     def without_decorator(match: re.Match[bytes]) -> bytes:
         names_enum = is_enum_module and match[1].lower().endswith(b":" + match[2].lower())
-        return b"\n" + side.dropped(rules.TYPE_TOKENS) if names_enum or is_known(match[1]) else match[0]
+        folds = names_enum or is_known(match[1], match[2])
+        return b"\n" + side.dropped(rules.TYPE_TOKENS) if folds else match[0]
 
     def without_attribute(match: re.Match[bytes]) -> bytes:
-        return b"\n" + side.dropped(rules.PULUMI_TYPE_ATTRIBUTE, 3) if is_known(match[1]) else match[0]
+        folds = is_known(match[3], match[2])
+        return match[1] + side.dropped(rules.PULUMI_TYPE_ATTRIBUTE, 3) if folds else match[0]
 
     if _only_in(side, other, b"\n    pulumi_type = "):
+        side.mask_values()
         side.text = _ATTRIBUTE.sub(without_attribute, side.text)
     if _only_in(side, other, b"\n@pulumi.type_token("):
+        side.mask_values()
         side.text = _DECORATOR.sub(without_decorator, side.text)
-        if is_enum_module and b"\nimport pulumi\n" not in other.content:
+        if (
+            is_enum_module
+            and b"\nimport pulumi\n" not in other.content
+            and not uses_module(other.content, b"pulumi")
+        ):
             side.drop(rules.TYPE_TOKENS, b"import pulumi\n")
 
 
@@ -93,7 +107,10 @@ def fold_class_order(old: Side, new: Side) -> None:
     if list(filter(shared, olds)) == list(filter(shared, news)):
         return
     if _follow(old, rules.TOKEN_ORDER, _exports(old.text), _exports(new.text)):
-        _follow(old, rules.TOKEN_ORDER, _classes(old.text), _classes(new.text))
+        classes = _classes(old.text)
+        others = _OTHER_STATEMENT.finditer(old.text, classes[0].start) if classes else ()
+        if all(old.is_in_value(statement.start()) for statement in others):
+            _follow(old, rules.TOKEN_ORDER, classes, _classes(new.text))
 
 
 def fold_accessor_order(old: Side, new: Side) -> None:
@@ -151,6 +168,8 @@ def _follow(side: Side, rule: Rule, pieces: Sequence[_Piece], models: Sequence[_
     ordered = sorted(slots, key=lambda piece: rank[piece.key])
     overlap = any(first.end > second.start for first, second in pairwise(slots))
     if ordered == slots or overlap or not side.text.endswith(b"\n"):
+        return False
+    if any(side.is_in_value(slot.start) or side.is_in_value(slot.end) for slot in slots):
         return False
     ranges, position = [], 0
     for slot, piece in zip(slots, ordered, strict=True):

@@ -16,6 +16,10 @@ IN_DOUBLE_QUOTES = r'[^"\\\n\r]*+(?>\\.[^"\\\n\r]*+)*+'
 IN_TRIPLE_QUOTES = r'[^"\\]*+(?>(?:\\[\s\S]|"(?!""))[^"\\]*+)*+'
 # Several times faster, and enough for a docstring: its closing quotes stand alone on their line.
 IN_DOCSTRING = r'[^"]*+(?>"(?!"")[^"]*+)*+'
+# Any program's strings, without their prefixes. A backslash may continue a short one on the next line.
+LONG_STRING = "|".join(f'"""{IN_TRIPLE_QUOTES}"""'.replace('"', quote) for quote in "\"'")
+SHORT_STRING = "|".join(rf"{q}(?!{q}{q})[^{q}\\\n]*+(?>\\(?:\r\n|[\s\S])[^{q}\\\n]*+)*+{q}" for q in "\"'")
+COMMENT = r"#[^\r\n]*+"
 NUMBER = r"-?[0-9]{1,400}(?:\.[0-9]+)?(?:e[+-][0-9]+)?"
 LITERAL = rf"(?:'{IN_SINGLE_QUOTES}'|{NUMBER}|True|False)"
 

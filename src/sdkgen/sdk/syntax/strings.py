@@ -1,46 +1,49 @@
-"""Tells docstrings, other strings and code apart without parsing, which would take ten times the diff."""
+"""Tells docstrings, other strings and code apart without parsing, which would take ten times a diff.
+
+A docstring here is a string that is a whole statement, as a class's and an attribute's are. No program
+gets its text as a value. What cannot be shown to be one counts as a value.
+"""
 
 import re
 from collections.abc import Iterator
 
-from sdkgen.sdk.utilities import HEADER
+from sdkgen.sdk.syntax.literals import COMMENT, IN_DOCSTRING, LONG_STRING, SHORT_STRING
 from sdkgen.support.search import contains, count, find
 
 Span = tuple[int, int]
 
 QUOTES = b'"""'
-SINGLE_QUOTES = b"'''"
 
 # Repeated groups are atomic, since `(?:...)*+` mismatches before Python 3.11.5.
-# `[^"]` scans several times faster than `[^"\\]`. Closing quotes after a backslash count as unreadable.
-_LONG = r"{0}{0}{0}[^{0}]*+(?>(?:{0}(?!{0}{0})|(?<=[^\\]\\){0})[^{0}]*+)*+(?<!\\){0}{0}{0}"
-_SHORT = r"{0}(?!{0}{0})[^{0}\\\n]*+(?>\\.[^{0}\\\n]*+)*+{0}"
-_LONG_STRING, _SHORT_STRING = ("|".join(map(form.format, "\"'")) for form in (_LONG, _SHORT))
-_COMMENT = r"#[^\n\r]*+"
+_PLAIN_LONG_STRING = rf'"""{IN_DOCSTRING}(?<!\\)"""'
+_LONG_STRING = f"{_PLAIN_LONG_STRING}|{LONG_STRING}"
+_ONE_LINE_STRING = "|".join(rf"{q}(?!{q}{q})[^{q}\\\n]*+(?>\\[^\r\n][^{q}\\\n]*+)*+{q}" for q in "\"'")
 _CODE_THEN_STRING = re.compile(
-    rf"""(?>[^"'#]++|{_COMMENT}|{_SHORT_STRING})*+({_LONG_STRING})""".encode(), re.DOTALL
+    rf"""(?>[^"'#]++|{COMMENT}|{_ONE_LINE_STRING})*+(?:({_LONG_STRING}|{SHORT_STRING})|\Z)""".encode()
 )
-_NOT_CODE = rf"{_COMMENT}|(?<![fF])(?<![fF][rR])(?:{_SHORT_STRING}|{_LONG_STRING})".encode()
+_NOT_CODE = rf"{COMMENT}|(?<![fF])(?<![fF][rR])(?:{_LONG_STRING}|{SHORT_STRING})".encode()
+_FORMAT_PREFIX = re.compile(rb"(?<=[fFtT])|(?<=[fFtT][rR])")
+_PLAIN_FIELDS_ONLY = re.compile(rb"(?>[^{}]++|\{\{|\}\}|\{[^{}#\n]*+\})*+")
 
 # Only in brackets can a line continue an expression, and no expression goes on in any of these ways.
-_THEN_A_STATEMENT = re.compile(
-    rb"(?=\n|\Z)(?>\s++|#[^\n\r]*+)*+"
-    rb"(?:\Z|\.\.\.|@\w|if (?!.*(?:\belse\b|\blambda\b|#)).*:\n"
-    rb"|(?!(?:if|else|for|async for|and|or|in|is|not)\b)[A-Za-z_\x80-\xff]\w*+(?![\"']))"
+_DECORATOR = rf"@[\w.]++(?>\((?>[\w=, ]++|{_LONG_STRING}|{SHORT_STRING})*+\))?\n\s*+"
+_CONDITION = r"(?!.*\b(?:else|lambda)\b)(?>[\w .,=!<>]++|\([\w .,]*+\))++"
+_CONTINUING_WORD = r"(?:if|else|for|async(?! def )|and|or|in|is|not|as)\b"
+_THEN_A_STATEMENT = (
+    rf"(?=\n|\Z)(?>\s++|{COMMENT})*+"
+    rf"""(?:(?!{_CONTINUING_WORD})[A-Za-z_\x80-\xff][\w\x80-\xff]*+(?!["'])"""
+    rf"|\Z|\.\.\.|if {_CONDITION}:\n|(?>{_DECORATOR})++(?:async def|def|class) )"
 )
-_NOT_A_STATEMENT_AFTER = tuple(bytes([character]) for character in b"([{,=+%\\")
-_LOOK_BACK_BYTES = 40
-_GENERATED_VALUE = re.compile(rb'"""(?<!  """)(?<!\n""")(?s:.*?)"""')
+_STATEMENT_FOLLOWS = re.compile(_THEN_A_STATEMENT.encode())
+_STARTS_A_LINE = "|".join(rf"(?<=[^\\\r]\n {{{indent}}})" for indent in (8, 4, 0))
+_CODE_AND_DOCSTRINGS = re.compile(
+    rf"(?>{IN_DOCSTRING}(?:{_STARTS_A_LINE}){_PLAIN_LONG_STRING}(?={_THEN_A_STATEMENT}))*+".encode()
+)
 
 
 def long_values(text: bytes) -> list[Span]:
-    """The strings in triple quotes that are not docstrings."""
-    if not HEADER.match(text) or contains(text, SINGLE_QUOTES):
-        return [span for span in long_strings(text) if not is_docstring(text, *span)]
-    # A generator puts the quotes of a docstring, and no others, at the start of a line.
-    if count(text, QUOTES) == count(text, b"  " + QUOTES):
-        return []
-    return [match.span() for match in _GENERATED_VALUE.finditer(text)]
+    """The strings that may span lines and are not docstrings."""
+    return [span for span in long_strings(text, skip_docstrings=True) if not is_docstring(text, *span)]
 
 
 def code_of(text: bytes) -> bytes:
@@ -48,7 +51,7 @@ def code_of(text: bytes) -> bytes:
     pieces, position = [], 0
     for start, end in long_strings(text):
         if is_docstring(text, start, end):
-            pieces.append(text[position:start].rstrip(b" ")[:-1])
+            pieces.append(text[position:start].rstrip(b" ").removesuffix(b"\n"))
             position = end
     return b"".join([*pieces, text[position:]])
 
@@ -59,31 +62,58 @@ def uses_module(text: bytes, name: bytes) -> bool:
     if not (found := count(text, dotted)) or found == count(text, b"_" + dotted):
         return False
     use = re.compile(rb"%b\.(?<![\w.]%b\.)\w" % (name, name))
-    return bool(use.search(text) and use.search(re.sub(_NOT_CODE, b"", text, flags=re.DOTALL)))
+    return bool(use.search(text) and use.search(re.sub(_NOT_CODE, b"", text)))
 
 
-def long_strings(text: bytes) -> Iterator[Span]:
-    """The strings in triple quotes, up to the first string that is unclear."""
-    can_skip = not contains(text, SINGLE_QUOTES)
+def is_in_string(text: bytes, line_start: int) -> bool:
+    return any(end > line_start for _, end in long_strings(text[: line_start + 1]))
+
+
+def long_strings(text: bytes, *, skip_docstrings: bool = False) -> Iterator[Span]:
+    """The strings in triple quotes, and others that a backslash continues.
+
+    From a string whose end is unclear, the rest of the text is one span. With `skip_docstrings`, the
+    docstrings that are laid out as generators do it may be left out, which is much faster.
+    """
+    # If only `"""` spans lines, the lines between two such strings need not be read.
+    can_skip = not contains(text, b"'" * 3) and not _has_continued_line(text)
     position = 0
     while True:
         if can_skip:
-            # No other string spans lines without a backslash, so the code above the quotes need not be read.
-            newline = text.rfind(b"\n", position, find(text, QUOTES, position))
-            if newline > 0 and text[newline - 1] not in b"\\\r":
-                position = newline
-        if not (match := _CODE_THEN_STRING.match(text, position)):
+            if skip_docstrings and (skipped := _CODE_AND_DOCSTRINGS.match(text, position)):
+                position = skipped.end()
+            if (quotes := find(text, QUOTES, position)) < 0:
+                return
+            position = max(position, text.rfind(b"\n", position, quotes))
+        match = _CODE_THEN_STRING.match(text, position)
+        if match and not match[1]:
+            return
+        if not match or _may_nest_quotes(text, *match.span(1)):
+            yield position, len(text)
             return
         position = match.end()
         yield match.span(1)
 
 
 def is_docstring(text: bytes, start: int, end: int) -> bool:
-    """Whether a string in triple quotes is a statement."""
-    before = text[max(start - _LOOK_BACK_BYTES, 0) : start].rstrip(b" ")
+    """Whether a span of `long_strings` is a statement."""
+    line_start = text.rfind(b"\n", 0, start) + 1
     return (
-        (before.endswith(b"\n") or not start)
-        and text.startswith(QUOTES, start)
-        and not before.rstrip().endswith(_NOT_A_STATEMENT_AFTER)
-        and _THEN_A_STATEMENT.match(text, end) is not None
+        text.startswith(QUOTES, start)
+        and not text[line_start:start].strip(b" ")
+        and not text.endswith((b"\\\n", b"\\\r\n"), 0, line_start)
+        and _STATEMENT_FOLLOWS.match(text, end) is not None
+        and (end < len(text) or re.fullmatch(_LONG_STRING.encode(), text[start:]) is not None)
     )
+
+
+def _has_continued_line(text: bytes) -> bool:
+    """Two backslashes at a line's end, which many descriptions have, continue nothing."""
+    ends = count(text, b"\\\n")
+    is_odd = ends and (ends != count(text, b"\\\\\n") or contains(text, b"\\\\\\\n"))
+    return bool(is_odd) or contains(text, b"\\\r")
+
+
+def _may_nest_quotes(text: bytes, start: int, end: int) -> bool:
+    """From Python 3.12 on, quotes in an f-string's field do not end it."""
+    return bool(_FORMAT_PREFIX.match(text, start)) and not _PLAIN_FIELDS_ONLY.fullmatch(text, start, end)
