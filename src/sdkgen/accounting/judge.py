@@ -1,7 +1,7 @@
 """Gives each file of an SDK a status, by comparing it with what the generator writes."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from sdkgen.accounting.notices import notices
 from sdkgen.accounting.packaging import absences, objections
@@ -26,6 +26,7 @@ from sdkgen.support.errors import Problem
 from sdkgen.support.line_ends import has_windows_lines, with_unix_lines
 from sdkgen.tree import Tree
 
+_PACKAGE_DATA = (PLUGIN_FILE, "py.typed")
 _PROJECT_FILES = ("pyproject.toml", "setup.py")
 _VERSION_LINE = re.compile(rb'^(  version|VERSION) = "[\w.+-]*"$', re.MULTILINE)  # builds fill it in
 
@@ -74,6 +75,13 @@ class _Judge:
         digests = self._regenerated.digests if self._regenerated else {}
         for path, reason in objections(tree, self._detected, digests):
             object_to(path, reason)
+        if self._regenerated and not self._regenerated.recovered:
+            from sdkgen.accounting.against_schema import departures
+
+            for path, reason in departures(tree, self._detected, self._regenerated):
+                object_to(path, reason)
+        for path, source in self._missing_beside_modules():
+            files[path] = AuditedFile(path, "modified", ("is missing",), compare_file(path, source, None))
         for path, reason in absences(tree):
             files.setdefault(path, AuditedFile(path, "modified", (reason,)))
         for name in sorted(VITAL_NAMES):
@@ -81,6 +89,16 @@ class _Judge:
                 if path in self._sources:
                     object_to(path, f"gives `{name}` another meaning")
         return [files[path] for path in sorted(files)]
+
+    def _missing_beside_modules(self) -> Iterator[tuple[str, bytes]]:
+        """With their generated content. Builds drop the README, and installing drops the project files."""
+        if not self._regenerated:
+            return
+        generated, detected = self._regenerated.generated, self._detected
+        sources = {detected.folder + name: f"{generated.package_dir}/{name}" for name in _PACKAGE_DATA}
+        if self._tree.kind == "sdist" and not self._regenerated.recovered:
+            sources |= {detected.project_folder + name: name for name in _PROJECT_FILES if name in generated}
+        yield from ((path, generated[source]) for path, source in sources.items() if path not in self._tree)
 
     def _by_content(self, path: str) -> AuditedFile:
         if path in self._sources and path not in self._differing:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from sdkgen.accounting.result import NOTICE_TITLES, Notice, NoticeKind
 from sdkgen.distribution.contents import entry_points
 from sdkgen.distribution.metadata import PLUGIN_FILE, read_distributions
+from sdkgen.distribution.versions import names_another_release
 from sdkgen.recover.inventory import Inventory
 from sdkgen.sdk.detect import UTILITIES_FILE, Detected
 from sdkgen.sdk.shape import VITAL_NAMES
@@ -66,7 +67,7 @@ def _declared(tree: Tree, detected: Detected) -> Iterator[Notice]:
         yield Notice("download-url", url, utilities_path)
     own = plugin.parameters or plugin
     for version, path in ((own.version, plugin_path), (fixed_version, utilities_path)):
-        if _disagree(version, detected.distribution.version):
+        if names_another_release(version, detected.distribution.version):
             yield Notice("plugin", f"{own.name} {version}".lstrip(), path)
     if detected.distribution.name and _plain(detected.package) != _plain(detected.distribution.name):
         yield Notice("package", detected.package, detected.folder + "__init__.py")
@@ -80,12 +81,6 @@ def _declared(tree: Tree, detected: Detected) -> Iterator[Notice]:
         yield from (Notice("requirement", line, distribution.path) for line in distribution.requirements)
     yield from (Notice("entry-point", entry, path) for entry, path in entry_points(tree).items())
     yield from (Notice("skipped", path, path) for path in tree.skipped)
-
-
-def _disagree(version: str, distributions: str) -> bool:
-    """Builds spell a pre-release in several ways, so only its numbers count. 0.0.0 is yet to be filled in."""
-    numbers = [re.findall(r"\d+", text)[:3] for text in (version, distributions)]
-    return all(each and set(each) != {"0"} for each in numbers) and numbers[0] != numbers[1]
 
 
 def _base_provider(name: str, version: str, package: str, parameter: str) -> str:

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterator, Mapping
 
-from sdkgen.distribution.contents import read_record, record_mismatch, record_paths
+from sdkgen.distribution.contents import ABSENT, absent_from, read_record, record_mismatch, record_paths
 from sdkgen.distribution.metadata import has_malformed_headers, metadata_paths
 from sdkgen.distribution.reasons import describe_oddity
 from sdkgen.distribution.zip_layout import ambiguities
@@ -39,12 +39,6 @@ def objections(tree: Tree, detected: Detected, digests: Mapping[str, bytes]) -> 
 
 
 def absences(tree: Tree) -> Iterator[tuple[str, str]]:
-    """Uninstalling deletes whatever RECORD lists, even with no hash."""
-    records = record_paths(tree)
-    if tree.kind == "wheel" and not records:
+    if tree.kind == "wheel" and not record_paths(tree):
         yield "RECORD", "is missing from the wheel"
-    for record_path in records:
-        for path in read_record(tree[record_path]):
-            written_by_installer = tree.kind != "wheel" and path.endswith(".pyc")
-            if path not in tree and not written_by_installer:
-                yield path, "is listed in RECORD, and is missing"
+    yield from ((path, ABSENT) for path in absent_from(tree))

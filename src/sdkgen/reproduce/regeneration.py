@@ -9,6 +9,7 @@ from sdkgen.codegen.generated import GeneratedSdk
 from sdkgen.codegen.options import Options
 from sdkgen.codegen.sharing import map_files
 from sdkgen.dialects import OLDEST, dialect_for
+from sdkgen.distribution.versions import names_another_release
 from sdkgen.recover.document import Recovered, recover
 from sdkgen.recover.evidence import refined
 from sdkgen.recover.header import semantic_version
@@ -81,7 +82,9 @@ class Regeneration:
         self._tree, self._jobs, self._verbatim = tree, jobs, verbatim
         paths = [os.fspath(ref) for ref in refs]
         self._resolve = RefSources(paths)
-        version = semantic_version(detected) or None
+        released = detected.distribution.version
+        is_doubtful = names_another_release(detected.version, released)  # and must not vouch for itself
+        version = semantic_version(detected._replace(version=released) if is_doubtful else detected) or None
         self._given = load_package(os.fspath(schema), paths, None, version) if schema else None
         self.inventory = take_inventory(tree, detected, jobs)
         self.detected = refined(self.inventory)

@@ -125,6 +125,11 @@ def base_provider(source: bytes) -> tuple[str, ...]:
     return tuple(match[1] for match in found if match) if all(found) else ()
 
 
+def is_extension(source: bytes) -> bool:
+    """Of upstream's text."""
+    return _EXTENSION_FLAG in source
+
+
 def without_tail(source: bytes) -> bytes:
     return source.partition(_TAIL_START)[0] + b"\n"
 
