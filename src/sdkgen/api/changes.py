@@ -1,77 +1,99 @@
-"""The pairs that rules judge."""
+"""One difference between two versions, as data. Rules judge it, and findings are worded from it."""
 
 from collections.abc import Mapping
-from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import Struct
-from msgspec.structs import asdict
 
-from sdkgen.api.surface import Declaration, Member, Role
+from sdkgen.api.declarations import Declaration, Member, Role
+from sdkgen.api.results import Effect
 
 ADDED = "added"
 REMOVED = "removed"
 
 
-class DeclarationChange(Struct, frozen=True):
-    """For what was added or removed, `old` and `new` are the same."""
+class Subject(NamedTuple):
+    """What a change is about, in one version: a declaration, or a member of it."""
 
+    declaration: Declaration
+    role: Role | None = None
+    member: str = ""
+
+
+class Change(Struct, frozen=True, kw_only=True):
+    """`old` and `new` are what was paired. For what was added or removed, both are the same."""
+
+    old: Any
+    new: Any
+    field: str  # the one in which they differ, or ADDED or REMOVED
+    successor: str = ""  # the dotted name that takes the place of the old one, if that is another
+    certain: bool = True  # False if the change rests on a guess at a successor
+    # What the rules made of it:
+    rule: str = ""
+    effect: Effect = Effect.NONE
+
+    @property
+    def values(self) -> tuple[Any, Any]:
+        """The field before and after, or the whole of what came or went beside None."""
+        if self.field in (ADDED, REMOVED):
+            return (None, self.new) if self.field == ADDED else (self.old, None)
+        return getattr(self.old, self.field), getattr(self.new, self.field)
+
+
+class DeclarationChange(Change, frozen=True, kw_only=True):
     old: Declaration
     new: Declaration
-    field: str  # of Declaration, or ADDED or REMOVED
-    successor: str = ""  # a resource that takes over a removed one's state, by an alias
+
+    @property
+    def path(self) -> str:
+        return self.old.name if self.field == "name" else self.new.name
+
+    @property
+    def subjects(self) -> tuple[Subject, Subject]:
+        return Subject(self.old), Subject(self.new)
 
 
-class MemberChange(Struct, frozen=True):
-    """For what was added or removed, `old` and `new` are the same."""
-
+class MemberChange(Change, frozen=True, kw_only=True):
     old: Member
     new: Member
-    field: str  # of Member, or ADDED or REMOVED
-    role: Role
+    role: Role  # the direction in which the value flows
     old_owner: Declaration
     owner: Declaration
-    noun: str  # the role; "input and output" once both turn out to have changed alike
-    # For a change of type: the old one with renamed classes under their new names, and every declaration.
+    is_two_way: bool = False  # set while merging, if an input and an output have changed alike
+    # For a change of type: the old one with renamed classes under their new names, and the new classes.
     old_type: str = ""
     declarations: Mapping[str, Declaration] = {}
 
     @property
     def path(self) -> str:
-        holder = self.owner.result_class if self.role is Role.OUTPUT else ""
-        return f"{holder or self.owner.name}.{self.old.name}"
+        return self.owner.path_of(self.role, self.old.name)
+
+    @property
+    def subjects(self) -> tuple[Subject, Subject]:
+        return Subject(self.old_owner, self.role, self.old.name), Subject(
+            self.owner, self.role, self.new.name
+        )
 
     @property
     def name(self) -> str:
         """As a message shows it."""
         return f"`{'.'.join(self.path.split('.')[-2:])}`"
 
+    @property
+    def noun(self) -> str:
+        return "input and output" if self.is_two_way else self.role
 
-class PackageChange(Struct, frozen=True):
-    field: str  # "name", "python", "requirement" or "typed dicts"
-    name: str  # for TypedDicts, ADDED or REMOVED
+
+class PackageChange(Change, frozen=True, kw_only=True):
+    """`field` is "name", "python", "requirement" or "typed dicts"."""
+
     old: str | None
     new: str | None
+    name: str = ""  # of a requirement; for TypedDicts, ADDED or REMOVED
+
+    @property
+    def values(self) -> tuple[str | None, str | None]:
+        return self.old, self.new
 
 
-def changed_keys(old: dict[str, Any], new: dict[str, Any]) -> list[str]:
-    """deepdiff is slow, so callers drop what is equal first."""
-    if old == new:
-        return []
-    from deepdiff import DeepDiff
-
-    return sorted(
-        DeepDiff(old, new, threshold_to_diff_deeper=0, zip_ordered_iterables=True).affected_root_keys
-    )
-
-
-def changed_fields(old: Struct, new: Struct, fields: tuple[str, ...]) -> list[str]:
-    before, after = asdict(old), asdict(new)
-    return _changed(
-        tuple((name, before[name], after[name]) for name in fields if before[name] != after[name])
-    )
-
-
-@lru_cache(maxsize=4096)
-def _changed(values: tuple[tuple[str, Any, Any], ...]) -> list[str]:
-    return changed_keys({name: old for name, old, _ in values}, {name: new for name, _, new in values})
+SymbolChange = DeclarationChange | MemberChange

@@ -1,32 +1,32 @@
-"""Turns what `scan` read in a generated module into declarations."""
+"""Turns what `sdk` read in a generated module into declarations."""
 
 from collections.abc import Container, Iterable, Iterator
 
-from sdkgen.api.surface import Declaration, Kind, Member, Role, pack
+from sdkgen.api.declarations import Declaration, Kind, Member, Role, pack
 from sdkgen.api.types import names_in, output_levels, spelled
 from sdkgen.sdk import declarations as scanned
+from sdkgen.sdk.model import SdkModule
+from sdkgen.sdk.shape import OUTPUT_FORM_SUFFIX
 from sdkgen.sdk.syntax.annotations import parse_annotation
 from sdkgen.sdk.syntax.literals import Scalar, unescape
+from sdkgen.sdk.type_names import TypeName, locate, names_from_root
 
 RETURN_VALUE = "return"  # the one output of a function whose result is not an object
 
 _NATURES = {"custom": "a custom resource", "component": "a component", "provider": "a provider"}
-_ROOT_ALIASES = {"_root_inputs": "", "_root_enums": "", "_root_outputs": "outputs."}
 
 
 class ModuleReader:
-    """`package` is the import name, and `folder` the dotted name of the subpackage that holds `file`."""
-
-    def __init__(self, module: scanned.Declarations, file: str, package: str, folder: str) -> None:
-        self._module, self._file, self._package, self._folder = module, file, package, folder
-        self._classes = {found.name: found for found in module.classes}
-        self._externals = {line.removeprefix("import ") for line in module.imports}
-        # A resource of the root module is imported by its bare name, at any depth.
-        self._from_root = {line.rpartition(" ")[2] for line in module.imports if line.startswith("from ..")}
+    def __init__(self, declared: scanned.Declarations, module: SdkModule, package: str) -> None:
+        self._declared, self._module = declared, module.name
+        self._folder = ".".join(filter(None, (package, module.package)))
+        self._sdk, self._package, self._path = module.sdk, package, module.package.replace(".", "/")
+        self._from_root = names_from_root(declared.imports)
+        self._classes = {found.name: found for found in declared.classes}
         self._types: dict[str, tuple[str, int, tuple[str, ...]]] = {}
 
     def declarations(self) -> Iterator[Declaration]:
-        module = self._module
+        module = self._declared
         for resource in module.resources:
             yield self._resource(resource)
             results = {result.name: result for result in resource.results}
@@ -39,7 +39,7 @@ class ModuleReader:
         yield from map(self._enum, module.enums)
         if module.config:
             yield Declaration(
-                Kind.CONFIG, self._folder, self._file, pack({Role.SETTING: self._members(module.config)})
+                Kind.CONFIG, self._folder, self._module, pack({Role.SETTING: self._members(module.config)})
             )
 
     def _resource(self, resource: scanned.Resource) -> Declaration:
@@ -61,11 +61,12 @@ class ModuleReader:
         return Declaration(
             Kind.RESOURCE,
             f"{self._folder}.{resource.name}",
-            self._file,
+            self._module,
             pack(members),
             self._references((*inputs, *resource.outputs)),
             self._references(lookups),
             token=resource.token,
+            args_class=resource.args_class,
             aliases=tuple(sorted(filter(None, resource.aliases))),
             deprecation=_text(resource.deprecation),
             nature=_NATURES[resource.kind],
@@ -78,13 +79,16 @@ class ModuleReader:
         outputs = _members_of(classes, function.result_class)
         if (function.lifted or not function.result_class) and "None" not in function.returns.split("[")[-1]:
             outputs = (scanned.Member(RETURN_VALUE, "", function.returns, True),)
-        forms = {function.name: function.has_plain_form, f"{function.name}_output": function.has_output_form}
+        forms = {
+            function.name: function.has_plain_form,
+            function.name + OUTPUT_FORM_SUFFIX: function.has_output_form,
+        }
         is_function = kind is Kind.FUNCTION
         inputs = self._members(function.parameters, unwrapped=is_function)
         return Declaration(
             kind,
             f"{owner}.{function.name}",
-            self._file,
+            self._module,
             pack({Role.INPUT: inputs, Role.OUTPUT: self._members(outputs)}),
             self._references((*function.parameters, *outputs)),
             token=function.token,
@@ -95,19 +99,17 @@ class ModuleReader:
         )
 
     def _object_type(self, found: scanned.ObjectClass) -> Declaration:
-        kind, role, prefix = (
-            (Kind.INPUT_TYPE, Role.INPUT, "")
-            if found.role == "input"
-            else (Kind.OUTPUT_TYPE, Role.OUTPUT, "outputs.")
+        kind, role = (
+            (Kind.INPUT_TYPE, Role.INPUT) if found.role == "input" else (Kind.OUTPUT_TYPE, Role.OUTPUT)
         )
+        name = TypeName("", self._path, role is Role.OUTPUT, found.name).public(self._package)
         members = pack({role: self._members(found.members)})
-        name = f"{self._folder}.{prefix}{found.name}"
-        return Declaration(kind, name, self._file, members, self._references(found.members))
+        return Declaration(kind, name, self._module, members, self._references(found.members))
 
     def _enum(self, enum: scanned.Enum) -> Declaration:
         members = {member.name: Member(member.name, value=repr(member.value)) for member in enum.members}
         name = f"{self._folder}.{enum.name}"
-        return Declaration(Kind.ENUM, name, self._file, pack({Role.ENUM_MEMBER: members}), nature=enum.base)
+        return Declaration(Kind.ENUM, name, self._module, pack({Role.ENUM_MEMBER: members}), nature=enum.base)
 
     def _members(
         self, members: Iterable[scanned.Member], secret: Container[str] = (), unwrapped: bool = False
@@ -137,23 +139,13 @@ class ModuleReader:
 
     def _type(self, annotation: str) -> tuple[str, int, tuple[str, ...]]:
         node = parse_annotation(annotation)
-        names = tuple(map(self._absolute, names_in(node)))
-        self._types[annotation] = spelled(node, self._absolute), output_levels(node), names
+        names = tuple(map(self._public, names_in(node)))
+        self._types[annotation] = spelled(node, self._public), output_levels(node), names
         return self._types[annotation]
 
-    def _absolute(self, name: str) -> str:
-        first, dot, rest = name.partition(".")
-        if first in _ROOT_ALIASES:
-            return f"{self._package}.{_ROOT_ALIASES[first]}{rest}"
-        if name == "Provider" or (rest == "Provider" and first.replace("-", "_") == self._package):
-            return f"{self._package}.Provider"
-        if not dot and name in self._from_root:
-            return f"{self._package}.{name}"
-        if not dot or first == "outputs":
-            return f"{self._folder}.{name}"
-        if first in self._externals or first.startswith("pulumi_"):
-            return name.replace("-", "_")
-        return f"{self._package}.{name.removeprefix('_')}"
+    def _public(self, spelling: str) -> str:
+        folder = "" if spelling in self._from_root else self._path
+        return locate(spelling, folder, self._sdk.package, self._sdk.top_folders).public(self._package)
 
 
 def _members_of(classes: dict[str, scanned.ObjectClass], name: str) -> scanned.Members:

@@ -7,24 +7,27 @@ from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.utils import canonicalize_name
 from packaging.version import InvalidVersion, Version
 
-from sdkgen.api.changes import ADDED, REMOVED, PackageChange, changed_keys
+from sdkgen.api.changes import ADDED, REMOVED, PackageChange
 from sdkgen.api.surface import Surface
 from sdkgen.distribution.metadata import Distribution
+from sdkgen.sdk.contents import has_typed_dicts
 
 _PYTHON = "Python version"  # no requirement has a space in its name
 
 
 def package_changes(old: Surface, new: Surface) -> Iterator[PackageChange]:
-    if old.package and new.package and old.package != new.package:
-        yield PackageChange("name", old.package, old.package, new.package)
-    if {old.has_typed_dicts, new.has_typed_dicts} == {True, False}:
-        yield PackageChange("typed dicts", ADDED if new.has_typed_dicts else REMOVED, None, None)
+    if old.is_pulumi and new.is_pulumi:
+        names = old.sdk.package, new.sdk.package
+        if all(names) and names[0] != names[1]:
+            yield PackageChange(old=names[0], new=names[1], field="name", successor=names[1])
+        had, has = has_typed_dicts(old.sdk), has_typed_dicts(new.sdk)
+        if {had, has} == {True, False}:
+            yield PackageChange(old=None, new=None, field="typed dicts", name=ADDED if has else REMOVED)
     if old.distribution.path and new.distribution.path:
         before, after = _constraints(old.distribution), _constraints(new.distribution)
-        for key in changed_keys(before, after):
-            yield PackageChange(
-                "python" if key == _PYTHON else "requirement", key, before.get(key), after.get(key)
-            )
+        for key in sorted({key for key, _ in before.items() ^ after.items()}):
+            field = "python" if key == _PYTHON else "requirement"
+            yield PackageChange(old=before.get(key), new=after.get(key), field=field, name=key)
 
 
 def shuts_out(old: str, new: str) -> bool:

@@ -1,107 +1,63 @@
-"""Reads the surfaces of two trees."""
+"""Reads modules into declarations: one when it is asked for, or all of two versions in worker processes."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
-from sdkgen.api.exports import Source, add_exports
-from sdkgen.api.modules import COMPILED, File, Reading, module_name, read_versions
-from sdkgen.api.results import NotCompared
-from sdkgen.api.surface import Kind, Role, Surface, pack
-from sdkgen.distribution.metadata import read_distribution
-from sdkgen.sdk.detect import UTILITIES_FILE, detect
+from sdkgen.api.declarations import Declaration
+from sdkgen.api.generated import ModuleReader
+from sdkgen.sdk.contents import holds_types, read_contents
+from sdkgen.sdk.files import Summary
+from sdkgen.sdk.model import Sdk, SdkModule
+from sdkgen.sdk.modules import Block
+from sdkgen.sdk.shape import UTILITIES
 from sdkgen.support.parallel import parallel_map
-from sdkgen.tree import Tree
 
 _BYTES_WORTH_WORKERS = 4 << 20
-_NOT_SHIPPED = frozenset({"setup", "noxfile", "docs", "doc", "examples", "benchmarks", "scripts", "tools"})
 
 
-class _Work(NamedTuple):
-    trees: tuple[Tree, Tree]
-    paths: tuple[dict[str, str], dict[str, str]]  # of each tree's modules, by their path once installed
-    package: str
+class Reading(NamedTuple):
+    """As `sdk.contents.Contents`."""
 
-    def file(self, installed: str) -> File:
-        return File(self.paths[1].get(installed) or self.paths[0][installed], installed, self.package)
+    declarations: list[Declaration]
+    is_handwritten: bool = False
+    additions: tuple[str, ...] = ()
+    reason: str = ""
+    summary: Summary | None = None
 
 
-def read_surfaces(old: Tree, new: Tree, jobs: int | None) -> tuple[Surface, Surface, list[NotCompared]]:
-    (before, old_folder), (after, new_folder) = _outline(old), _outline(new)
-    # Under one name, the declarations of a renamed package still pair up.
-    package = after.package or before.package
-    work = _Work(
-        (old, new), (_modules(old, old_folder, package), _modules(new, new_folder, package)), package
-    )
-    sizes = {
-        installed: tree.size_hint(path)
-        for tree, paths in zip(work.trees, work.paths, strict=True)
-        for installed, path in paths.items()
-    }
+Readings = tuple[Reading | None, Reading | None]  # one object twice if the file is the same
+
+
+def read_module(module: SdkModule, package: str, wanted: Callable[[Block], bool] = lambda _: True) -> Reading:
+    """`package` starts every name, so that the declarations of a renamed package still pair up."""
+    generated, is_handwritten, additions, reason = read_contents(module, wanted)
+    declarations = list(ModuleReader(generated, module, package).declarations())
+    return Reading(declarations, is_handwritten, additions, reason, module.summary)
+
+
+def read_all(old: Sdk, new: Sdk, package: str, jobs: int | None) -> dict[str, Readings]:
+    """By module, in the order of their paths."""
+    paths = {name: (path, sdk) for sdk in (old, new) for name, path in sdk.paths.items() if name != UTILITIES}
+    sizes = {name: sdk.tree.size_hint(path) for name, (path, sdk) in paths.items()}
     tasks = sorted(sizes, key=sizes.__getitem__, reverse=True)
     jobs = jobs if sum(sizes.values()) > _BYTES_WORTH_WORKERS else 1
-    readings = dict(zip(tasks, parallel_map(_read, work, tasks, jobs=jobs, label="Reading"), strict=True))
-    not_compared: dict[str, NotCompared] = {}
-    for side, surface in enumerate((before, after)):
-        handwritten = {}
-        for installed, pair in sorted(readings.items()):
-            if not (reading := pair[side]):
-                continue
-            path = work.file(installed).path
-            surface.declarations.update((found.name, found) for found in reading.declarations)
-            if reading.namespace:
-                handwritten[module_name(installed)] = Source(path, reading.namespace)
-            if reading.reason:
-                surface.unread_files.add(path)
-            if reading.reason and pair[0] is not pair[1]:
-                not_compared[path] = NotCompared(path, reading.reason)
-        add_exports(surface, handwritten)
-    _add_empty_config(before, after, package)
-    _add_empty_config(after, before, package)
-    return before, after, [not_compared[path] for path in sorted(not_compared)]
+    readings = parallel_map(_read_versions, (old, new, package), tasks, jobs=jobs, label="Reading")
+    return dict(sorted(zip(tasks, readings, strict=True), key=lambda item: paths[item[0]][0]))
 
 
-def _add_empty_config(surface: Surface, other: Surface, package: str) -> None:
-    """An SDK without settings has no `config` module, and each setting must still be seen to come or go."""
-    config = other.declarations.get(f"{package}.config")
-    if config and config.kind is Kind.CONFIG and not surface.may_have(config):
-        surface.declarations.setdefault(config.name, replace(config, packed_members=pack({Role.SETTING: {}})))
-
-
-def _outline(tree: Tree) -> tuple[Surface, str | None]:
-    """A surface without declarations, and the package's folder if this is a Pulumi SDK."""
-    if detected := detect(tree):
-        has_dicts = _has_typed_dicts(tree, detected.folder)
-        return Surface(detected.package, detected.distribution, has_dicts), detected.folder
-    return Surface("", read_distribution(tree)), None
-
-
-def _has_typed_dicts(tree: Tree, folder: str) -> bool | None:
-    """A package has one for each input class or for none, so its smallest file of them tells."""
-    files = (path for path in tree if path.startswith(folder) and f"/{path}".endswith("/_inputs.py"))
-    source = tree.get(min(files, key=tree.size_hint, default=""), b"")
-    return b"Dict(TypedDict):" in source if b"\n@pulumi.input_type" in source else None
-
-
-def _modules(tree: Tree, sdk_folder: str | None, package: str) -> dict[str, str]:
-    found = [path for path in tree if path.endswith((".py", *COMPILED))]
-    if sdk_folder is not None:
-        inside = (
-            path for path in found if path.startswith(sdk_folder) and path != sdk_folder + UTILITIES_FILE
-        )
-        return {f"{package}/{path.removeprefix(sdk_folder)}": path for path in inside}
-    modules = {}
-    for path in found:
-        installed = f"package/{path}" if "__init__.py" in tree else path.removeprefix("src/")
-        parts = module_name(installed).split(".")
-        if all(map(str.isidentifier, parts)) and parts[0] not in _NOT_SHIPPED:
-            modules[installed] = path
-    return modules
-
-
-def _read(work: _Work, installed: str) -> tuple[Reading | None, Reading | None]:
-    old, new = (
-        tree[paths[installed]] if installed in paths else None
-        for tree, paths in zip(work.trees, work.paths, strict=True)
-    )
-    return read_versions(work.file(installed), old, new)
+def _read_versions(work: tuple[Sdk, Sdk, str], name: str) -> Readings:
+    old, new, package = work[0].uncached(name), work[1].uncached(name), work[2]
+    if not old or not new:
+        return read_module(old, package) if old else None, read_module(new, package) if new else None
+    before = read_module(old, package)
+    if old.source == new.source:
+        return before, before
+    if not holds_types(new) or before.is_handwritten or before.additions or before.reason:
+        return before, read_module(new, package)
+    # A type whose source is the same is read once.
+    sources = {block.name: block.source for block in old.blocks}
+    same = {block.name for block in new.blocks if sources.get(block.name) == block.source}
+    after = read_module(new, package, lambda block: block.name not in same)
+    if not after.is_handwritten:
+        after.declarations.extend(found for found in before.declarations if found.short_name in same)
+    return before, after

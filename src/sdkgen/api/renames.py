@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TypeVar
 
-from sdkgen.api.surface import Declaration, Kind, Member, Role
+from sdkgen.api.declarations import Declaration, Kind, Member, Role
 
 Named = TypeVar("Named", Declaration, Member)
 Clue = Callable[[Named], Iterable[Hashable]]

@@ -5,10 +5,9 @@ from os.path import commonprefix
 
 from msgspec.structs import replace
 
-from sdkgen.api.changes import DeclarationChange, MemberChange
-from sdkgen.api.pairing import Change
+from sdkgen.api.changes import DeclarationChange, MemberChange, SymbolChange
+from sdkgen.api.declarations import TYPES, Role
 from sdkgen.api.results import Finding, Severity
-from sdkgen.api.surface import TYPES, Role
 from sdkgen.api.types import respelled, short
 
 Entry = tuple[Finding, Hashable]  # with what its repeats have in common, or None if it stands alone
@@ -17,7 +16,7 @@ _MANY_TYPES = 4
 _MANY_GROUPS = 20
 
 
-def pattern(change: Change) -> Hashable:
+def pattern(change: SymbolChange) -> Hashable:
     """What is left of a change without the name of the class that it is in."""
     if isinstance(change, DeclarationChange):
         if change.field == "name" and change.old.kind in TYPES:

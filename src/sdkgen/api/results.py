@@ -16,6 +16,22 @@ class Severity(StrEnum):
     INFO = "info"
 
 
+class Effect(StrEnum):
+    """What happens to a program that worked and uses the thing that changed. Worst first."""
+
+    CRASHES = "crashes"  # it raises, or the provider refuses it
+    DEPLOYS = "deploys"  # it runs, and sends something else, replaces a resource or exposes a secret
+    TYPES = "types"  # it runs and sends the same, and a type checker objects
+    INSTALL = "install"  # it may not install in its environment
+    NONE = "none"  # it is not affected yet
+
+
+class Place(Struct, frozen=True):
+    file: str
+    line: int
+    side: Literal["old", "new"]
+
+
 class Finding(Struct, frozen=True):
     """One change, reported once however many classes and functions repeat it."""
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 
-from sdkgen.api.surface import Declaration, Kind
+from sdkgen.api.declarations import Declaration, Kind
 from sdkgen.sdk.syntax.annotations import TypeNode, parse_annotation
 
 _ATOMS = {

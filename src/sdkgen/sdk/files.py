@@ -4,7 +4,7 @@ import re
 from codecs import BOM_UTF8
 from functools import cached_property, lru_cache
 from itertools import accumulate
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from sdkgen.sdk import shape
 from sdkgen.sdk.bindings import Binding, bindings_in, listed_in_all
@@ -35,6 +35,9 @@ class _Parsed(NamedTuple):
     listed: list[str] | None
     definitions: dict[str, Def | Class]
     error: str = ""
+
+
+Summary: TypeAlias = tuple[list[str] | None, _Parsed | None]
 
 
 class ModuleFile:
@@ -87,6 +90,11 @@ class ModuleFile:
         return self._parsed.definitions
 
     @property
+    def parse_error(self) -> str:
+        """Empty if it parses. Parses the whole file."""
+        return self._parsed.error
+
+    @property
     def syntax_error(self) -> str:
         """Empty if it parses. Of a file that has only generated blocks, just the head is parsed."""
         return "" if self._is_regular else self._parsed.error
@@ -99,7 +107,7 @@ class ModuleFile:
     @cached_property
     def listed(self) -> list[str] | None:
         """`__all__`, or None if there is none. Reads only the first lines of a generated file."""
-        opening = self._tree.opening(self.path, _OPENING_SIZE)
+        opening = vars(self).get("source") or self._tree.opening(self.path, _OPENING_SIZE)
         if self.is_package or not is_generated(opening):
             return self._parsed.listed
         found = _ALL.search(opening) or _ALL.search(self.source)
@@ -111,6 +119,16 @@ class ModuleFile:
         if not self._is_regular and not self._parsed.error:
             return self._parsed.bindings
         return self._bindings_by_blocks
+
+    @property
+    def summary(self) -> Summary:
+        """What a worker process has found out, so that `restore` can spare another the reading."""
+        return self.listed, vars(self).get("_parsed")
+
+    def restore(self, summary: Summary) -> None:
+        self.listed, parsed = summary
+        if parsed:
+            self._parsed = parsed
 
     def place_of(self, name: str, *members: str) -> Place:
         """The lines that define `name`; with `members`, the line of the last, each inside the one before."""

@@ -4,8 +4,7 @@ import ast
 
 from msgspec import Struct
 
-from sdkgen.sdk.bindings import absolute, bindings_in, listed_in_all
-from sdkgen.sdk.syntax.statements import assigned, dotted, parse, statements, within_limits
+from sdkgen.sdk.syntax.statements import assigned, dotted, statements, within_limits
 
 _PROPERTY_DECORATORS = frozenset(
     {"property", "cached_property", "abstractproperty", "getter", "setter", "deleter"}
@@ -34,33 +33,6 @@ class Class(Struct, frozen=True):
     methods: dict[str, Def]
     attributes: frozenset[str]  # assigned in the body, or on `self` in a method
     is_deprecated: bool = False
-
-
-class Namespace(Struct):
-    """What a module binds at its top level, on any branch of an `if` or `try`."""
-
-    definitions: dict[str, Def | Class] = {}
-    references: dict[str, str] = {}  # imports and aliases, as absolute dotted names
-    variables: set[str] = set()
-    star_imports: list[str] = []
-    exported: list[str] | None = None  # `__all__`
-
-
-def read_namespace(source: bytes, module: str, is_package: bool) -> Namespace:
-    """`module` is its dotted name. Raises SyntaxError."""
-    tree, package = parse(source), module if is_package else module.rpartition(".")[0]
-    names = Namespace(read_definitions(tree), exported=listed_in_all(tree))
-    for binding in bindings_in(tree):
-        target = ".".join(filter(None, [absolute(binding.module, package), binding.attribute]))
-        if binding.kind == "star":
-            names.star_imports.append(target)
-        elif binding.kind == "import":
-            names.references[binding.name] = target
-        elif binding.kind == "alias":
-            names.references.setdefault(binding.name, f"{module}.{binding.attribute}")
-        elif binding.kind in ("variable", "lazy import"):
-            names.variables.add(binding.name)
-    return names
 
 
 def read_definitions(tree: ast.Module) -> dict[str, Def | Class]:

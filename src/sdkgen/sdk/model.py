@@ -15,7 +15,7 @@ from. Only the file that has the name is read whole, and only that name's block 
 cached, so to go through a whole SDK without keeping it in memory, take modules from `Sdk.uncached`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, KeysView
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple, TypeAlias
@@ -27,6 +27,7 @@ from sdkgen.sdk.detect import package_folder, package_name
 from sdkgen.sdk.files import ModuleFile, Place
 from sdkgen.sdk.handwritten import Class, Def
 from sdkgen.tree import Tree
+from sdkgen.tree.view import TreeView
 
 Declaration: TypeAlias = Resource | Function | ObjectClass | Enum | Member | Def | Class
 Form: TypeAlias = Literal["itself", "typed dict", "output form", "awaitable"]
@@ -34,6 +35,7 @@ Target: TypeAlias = "Symbol | SdkModule | External"
 _Trail: TypeAlias = frozenset[tuple[str, str]]  # the modules and names that a lookup has come through
 
 _LONGEST_TRAIL = 60
+_NOT_SHIPPED = frozenset({"setup", "noxfile", "docs", "doc", "examples", "benchmarks", "scripts", "tools"})
 
 
 class External(NamedTuple):
@@ -46,6 +48,19 @@ def open_sdk(tree: Tree) -> "Sdk | None":
     """None if the tree holds no Pulumi SDK."""
     folder = package_folder(tree)
     return None if folder is None else Sdk(tree, folder, package_name(tree, folder))
+
+
+def open_python(tree: Tree) -> "Sdk":
+    """Any other Python project. Its `package` is empty, and a module's name starts with its top package's."""
+    if shape.INIT_FILE in tree:
+        return Sdk(tree, "", "package")
+    folder = "src/" if any(path.startswith("src/") and path.endswith(".py") for path in tree) else ""
+
+    def if_shipped(path: str) -> str | None:
+        parts = path.removeprefix(folder).partition(".")[0].split("/")
+        return path if all(map(str.isidentifier, parts)) and parts[0] not in _NOT_SHIPPED else None
+
+    return Sdk(TreeView(tree, if_shipped), folder, "")
 
 
 class Sdk:
@@ -65,6 +80,10 @@ class Sdk:
         files = [path for path in self.tree if path.startswith(self.folder) and path.endswith(".py")]
         files.sort(key=lambda path: path.endswith(shape.INIT_FILE))
         return {self._name_of(path): path for path in files}
+
+    @cached_property
+    def top_folders(self) -> set[str]:
+        return {name.partition(".")[0] for name in self.paths if "." in name}
 
     def module(self, name: str) -> "SdkModule | None":
         """What `import` gives for this name, whether or not its package exports it."""
@@ -86,6 +105,8 @@ class Sdk:
     def relative(self, dotted: str) -> str | None:
         """An absolute name without the package's; None if it is of another package."""
         package, _, rest = dotted.partition(".")
+        if not self.package:
+            return dotted if dotted in self.paths else None
         return rest if package == self.package else None
 
     def _name_of(self, path: str) -> str:
@@ -118,6 +139,11 @@ class SdkModule(ModuleFile):
             or "__getattr__" in self._names
             or any(isinstance(star, External) or (star and star.is_unparsed) for star in stars)
         )
+
+    @property
+    def names(self) -> KeysView[str]:
+        """All that it binds, whether or not an import leads anywhere."""
+        return self._names.keys()
 
     def symbol(self, name: str) -> "Symbol | None":
         """What this file itself defines by this name."""

@@ -33,3 +33,8 @@ CALLED_NAMES = frozenset(
     {"builtins", "warnings", "sys", "types", "isinstance", "super", "staticmethod", "property", "overload"}
     | {"dict", "list", "str", "int", "float", "bool", "Enum", "TypedDict"}
 )
+
+
+def is_shared_file(path: str) -> bool:
+    """Whether it serves a whole package or SDK, and so declares no resource or function."""
+    return path.rpartition("/")[2] in (INPUTS_FILE, OUTPUTS_FILE, UTILITIES_FILE)

@@ -9,7 +9,7 @@ from collections.abc import Container
 from functools import cache
 from typing import Literal, NamedTuple
 
-from sdkgen.sdk.shape import ENUMS, INPUTS, OUTPUTS
+from sdkgen.sdk.shape import ARGS_SUFFIX, ENUMS, INPUTS, OUTPUTS, PROVIDER_CLASS, RESULT_SUFFIX
 
 INPUTS_IMPORT = f"from .{INPUTS} import *"
 OUTPUTS_IMPORT = f"from . import {OUTPUTS}"
@@ -27,6 +27,16 @@ class TypeName(NamedTuple):
     folder: str  # "" for the root, else such as "net/v1"
     is_output: bool  # a class of `outputs.py`
     name: str
+
+    def public(self, own_package: str) -> str:
+        """The dotted name by which a program knows it."""
+        parts = (
+            self.package or own_package,
+            self.folder.replace("/", "."),
+            OUTPUTS if self.is_output else "",
+            self.name,
+        )
+        return ".".join(filter(None, parts))
 
 
 class TypeImport(NamedTuple):
@@ -80,3 +90,16 @@ def bound_name(line: str) -> str:
 def imported_package(line: str) -> str:
     """Empty for an import from the SDK itself."""
     return line.removeprefix("import ") if line.startswith("import ") else ""
+
+
+def names_from_root(imports: list[str]) -> set[str]:
+    """The provider and the resources of the root module go by their bare names, at any depth."""
+    return {PROVIDER_CLASS, *(bound_name(line) for line in imports if line.startswith("from .."))}
+
+
+def type_stem(name: str, is_input: bool, classes: Container[str]) -> str:
+    """`a.Vent` for each of `a.VentArgs`, `a.outputs.Vent` and, unless both exist, `a.outputs.VentResult`."""
+    if is_input:
+        return name.removesuffix(ARGS_SUFFIX)
+    bare = name.removesuffix(RESULT_SUFFIX)
+    return "".join((name if bare in classes else bare).rsplit(f"{OUTPUTS}.", 1))

@@ -1,8 +1,8 @@
 """Every rule. Ids are public and never change."""
 
 from sdkgen.api.rules import declarations, handwritten, members, package, types
-from sdkgen.api.rules.registry import PACKAGE, RULES, RULES_ON, Note, Rule
+from sdkgen.api.rules.registry import RULES, judged, note_on
 
 SECTIONS = (declarations, members, types, handwritten, package)
 
-__all__ = ["PACKAGE", "RULES", "RULES_ON", "SECTIONS", "Note", "Rule"]
+__all__ = ["RULES", "SECTIONS", "judged", "note_on"]

@@ -1,9 +1,9 @@
 """Resources, functions and types."""
 
 from sdkgen.api.changes import ADDED, REMOVED, DeclarationChange
-from sdkgen.api.results import Severity
+from sdkgen.api.declarations import TYPES, Kind, Role
+from sdkgen.api.results import Effect, Severity
 from sdkgen.api.rules.registry import Note, Verdict, listed, rule
-from sdkgen.api.surface import TYPES, Kind, Role
 
 _CALLABLES = (Kind.FUNCTION, Kind.METHOD)
 
@@ -30,31 +30,31 @@ def _renamed(change: DeclarationChange) -> Note:
     return Note(message) if same_module else Note(message, old.name, new.name)
 
 
-@rule("resource-removed", Severity.BREAKING, on=[Kind.RESOURCE], field=REMOVED)
+@rule("resource-removed", Severity.BREAKING, Effect.CRASHES, on=[Kind.RESOURCE], field=REMOVED)
 def resource_removed(change: DeclarationChange) -> Verdict:
     """Programs that declare it fail."""
     return _removed(change)
 
 
-@rule("resource-renamed", Severity.BREAKING, on=[Kind.RESOURCE], field="name")
+@rule("resource-renamed", Severity.BREAKING, Effect.CRASHES, on=[Kind.RESOURCE], field="name")
 def resource_renamed(change: DeclarationChange) -> Verdict:
     """The class has another name or module. Its members are compared under the new name."""
     return _renamed(change)
 
 
-@rule("resource-added", Severity.INFO, on=[Kind.RESOURCE], field=ADDED)
+@rule("resource-added", Severity.INFO, Effect.NONE, on=[Kind.RESOURCE], field=ADDED)
 def resource_added(change: DeclarationChange) -> Verdict:
     """There is a new resource."""
     return _added(change)
 
 
-@rule("resource-kind-changed", Severity.BREAKING, on=[Kind.RESOURCE], field="nature")
+@rule("resource-kind-changed", Severity.BREAKING, Effect.CRASHES, on=[Kind.RESOURCE], field="nature")
 def resource_kind_changed(change: DeclarationChange) -> Verdict:
     """A custom resource became a component, or the reverse. Only the former has `id` and `get`."""
     return f"`{change.new.short_name}` was {change.old.nature} and is now {change.new.nature}"
 
 
-@rule("token-changed", Severity.BREAKING, on=[Kind.RESOURCE], field="token")
+@rule("token-changed", Severity.BREAKING, Effect.DEPLOYS, on=[Kind.RESOURCE], field="token")
 def token_changed(change: DeclarationChange) -> Verdict:
     """The resource gets another URN, so the next deployment creates it anew and deletes the old one."""
     old, new = change.old, change.new
@@ -65,14 +65,14 @@ def token_changed(change: DeclarationChange) -> Verdict:
     return None
 
 
-@rule("token-aliased", Severity.INFO, on=[Kind.RESOURCE], field="token", extends=False)
+@rule("token-aliased", Severity.INFO, Effect.NONE, on=[Kind.RESOURCE], field="token", extends=False)
 def token_aliased(change: DeclarationChange) -> Verdict:
     """The type token changed, and an alias carries existing resources over."""
     message = f"the type token of `{change.new.short_name}` changed, with an alias for the old one"
     return Note(message, change.old.token, change.new.token)
 
 
-@rule("alias-removed", Severity.WARNING, on=[Kind.RESOURCE], field="aliases", extends=False)
+@rule("alias-removed", Severity.WARNING, Effect.DEPLOYS, on=[Kind.RESOURCE], field="aliases", extends=False)
 def alias_removed(change: DeclarationChange) -> Verdict:
     """A stack that still records the resource under that token will replace it."""
     if lost := [
@@ -82,7 +82,7 @@ def alias_removed(change: DeclarationChange) -> Verdict:
     return None
 
 
-@rule("alias-added", Severity.INFO, on=[Kind.RESOURCE], field="aliases", extends=False)
+@rule("alias-added", Severity.INFO, Effect.NONE, on=[Kind.RESOURCE], field="aliases", extends=False)
 def alias_added(change: DeclarationChange) -> Verdict:
     """The resource takes over those that a stack records under another token."""
     if gained := [
@@ -92,7 +92,7 @@ def alias_added(change: DeclarationChange) -> Verdict:
     return None
 
 
-@rule("replacement-added", Severity.WARNING, on=[Kind.RESOURCE], field="replace_on_changes")
+@rule("replacement-added", Severity.WARNING, Effect.DEPLOYS, on=[Kind.RESOURCE], field="replace_on_changes")
 def replacement_added(change: DeclarationChange) -> Verdict:
     """A property joined `replaceOnChanges`: an edit that was an update now replaces the resource."""
     if paths := _paths_only_in(change, new=True):
@@ -100,7 +100,14 @@ def replacement_added(change: DeclarationChange) -> Verdict:
     return None
 
 
-@rule("replacement-removed", Severity.INFO, on=[Kind.RESOURCE], field="replace_on_changes", extends=False)
+@rule(
+    "replacement-removed",
+    Severity.INFO,
+    Effect.NONE,
+    on=[Kind.RESOURCE],
+    field="replace_on_changes",
+    extends=False,
+)
 def replacement_removed(change: DeclarationChange) -> Verdict:
     """A property left `replaceOnChanges`."""
     if paths := _paths_only_in(change, new=False):
@@ -116,25 +123,25 @@ def _paths_only_in(change: DeclarationChange, new: bool) -> list[str]:
     return [path for path in paths if path.partition(".")[0].removesuffix("[*]") in shared]
 
 
-@rule("function-removed", Severity.BREAKING, on=_CALLABLES, field=REMOVED)
+@rule("function-removed", Severity.BREAKING, Effect.CRASHES, on=_CALLABLES, field=REMOVED)
 def function_removed(change: DeclarationChange) -> Verdict:
     """Programs that call this function or method fail."""
     return _removed(change)
 
 
-@rule("function-renamed", Severity.BREAKING, on=[Kind.FUNCTION], field="name")
+@rule("function-renamed", Severity.BREAKING, Effect.CRASHES, on=[Kind.FUNCTION], field="name")
 def function_renamed(change: DeclarationChange) -> Verdict:
     """The function has another name or module. Its members are compared under the new name."""
     return _renamed(change)
 
 
-@rule("function-added", Severity.INFO, on=_CALLABLES, field=ADDED)
+@rule("function-added", Severity.INFO, Effect.NONE, on=_CALLABLES, field=ADDED)
 def function_added(change: DeclarationChange) -> Verdict:
     """There is a new function or method."""
     return _added(change)
 
 
-@rule("function-form-removed", Severity.BREAKING, on=[Kind.FUNCTION], field="forms")
+@rule("function-form-removed", Severity.BREAKING, Effect.CRASHES, on=[Kind.FUNCTION], field="forms")
 def function_form_removed(change: DeclarationChange) -> Verdict:
     """The plain or the `_output` form is gone, and the other stays."""
     old, new = change.old, change.new
@@ -142,7 +149,7 @@ def function_form_removed(change: DeclarationChange) -> Verdict:
     return f"{listed(lost)} was removed; {listed(new.forms)} stays" if lost else None
 
 
-@rule("function-form-added", Severity.INFO, on=[Kind.FUNCTION], field="forms")
+@rule("function-form-added", Severity.INFO, Effect.NONE, on=[Kind.FUNCTION], field="forms")
 def function_form_added(change: DeclarationChange) -> Verdict:
     """The function gained its plain or its `_output` form."""
     if len(change.new.forms) > len(change.old.forms):
@@ -150,7 +157,7 @@ def function_form_added(change: DeclarationChange) -> Verdict:
     return None
 
 
-@rule("function-token-changed", Severity.INFO, on=_CALLABLES, field="token", extends=False)
+@rule("function-token-changed", Severity.INFO, Effect.NONE, on=_CALLABLES, field="token", extends=False)
 def function_token_changed(change: DeclarationChange) -> Verdict:
     """The provider is called under another name, which only mocks in tests can see."""
     if change.old.name == change.new.name:
@@ -158,7 +165,7 @@ def function_token_changed(change: DeclarationChange) -> Verdict:
     return None
 
 
-@rule("positional-shift", Severity.WARNING, on=_CALLABLES, field="positional")
+@rule("positional-shift", Severity.WARNING, Effect.DEPLOYS, on=_CALLABLES, field="positional")
 def positional_shift(change: DeclarationChange) -> Verdict:
     """A value passed by position now reaches another parameter, or none. Keyword callers are safe."""
     old, new = change.old.positional, change.new.positional
@@ -176,31 +183,37 @@ def positional_shift(change: DeclarationChange) -> Verdict:
     return None
 
 
-@rule("type-removed", Severity.BREAKING, on=TYPES, field=REMOVED)
+@rule("type-removed", Severity.BREAKING, Effect.CRASHES, on=TYPES, field=REMOVED)
 def type_removed(change: DeclarationChange) -> Verdict:
     """Code that names this enum or class fails. A type that went with its only user is not listed."""
     return _removed(change)
 
 
-@rule("type-renamed", Severity.BREAKING, on=[Kind.INPUT_TYPE, Kind.ENUM], field="name")
+@rule("type-renamed", Severity.BREAKING, Effect.CRASHES, on=[Kind.INPUT_TYPE, Kind.ENUM], field="name")
 def type_renamed(change: DeclarationChange) -> Verdict:
     """Code that names this input class or enum fails. Code that passes dicts or plain values is safe."""
     return _renamed(change)
 
 
-@rule("output-type-renamed", Severity.WARNING, on=[Kind.OUTPUT_TYPE], field="name")
+@rule("output-type-renamed", Severity.WARNING, Effect.CRASHES, on=[Kind.OUTPUT_TYPE], field="name")
 def output_type_renamed(change: DeclarationChange) -> Verdict:
     """Only code that names the class, as an annotation does, is affected."""
     return _renamed(change)
 
 
-@rule("type-added", Severity.INFO, on=TYPES, field=ADDED)
+@rule("type-added", Severity.INFO, Effect.NONE, on=TYPES, field=ADDED)
 def type_added(change: DeclarationChange) -> Verdict:
     """There is a new enum or class. A type that came with its user is not listed."""
     return _added(change)
 
 
-@rule("deprecated", Severity.WARNING, on=[Kind.RESOURCE, Kind.CLASS, *_CALLABLES], field="deprecation")
+@rule(
+    "deprecated",
+    Severity.WARNING,
+    Effect.NONE,
+    on=[Kind.RESOURCE, Kind.CLASS, *_CALLABLES],
+    field="deprecation",
+)
 def deprecated(change: DeclarationChange) -> Verdict:
     """The resource, function or class still works, warns when used, and may be removed."""
     new = change.new

@@ -1,34 +1,36 @@
 """Hand-written code."""
 
 from sdkgen.api.changes import ADDED, REMOVED, DeclarationChange, MemberChange
-from sdkgen.api.results import Severity
+from sdkgen.api.declarations import Kind, Role
+from sdkgen.api.results import Effect, Severity
 from sdkgen.api.rules.registry import Note, Verdict, rule
-from sdkgen.api.surface import Kind, Role
 
 
 def _called(change: MemberChange) -> str:
     return f"`{change.owner.short_name}`"
 
 
-@rule("class-removed", Severity.BREAKING, on=[Kind.CLASS], field=REMOVED)
+@rule("class-removed", Severity.BREAKING, Effect.CRASHES, on=[Kind.CLASS], field=REMOVED)
 def class_removed(change: DeclarationChange) -> Verdict:
     """Code that names it fails. A class that moved and is still exported from its old place is not listed."""
     return f"class `{change.old.short_name}` was removed"
 
 
-@rule("class-added", Severity.INFO, on=[Kind.CLASS], field=ADDED)
+@rule("class-added", Severity.INFO, Effect.NONE, on=[Kind.CLASS], field=ADDED)
 def class_added(change: DeclarationChange) -> Verdict:
     """There is a new public class."""
     return f"new class `{change.new.short_name}`"
 
 
-@rule("call-style-changed", Severity.BREAKING, on=[Kind.FUNCTION, Kind.METHOD], field="nature")
+@rule(
+    "call-style-changed", Severity.BREAKING, Effect.CRASHES, on=[Kind.FUNCTION, Kind.METHOD], field="nature"
+)
 def call_style_changed(change: DeclarationChange) -> Verdict:
     """A function became `async` or a property, or stopped being one."""
     return f"`{change.new.short_name}` was {change.old.nature} and is now {change.new.nature}"
 
 
-@rule("parameter-removed", Severity.BREAKING, on=[Role.PARAMETER], field=REMOVED)
+@rule("parameter-removed", Severity.BREAKING, Effect.CRASHES, on=[Role.PARAMETER], field=REMOVED)
 def parameter_removed(change: MemberChange) -> Verdict:
     """Callers that pass it raise TypeError. It is not listed where `*args` or `**kwargs` takes it over."""
     name, owner = change.old.name, change.owner
@@ -39,7 +41,7 @@ def parameter_removed(change: MemberChange) -> Verdict:
     return f"{_called(change)} loses the parameter `{name}`"
 
 
-@rule("parameter-renamed", Severity.BREAKING, on=[Role.PARAMETER], field="name")
+@rule("parameter-renamed", Severity.BREAKING, Effect.CRASHES, on=[Role.PARAMETER], field="name")
 def parameter_renamed(change: MemberChange) -> Verdict:
     """Callers that pass it by keyword raise TypeError."""
     old, new = change.old.name, change.new.name
@@ -50,14 +52,14 @@ def parameter_renamed(change: MemberChange) -> Verdict:
     return f"the parameter `{old}` of {_called(change)} was renamed to `{new}`"
 
 
-@rule("variadic-removed", Severity.WARNING, on=[Role.PARAMETER], field=REMOVED)
+@rule("variadic-removed", Severity.WARNING, Effect.CRASHES, on=[Role.PARAMETER], field=REMOVED)
 def variadic_removed(change: MemberChange) -> Verdict:
     """`*args` or `**kwargs` is gone. Callers are safe if what they pass now has a parameter of its own."""
     spelling = {"*": "*args", "**": "**kwargs"}.get(change.old.name)
     return spelling and f"{_called(change)} no longer takes `{spelling}`"
 
 
-@rule("required-parameter-added", Severity.BREAKING, on=[Role.PARAMETER], field=ADDED)
+@rule("required-parameter-added", Severity.BREAKING, Effect.CRASHES, on=[Role.PARAMETER], field=ADDED)
 def required_parameter_added(change: MemberChange) -> Verdict:
     """No existing caller passes it."""
     if change.new.required and change.owner.nature == change.old_owner.nature:
@@ -65,7 +67,7 @@ def required_parameter_added(change: MemberChange) -> Verdict:
     return None
 
 
-@rule("parameter-added", Severity.INFO, on=[Role.PARAMETER], field=ADDED)
+@rule("parameter-added", Severity.INFO, Effect.NONE, on=[Role.PARAMETER], field=ADDED)
 def parameter_added(change: MemberChange) -> Verdict:
     """There is a new optional parameter."""
     if change.new.name.isidentifier() and not change.new.required:
@@ -73,7 +75,7 @@ def parameter_added(change: MemberChange) -> Verdict:
     return None
 
 
-@rule("parameter-became-required", Severity.BREAKING, on=[Role.PARAMETER], field="required")
+@rule("parameter-became-required", Severity.BREAKING, Effect.CRASHES, on=[Role.PARAMETER], field="required")
 def parameter_became_required(change: MemberChange) -> Verdict:
     """Callers that leave it out raise TypeError."""
     return (
@@ -83,7 +85,14 @@ def parameter_became_required(change: MemberChange) -> Verdict:
     )
 
 
-@rule("parameter-default-changed", Severity.WARNING, on=[Role.PARAMETER], field="default", extends=False)
+@rule(
+    "parameter-default-changed",
+    Severity.WARNING,
+    Effect.DEPLOYS,
+    on=[Role.PARAMETER],
+    field="default",
+    extends=False,
+)
 def parameter_default_changed(change: MemberChange) -> Verdict:
     """The default is written differently. sdkgen runs no code, so it cannot tell if the value is the same."""
     old, new = change.old.default, change.new.default

@@ -1,9 +1,9 @@
 """Properties, enum members and configuration."""
 
 from sdkgen.api.changes import ADDED, REMOVED, MemberChange
-from sdkgen.api.results import Severity
+from sdkgen.api.declarations import Kind, Member, Role
+from sdkgen.api.results import Effect, Severity
 from sdkgen.api.rules.registry import Note, Verdict, listed, rule
-from sdkgen.api.surface import Kind, Member, Role
 from sdkgen.api.types import short
 
 _PROPERTIES = (Role.INPUT, Role.OUTPUT)
@@ -30,19 +30,19 @@ def _shows_required(change: MemberChange) -> bool:
     return all(owner.kind is not Kind.FUNCTION or owner.forms[-1].endswith("_output") for owner in owners)
 
 
-@rule("input-removed", Severity.BREAKING, on=[Role.INPUT, Role.LOOKUP], field=REMOVED)
+@rule("input-removed", Severity.BREAKING, Effect.CRASHES, on=[Role.INPUT, Role.LOOKUP], field=REMOVED)
 def input_removed(change: MemberChange) -> Verdict:
     """Programs that pass it raise TypeError."""
     return _removed(change)
 
 
-@rule("output-removed", Severity.BREAKING, on=[Role.OUTPUT], field=REMOVED)
+@rule("output-removed", Severity.BREAKING, Effect.CRASHES, on=[Role.OUTPUT], field=REMOVED)
 def output_removed(change: MemberChange) -> Verdict:
     """Programs that read it raise AttributeError."""
     return _removed(change)
 
 
-@rule("required-input-added", Severity.BREAKING, on=[Role.INPUT], field=ADDED)
+@rule("required-input-added", Severity.BREAKING, Effect.CRASHES, on=[Role.INPUT], field=ADDED)
 def required_input_added(change: MemberChange) -> Verdict:
     """No existing program passes it."""
     new = change.new
@@ -53,19 +53,25 @@ def required_input_added(change: MemberChange) -> Verdict:
     )
 
 
-@rule("input-added", Severity.INFO, on=[Role.INPUT], field=ADDED)
+@rule("input-added", Severity.INFO, Effect.NONE, on=[Role.INPUT], field=ADDED)
 def input_added(change: MemberChange) -> Verdict:
     """There is a new optional input."""
     return _added(change)
 
 
-@rule("output-added", Severity.INFO, on=[Role.OUTPUT], field=ADDED)
+@rule("output-added", Severity.INFO, Effect.NONE, on=[Role.OUTPUT], field=ADDED)
 def output_added(change: MemberChange) -> Verdict:
     """There is a new output. Required or not, no reader is affected."""
     return _added(change)
 
 
-@rule("property-renamed", Severity.BREAKING, on=[*_PROPERTIES, Role.LOOKUP, Role.SETTING], field="name")
+@rule(
+    "property-renamed",
+    Severity.BREAKING,
+    Effect.CRASHES,
+    on=[*_PROPERTIES, Role.LOOKUP, Role.SETTING],
+    field="name",
+)
 def property_renamed(change: MemberChange) -> Verdict:
     """The old name is gone. Its successor has the same wire name, or is its plural or singular."""
     message = f"the {change.noun} {change.name} was renamed to `{change.new.name}`"
@@ -74,13 +80,15 @@ def property_renamed(change: MemberChange) -> Verdict:
     return Note(message, _typed(change.old), _typed(change.new))
 
 
-@rule("wire-name-changed", Severity.WARNING, on=[*_PROPERTIES, Role.SETTING], field="wire_name")
+@rule(
+    "wire-name-changed", Severity.WARNING, Effect.DEPLOYS, on=[*_PROPERTIES, Role.SETTING], field="wire_name"
+)
 def wire_name_changed(change: MemberChange) -> Verdict:
     """The Python name stays. Stack configuration, `ignore_changes` and dicts with the old key miss it."""
     return Note(f"the wire name of {change.name} changed", change.old.wire_name, change.new.wire_name)
 
 
-@rule("property-deprecated", Severity.WARNING, on=_PROPERTIES, field="deprecation")
+@rule("property-deprecated", Severity.WARNING, Effect.NONE, on=_PROPERTIES, field="deprecation")
 def property_deprecated(change: MemberChange) -> Verdict:
     """The property still works, warns when used, and may be removed."""
     if not change.old.deprecation:
@@ -88,7 +96,7 @@ def property_deprecated(change: MemberChange) -> Verdict:
     return None
 
 
-@rule("input-became-required", Severity.BREAKING, on=[Role.INPUT], field="required")
+@rule("input-became-required", Severity.BREAKING, Effect.CRASHES, on=[Role.INPUT], field="required")
 def input_became_required(change: MemberChange) -> Verdict:
     """Programs that leave it out now fail, even where the signature still shows `= None`."""
     if change.new.required and _shows_required(change):
@@ -96,13 +104,13 @@ def input_became_required(change: MemberChange) -> Verdict:
     return None
 
 
-@rule("input-became-optional", Severity.INFO, on=[Role.INPUT], field="required")
+@rule("input-became-optional", Severity.INFO, Effect.NONE, on=[Role.INPUT], field="required")
 def input_became_optional(change: MemberChange) -> Verdict:
     """Programs may now leave it out."""
     return f"the input {change.name} became optional" if _shows_required(change) else None
 
 
-@rule("output-became-optional", Severity.BREAKING, on=[Role.OUTPUT], field="required")
+@rule("output-became-optional", Severity.BREAKING, Effect.CRASHES, on=[Role.OUTPUT], field="required")
 def output_became_optional(change: MemberChange) -> Verdict:
     """Readers may now get None."""
     if not change.new.required:
@@ -111,13 +119,13 @@ def output_became_optional(change: MemberChange) -> Verdict:
     return None
 
 
-@rule("output-became-required", Severity.INFO, on=[Role.OUTPUT], field="required")
+@rule("output-became-required", Severity.INFO, Effect.NONE, on=[Role.OUTPUT], field="required")
 def output_became_required(change: MemberChange) -> Verdict:
     """Readers no longer get None. Only code that builds the output class by hand must pass it."""
     return f"the output {change.name} is now always set"
 
 
-@rule("default-changed", Severity.BREAKING, on=_GIVEN, field="default")
+@rule("default-changed", Severity.BREAKING, Effect.DEPLOYS, on=_GIVEN, field="default")
 def default_changed(change: MemberChange) -> Verdict:
     """A program that leaves the value out now sends another, so the next deployment changes something."""
     if change.old.required or change.new.required:
@@ -127,7 +135,7 @@ def default_changed(change: MemberChange) -> Verdict:
     )
 
 
-@rule("environment-default-changed", Severity.BREAKING, on=_GIVEN, field="environment")
+@rule("environment-default-changed", Severity.BREAKING, Effect.DEPLOYS, on=_GIVEN, field="environment")
 def environment_default_changed(change: MemberChange) -> Verdict:
     """An environment variable no longer gives the default, or another now comes first."""
     old, new = change.old.environment, change.new.environment
@@ -138,20 +146,20 @@ def environment_default_changed(change: MemberChange) -> Verdict:
     return None
 
 
-@rule("environment-default-added", Severity.INFO, on=_GIVEN, field="environment")
+@rule("environment-default-added", Severity.INFO, Effect.NONE, on=_GIVEN, field="environment")
 def environment_default_added(change: MemberChange) -> Verdict:
     """One more environment variable can give the default."""
     return f"{change.name} now also reads {listed(change.new.environment[len(change.old.environment) :])}"
 
 
-@rule("constant-changed", Severity.BREAKING, on=[Role.INPUT], field="value")
+@rule("constant-changed", Severity.BREAKING, Effect.DEPLOYS, on=[Role.INPUT], field="value")
 def constant_changed(change: MemberChange) -> Verdict:
     """The SDK sends a fixed value for this input whatever is passed, and that value changed."""
     old, new = (member.value or "as passed" for member in (change.old, change.new))
     return Note(f"the value that {change.name} sends changed", old, new)
 
 
-@rule("secret-dropped", Severity.BREAKING, on=_PROPERTIES, field="secret")
+@rule("secret-dropped", Severity.BREAKING, Effect.DEPLOYS, on=_PROPERTIES, field="secret")
 def secret_dropped(change: MemberChange) -> Verdict:
     """The value now reaches the state file and the console as plain text."""
     if not change.new.secret:
@@ -159,13 +167,13 @@ def secret_dropped(change: MemberChange) -> Verdict:
     return None
 
 
-@rule("secret-added", Severity.INFO, on=_PROPERTIES, field="secret")
+@rule("secret-added", Severity.INFO, Effect.NONE, on=_PROPERTIES, field="secret")
 def secret_added(change: MemberChange) -> Verdict:
     """The value, and all that is derived from it, is now encrypted and hidden."""
     return f"the {change.noun} {change.name} is now secret"
 
 
-@rule("enum-member-removed", Severity.BREAKING, on=[Role.ENUM_MEMBER], field=REMOVED)
+@rule("enum-member-removed", Severity.BREAKING, Effect.CRASHES, on=[Role.ENUM_MEMBER], field=REMOVED)
 def enum_member_removed(change: MemberChange) -> Verdict:
     """Code that names it raises AttributeError."""
     message = f"the enum member {change.name} was removed"
@@ -175,31 +183,31 @@ def enum_member_removed(change: MemberChange) -> Verdict:
     return Note(message, change.old.value)
 
 
-@rule("enum-member-renamed", Severity.BREAKING, on=[Role.ENUM_MEMBER], field="name")
+@rule("enum-member-renamed", Severity.BREAKING, Effect.CRASHES, on=[Role.ENUM_MEMBER], field="name")
 def enum_member_renamed(change: MemberChange) -> Verdict:
     """The value stays, under another name."""
     return f"the enum member {change.name} was renamed to `{change.new.name}`"
 
 
-@rule("enum-value-changed", Severity.BREAKING, on=[Role.ENUM_MEMBER], field="value")
+@rule("enum-value-changed", Severity.BREAKING, Effect.DEPLOYS, on=[Role.ENUM_MEMBER], field="value")
 def enum_value_changed(change: MemberChange) -> Verdict:
     """The same code now sends another value."""
     return Note(f"the value of {change.name} changed", change.old.value, change.new.value)
 
 
-@rule("enum-member-added", Severity.INFO, on=[Role.ENUM_MEMBER], field=ADDED)
+@rule("enum-member-added", Severity.INFO, Effect.NONE, on=[Role.ENUM_MEMBER], field=ADDED)
 def enum_member_added(change: MemberChange) -> Verdict:
     """There is a new enum member."""
     return _added(change)
 
 
-@rule("config-removed", Severity.BREAKING, on=[Role.SETTING], field=REMOVED)
+@rule("config-removed", Severity.BREAKING, Effect.CRASHES, on=[Role.SETTING], field=REMOVED)
 def config_removed(change: MemberChange) -> Verdict:
     """Code that reads it from the `config` module raises AttributeError."""
     return _removed(change)
 
 
-@rule("config-added", Severity.INFO, on=[Role.SETTING], field=ADDED)
+@rule("config-added", Severity.INFO, Effect.NONE, on=[Role.SETTING], field=ADDED)
 def config_added(change: MemberChange) -> Verdict:
     """There is a new configuration variable."""
     return _added(change)

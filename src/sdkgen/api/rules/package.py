@@ -2,7 +2,7 @@
 
 from sdkgen.api.changes import REMOVED, PackageChange
 from sdkgen.api.packaging import shuts_out
-from sdkgen.api.results import Severity
+from sdkgen.api.results import Effect, Severity
 from sdkgen.api.rules.registry import PACKAGE, Note, Verdict, rule
 
 
@@ -11,25 +11,25 @@ def _note(change: PackageChange, message: str) -> Note:
     return Note(message, old, new)
 
 
-@rule("package-renamed", Severity.BREAKING, on=[PACKAGE], field="name")
+@rule("package-renamed", Severity.BREAKING, Effect.CRASHES, on=[PACKAGE], field="name")
 def package_renamed(change: PackageChange) -> Verdict:
     """Every import must change. The rest is compared under the new name."""
     return f"the package `{change.old}` was renamed to `{change.new}`"
 
 
-@rule("typed-dicts-removed", Severity.BREAKING, on=[PACKAGE], field="typed dicts")
+@rule("typed-dicts-removed", Severity.BREAKING, Effect.CRASHES, on=[PACKAGE], field="typed dicts")
 def typed_dicts_removed(change: PackageChange) -> Verdict:
     """Code that names an `ArgsDict` class fails, and type checkers object to a dict as an input."""
     return "input classes lost their `ArgsDict` twins" if change.name == REMOVED else None
 
 
-@rule("typed-dicts-added", Severity.INFO, on=[PACKAGE], field="typed dicts")
+@rule("typed-dicts-added", Severity.INFO, Effect.NONE, on=[PACKAGE], field="typed dicts")
 def typed_dicts_added(change: PackageChange) -> Verdict:
     """Type checkers now accept a dict in place of an input class."""
     return "each input class gained an `ArgsDict` twin"
 
 
-@rule("python-narrowed", Severity.BREAKING, on=[PACKAGE], field="python")
+@rule("python-narrowed", Severity.BREAKING, Effect.INSTALL, on=[PACKAGE], field="python")
 def python_narrowed(change: PackageChange) -> Verdict:
     """The package no longer installs on some version of Python."""
     if shuts_out(change.old or "", change.new or ""):
@@ -37,7 +37,7 @@ def python_narrowed(change: PackageChange) -> Verdict:
     return None
 
 
-@rule("python-widened", Severity.INFO, on=[PACKAGE], field="python", extends=False)
+@rule("python-widened", Severity.INFO, Effect.NONE, on=[PACKAGE], field="python", extends=False)
 def python_widened(change: PackageChange) -> Verdict:
     """The package installs on more versions of Python."""
     if shuts_out(change.new or "", change.old or ""):
@@ -45,19 +45,21 @@ def python_widened(change: PackageChange) -> Verdict:
     return None
 
 
-@rule("requirement-added", Severity.INFO, on=[PACKAGE], field="requirement", extends=False)
+@rule("requirement-added", Severity.INFO, Effect.NONE, on=[PACKAGE], field="requirement", extends=False)
 def requirement_added(change: PackageChange) -> Verdict:
     """One more package is installed with it. Requirements of extras are not compared."""
     return _note(change, f"`{change.name}` is now required") if change.old is None else None
 
 
-@rule("requirement-removed", Severity.INFO, on=[PACKAGE], field="requirement", extends=False)
+@rule("requirement-removed", Severity.INFO, Effect.NONE, on=[PACKAGE], field="requirement", extends=False)
 def requirement_removed(change: PackageChange) -> Verdict:
     """A package is no longer installed with it."""
     return _note(change, f"`{change.name}` is no longer required") if change.new is None else None
 
 
-@rule("requirement-narrowed", Severity.WARNING, on=[PACKAGE], field="requirement", extends=False)
+@rule(
+    "requirement-narrowed", Severity.WARNING, Effect.INSTALL, on=[PACKAGE], field="requirement", extends=False
+)
 def requirement_narrowed(change: PackageChange) -> Verdict:
     """A version that was allowed no longer is, so a pin of it now conflicts."""
     if shuts_out(change.old or "", change.new or ""):
@@ -65,7 +67,7 @@ def requirement_narrowed(change: PackageChange) -> Verdict:
     return None
 
 
-@rule("requirement-widened", Severity.INFO, on=[PACKAGE], field="requirement", extends=False)
+@rule("requirement-widened", Severity.INFO, Effect.NONE, on=[PACKAGE], field="requirement", extends=False)
 def requirement_widened(change: PackageChange) -> Verdict:
     """More versions of a requirement are allowed."""
     if shuts_out(change.new or "", change.old or ""):

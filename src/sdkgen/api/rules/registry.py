@@ -1,11 +1,14 @@
-"""A rule keeps its id, its severity and its reason together. Its docstring is its documentation."""
+"""A rule keeps its id, severity, effect and reason together. Its docstring is its documentation."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from inspect import cleandoc
 from typing import Any, NamedTuple, TypeVar
 
-from sdkgen.api.results import Severity
-from sdkgen.api.surface import Kind, Role
+from msgspec.structs import replace
+
+from sdkgen.api.changes import Change, DeclarationChange, MemberChange
+from sdkgen.api.declarations import Kind, Role
+from sdkgen.api.results import Effect, Severity
 from sdkgen.support.listing import first_few
 
 PACKAGE = "package"
@@ -21,11 +24,13 @@ class Note(NamedTuple):
 
 Verdict = Note | str | None  # None if the rule does not apply
 Judge = TypeVar("Judge", bound=Callable[[Any], Verdict])
+Judged = TypeVar("Judged", bound=Change)
 
 
 class Rule(NamedTuple):
     id: str
     severity: Severity
+    effect: Effect
     judge: Callable[[Any], Verdict]
     extends: bool  # there is more to use, or a deprecation, so semver asks for a minor release
 
@@ -35,21 +40,43 @@ class Rule(NamedTuple):
 
 
 RULES: dict[str, Rule] = {}
-RULES_ON: dict[tuple[Subject, str], list[Rule]] = {}
+_RULES_ON: dict[tuple[Subject, str], list[Rule]] = {}
 
 
 def rule(
-    id: str, severity: Severity, on: Collection[Subject], field: str, extends: bool = True
+    id: str, severity: Severity, effect: Effect, on: Collection[Subject], field: str, extends: bool = True
 ) -> Callable[[Judge], Judge]:
     """Registers a judge of changes of `field`. Of the rules on one change, the first that applies counts."""
 
     def register(judge: Judge) -> Judge:
-        RULES[id] = Rule(id, severity, judge, extends)
+        RULES[id] = Rule(id, severity, effect, judge, extends)
         for subject in on:
-            RULES_ON.setdefault((subject, field), []).append(RULES[id])
+            _RULES_ON.setdefault((subject, field), []).append(RULES[id])
         return judge
 
     return register
+
+
+def judged(changes: Iterable[Judged]) -> list[Judged]:
+    """The changes to which a rule applies, each with that rule and its effect."""
+    kept = []
+    for change in changes:
+        rules = _RULES_ON.get((_subject(change), change.field), ())
+        if rule := next((rule for rule in rules if rule.judge(change)), None):
+            kept.append(replace(change, rule=rule.id, effect=rule.effect))
+    return kept
+
+
+def note_on(change: Change) -> Note:
+    """A judged change in words."""
+    verdict = RULES[change.rule].judge(change)
+    return verdict if isinstance(verdict, Note) else Note(str(verdict))
+
+
+def _subject(change: Change) -> Subject:
+    if isinstance(change, MemberChange):
+        return change.role
+    return change.new.kind if isinstance(change, DeclarationChange) else PACKAGE
 
 
 def listed(names: Collection[str], most: int = 5) -> str:

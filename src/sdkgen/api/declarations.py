@@ -1,0 +1,90 @@
+"""What a package offers its users, free of dialect and of descriptions, so that equal means unchanged."""
+
+from enum import StrEnum
+from functools import lru_cache
+
+from msgspec import Struct, msgpack
+
+
+class Kind(StrEnum):
+    RESOURCE = "resource"
+    FUNCTION = "function"
+    METHOD = "method"
+    CLASS = "class"  # hand-written
+    INPUT_TYPE = "input type"
+    OUTPUT_TYPE = "output type"
+    ENUM = "enum"
+    CONFIG = "configuration"
+
+
+TYPES = frozenset({Kind.INPUT_TYPE, Kind.OUTPUT_TYPE, Kind.ENUM})
+
+
+class Role(StrEnum):
+    """Which way a member's value flows."""
+
+    INPUT = "input"
+    OUTPUT = "output"
+    LOOKUP = "`get` argument"
+    PARAMETER = "parameter"  # of hand-written code
+    SETTING = "setting"
+    ENUM_MEMBER = "enum member"
+
+
+class Member(Struct, frozen=True, gc=False, array_like=True):
+    name: str
+    wire_name: str = ""
+    type: str = ""  # as `types.spelled` gives it
+    required: bool = False  # must be given, or is always there
+    output_levels: int = 0  # where it takes an `Output`: bit 0 for the value, bit 1 for its items, and so on
+    deprecation: str = ""
+    default: str = ""  # source text, as is `value`
+    environment: tuple[str, ...] = ()
+    value: str = ""  # of an enum member or a constant
+    secret: bool = False
+
+
+Members = dict[Role, dict[str, Member]]
+
+# Most declarations are only passed between processes and found equal, which is quickest as bytes.
+pack = msgpack.Encoder().encode
+_unpack = lru_cache(maxsize=64)(msgpack.Decoder(Members).decode)
+
+
+class Declaration(Struct, frozen=True, gc=False, array_like=True):
+    kind: Kind
+    name: str  # dotted, with the package's name
+    module: str  # the one that defines it, without the package's name
+    packed_members: bytes = pack({})
+    references: tuple[str, ...] = ()  # the types that its inputs and outputs name
+    lookup_references: tuple[str, ...] = ()  # those that only a resource's `get` takes
+    token: str = ""
+    aliases: tuple[str, ...] = ()
+    deprecation: str = ""
+    nature: str = ""  # a custom resource or a component, `def` or `async def`, an enum's base type
+    positional: tuple[str, ...] = ()
+    forms: tuple[str, ...] = ()  # the names under which a generated function can be called
+    result_class: str = ""  # dotted
+    args_class: str = ""
+    replace_on_changes: tuple[str, ...] = ()
+    handwritten: bool = False
+    origin: str = ""  # where a re-exported hand-written declaration is defined
+
+    @property
+    def members(self) -> Members:
+        return _unpack(self.packed_members)
+
+    @property
+    def short_name(self) -> str:
+        return (
+            ".".join(self.name.split(".")[-2:]) if self.kind is Kind.METHOD else self.name.rpartition(".")[2]
+        )
+
+    def path_of(self, role: Role, member: str) -> str:
+        """A member's dotted name. What a function gives is a member of its result class."""
+        return f"{(role is Role.OUTPUT and self.result_class) or self.name}.{member}"
+
+    @property
+    def group(self) -> str:
+        """What its findings are listed under."""
+        return self.name.rpartition(".")[0] if self.kind is Kind.METHOD else self.name
