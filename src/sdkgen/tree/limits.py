@@ -1,4 +1,4 @@
-"""How large a tree may be. The largest real SDK has 764 MB unpacked, with single files of tens of MB."""
+"""How large a tree may be. The largest real SDK has about 32,000 files and 730 MB."""
 
 import re
 
