@@ -93,6 +93,7 @@ def test_a_real_change_is_not_blamed_on_the_release(schema):
 def test_a_version_in_the_schema_or_an_option_outranks_the_sdks(schema):
     sdk = generated(version="1.0.0")
     stamped = {"pulumi_acme/pulumi-plugin.json": "edited", "pyproject.toml": "edited"}
+    stamped["pulumi_acme/_utilities.py"] = "edited"
     assert drift(sdk, version="2.0.0") == stamped
     write_schema(schema, version="2.0.0")
     assert drift(sdk) == stamped

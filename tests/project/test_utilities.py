@@ -76,11 +76,11 @@ def test_small_helpers(load):
         ("4.5.6", "4.5.6"),
         ("4.5", "4.5.0"),
         ("4.5.6a0", "4.5.6-alpha.0"),
-        ("4.5.6b2.dev1", "4.5.6-beta.2"),
+        ("4.5.6b2.dev1", "4.5.6-beta.2.dev.1"),
         ("4.5.6rc3", "4.5.6-rc.3"),
         ("4.5.6.post1", "4.5.6"),
-        ("4.5.6.dev4+x", "4.5.6-dev.4"),
-        ("4.5.6+my.tag", "4.5.6-my.tag"),
+        ("4.5.6.dev4+x", "4.5.6-dev.4+x"),
+        ("4.5.6+my.tag", "4.5.6+my.tag"),
     ],
 )
 def test_the_version_is_the_installed_one(load, installed, semver):

@@ -94,6 +94,19 @@ def to_python(semver: str, dialect: Dialect | None = None) -> str:
     return release + (_suffix(parts, builds) if dialect.mended else _upstream_suffix(parts, builds))
 
 
+def as_built(python_version: str) -> str:
+    """The spelling that a build gives a Python version: `1.0.0+Dirty.007` becomes `1.0.0+dirty.7`."""
+    if is_semver(python_version) and "+" not in python_version:
+        return python_version  # the usual case is not worth the import
+
+    from packaging.version import InvalidVersion, Version
+
+    try:
+        return str(Version(python_version))
+    except InvalidVersion:  # as upstream writes some
+        return python_version
+
+
 def _suffix(parts: list[str], builds: list[str]) -> str:
     stage = _take_stage(parts)
     post, dev = _take(parts, "post"), _take(parts, "dev")

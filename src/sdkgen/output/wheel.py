@@ -21,7 +21,7 @@ from sdkgen.codegen.project.distribution import UNSTAMPED_VERSION, distribution
 from sdkgen.codegen.project.metadata import core_metadata
 from sdkgen.codegen.rendering import render
 from sdkgen.codegen.sharing import map_files
-from sdkgen.distribution.versions import to_python
+from sdkgen.distribution.versions import as_built, to_python
 from sdkgen.schema.model import Package
 from sdkgen.support.atomic import replace_file
 from sdkgen.support.errors import Problem, SdkgenError
@@ -46,7 +46,7 @@ def write_wheel(
     """Writes the wheel into `folder` and returns its path. `SOURCE_DATE_EPOCH` dates its files."""
     timestamp = _timestamp()
     # A project can be given its version later, and a wheel cannot: it has one even if none is stamped.
-    version = to_python(package.version) if package.version else UNSTAMPED_VERSION
+    version = as_built(to_python(package.version)) if package.version else UNSTAMPED_VERSION
     declared = replace(distribution(package, options, sdk.package_dir), version=version)
     stem = re.sub(r"[-_.]+", "_", declared.name).lower() + "-" + version
     target = folder / f"{stem}-py3-none-any.whl"

@@ -7,14 +7,12 @@ from sdkgen.codegen.options import Options
 from sdkgen.codegen.project.distribution import distribution
 from sdkgen.codegen.spelling.naming import default_package_name
 from sdkgen.dialects import Dialect
-from sdkgen.distribution.versions import to_semver
 from sdkgen.recover.type_specs import Spec
 from sdkgen.schema.model import Package, Parameterization, PythonOptions
 from sdkgen.schema.tokens import PROVIDER_PREFIX
 from sdkgen.sdk.declarations import Resource
 from sdkgen.sdk.detect import UTILITIES_FILE, Detected
 from sdkgen.sdk.utilities import constants
-from sdkgen.support.errors import SdkgenError
 from sdkgen.tree import Tree
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
@@ -32,16 +30,9 @@ def package_name(detected: Detected, provider: Resource | None = None) -> str:
     return Counter(names).most_common(1)[0][0] if names else "unknown"
 
 
-def semantic_version(detected: Detected) -> str:
-    try:
-        return to_semver(detected.version) if detected.version else ""
-    except SdkgenError:
-        return ""
-
-
 def identity(name: str, detected: Detected) -> tuple[Spec, Spec]:
     """The top-level keys and those of `language.python` that decide the name of the Python package."""
-    document: Spec = {"name": name, "version": semantic_version(detected)}
+    document: Spec = {"name": name, "version": detected.semantic_version}
     namespace = detected.package.removesuffix("_" + name.replace("-", "_"))
     if namespace not in (detected.package, "pulumi") and re.fullmatch(r"[a-z]+(_[a-z]+)*", namespace):
         document["namespace"] = namespace.replace("_", "-")

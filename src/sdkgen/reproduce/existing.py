@@ -3,11 +3,9 @@
 from typing import NamedTuple
 
 from sdkgen.dialects import OWN_TOOL, dialect_for
-from sdkgen.distribution.versions import to_semver
 from sdkgen.output.ownership import generator_of, implements_overlay, is_exported
 from sdkgen.schema.model import Package
 from sdkgen.sdk.detect import UTILITIES_FILE, Detected, detect
-from sdkgen.support.errors import SdkgenError
 from sdkgen.tree import Tree
 from sdkgen.tree.view import TreeView
 
@@ -40,11 +38,8 @@ class ExistingSdk:
 
     @property
     def version(self) -> str | None:
-        """In semver, if the SDK records one."""
-        try:
-            return to_semver(self.detected.version) if self.detected and self.detected.version else None
-        except SdkgenError:
-            return None
+        """What it was generated with, in semver, if the SDK records that."""
+        return (self.detected.semantic_version or None) if self.detected else None
 
     @property
     def project_prefix(self) -> str:

@@ -12,7 +12,6 @@ from sdkgen.dialects import OLDEST, dialect_for
 from sdkgen.distribution.versions import names_another_release
 from sdkgen.recover.document import Recovered, recover
 from sdkgen.recover.evidence import refined
-from sdkgen.recover.header import semantic_version
 from sdkgen.recover.inventory import take_inventory
 from sdkgen.recover.repair import remove_values
 from sdkgen.schema.bind import bind
@@ -84,7 +83,9 @@ class Regeneration:
         self._resolve = RefSources(paths)
         released = detected.distribution.version
         is_doubtful = names_another_release(detected.version, released)  # and must not vouch for itself
-        version = semantic_version(detected._replace(version=released) if is_doubtful else detected) or None
+        version = (
+            detected._replace(generated_version=released) if is_doubtful else detected
+        ).semantic_version or None
         self._given = load_package(os.fspath(schema), paths, None, version) if schema else None
         self.inventory = take_inventory(tree, detected, jobs)
         self.detected = refined(self.inventory)

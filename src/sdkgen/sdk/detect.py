@@ -7,8 +7,10 @@ from typing import NamedTuple, TypeAlias
 
 from sdkgen.dialects import EARLIER_OWN_RELEASES, OLDEST, OWN_TOOL, TRAITS, dialect_for, distinct_releases
 from sdkgen.distribution.metadata import PLUGIN_FILE, Distribution, Plugin, read_distribution, read_plugin
+from sdkgen.distribution.versions import to_semver
 from sdkgen.sdk import utilities
 from sdkgen.sdk.shape import UTILITIES_FILE as UTILITIES_FILE
+from sdkgen.support.errors import SdkgenError
 from sdkgen.support.line_ends import with_unix_lines
 from sdkgen.tree import Tree
 
@@ -24,11 +26,20 @@ class Detected(NamedTuple):
     package: str  # the import name
     tool_name: str
     version: str  # as written, semver or PEP 440; empty if the SDK records none
+    generated_version: str  # the generator's input; a build may have stamped another `version`
     releases: tuple[str, ...]  # of `dialects.distinct_releases()`, those that the markers allow, oldest first
     own: bool  # sdkgen wrote it, with or without `--dialect`
     earlier_own: str | None  # the release of sdkgen that wrote `_utilities.py`, unless it is this one
     plugin: Plugin
     distribution: Distribution
+
+    @property
+    def semantic_version(self) -> str:
+        """The value of `--version` that gives this SDK; empty if there is none."""
+        try:
+            return to_semver(self.generated_version) if self.generated_version else ""
+        except SdkgenError:
+            return ""
 
     @property
     def project_folder(self) -> str:
@@ -68,11 +79,14 @@ def detect(tree: Tree) -> Detected | None:
         releases = _keep(releases, [r for r in releases if revision.since <= int(r[2:]) < until])
     releases = _by_requirements(releases, distribution.requirements)
     written = (plugin.parameters or plugin).version or utilities.constants(support)[1] or distribution.version
+    generated, spellings = utilities.generated_version(support) or (written, [])
+    version = generated if written in ("", "0.0.0", *spellings) else written
     return Detected(
         folder=folder,
         package=package_name(tree, folder),
         tool_name=tool_name,
-        version="" if written == "0.0.0" else written,
+        version="" if version == "0.0.0" else version,
+        generated_version="" if generated == "0.0.0" and not spellings else generated,
         releases=releases,
         own=not revision and (tool_name == OWN_TOOL or b"\ndef get_plugin_download_url() -> " in support),
         earlier_own=utilities.earlier_own_release(support),

@@ -70,6 +70,9 @@ _BASE_PROVIDER = (
     r'(?:Parameterization\(\s+|package_)name="(.*)"',
     r'(?:b64decode\(|base64_parameter=)"(.*)"',
 )
+_GENERATED_VERSION = re.compile(
+    rb'\n_GENERATED_VERSION = "([\w.+-]*)"\r?\n_GENERATED_PYTHON_VERSIONS = "([\w.+ ]*)"'
+)
 _RETURNED = r"""\ndef {}\(\).*:\r?\n\s+return (["'])(.*)\1\r?\n"""
 
 
@@ -116,6 +119,12 @@ def constants(source: bytes) -> tuple[str, str]:
         re.search(_RETURNED.format(name), text) for name in ("get_plugin_download_url", "get_version")
     )
     return (url[2] if url else ""), (version[2] if version else "")
+
+
+def generated_version(source: bytes) -> tuple[str, list[str]] | None:
+    """The version that sdkgen was given, and its Python spellings. None unless the file records that."""
+    match = _GENERATED_VERSION.search(source)
+    return (match[1].decode(), match[2].decode().split()) if match else None
 
 
 def base_provider(source: bytes) -> tuple[str, ...]:

@@ -4,18 +4,22 @@
 
 """Support code that the generated modules of this package share."""
 
+import contextlib
+import copyreg
 import functools
 import importlib
+import importlib.machinery
 import importlib.metadata
-import importlib.resources
 import inspect
 import json
 import os
+import pathlib
+import pkgutil
 import re
 import sys
 import types
 import warnings
-from typing import Any, Awaitable, Callable, Dict, Mapping, Optional, Tuple, TypeVar, cast
+from typing import Any, Awaitable, Callable, ClassVar, Dict, Mapping, Optional, Tuple, TypeVar, cast
 
 import pulumi
 import pulumi.runtime
@@ -26,7 +30,11 @@ from semver import VersionInfo
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _Number = TypeVar("_Number", int, float)
 
-_PACKAGE = __name__.rpartition(".")[0]
+_NAME = "pulumi_orchard"
+_PACKAGE = __name__.rpartition(".")[0]  # as it was imported, which may be by a longer path
+_GENERATED_VERSION = "2.0.0"
+_GENERATED_PYTHON_VERSIONS = "2.0.0"
+_UNSTAMPED = "0.0.0"
 _BOOLEANS = {
     **dict.fromkeys(("1", "t", "T", "true", "TRUE", "True"), True),
     **dict.fromkeys(("0", "f", "F", "false", "FALSE", "False"), False),
@@ -67,28 +75,56 @@ def _number(convert: Callable[[str], _Number], text: Optional[str]) -> Optional[
         return None
 
 
-def _installed_version() -> VersionInfo:
+def _own_version() -> VersionInfo:
+    """The version that this copy of the package was built as. Another copy may be installed too."""
+    folder = pathlib.Path(__file__).parent
+    beside = next(iter(importlib.metadata.distributions(name=_NAME, path=[str(folder.parent)])), None)
+    if beside and beside.read_text("METADATA") and beside.version != _UNSTAMPED:
+        return _semantic(beside.version)
+    # The metadata of a source folder is as old as its last build, so its own files come first.
+    if stamped := _plugin_version():
+        return VersionInfo.parse(stamped.removeprefix("v"))
+    built = _editable_install(folder) or beside
+    if built and built.version != _UNSTAMPED:
+        return _semantic(built.version)
+    return VersionInfo.parse(_GENERATED_VERSION or _UNSTAMPED)
+
+
+def _plugin_version() -> str:
     try:
-        text = importlib.metadata.version(_PACKAGE)
-    except importlib.metadata.PackageNotFoundError:
-        return VersionInfo.parse(_generated_version())
-    match = _PYTHON_VERSION.fullmatch(text)
+        plugin = json.loads(pkgutil.get_data(_PACKAGE, "pulumi-plugin.json") or b"{}")
+    except OSError:
+        return ""
+    own = plugin.get("parameterization") or plugin.get("extensionParameterization") or plugin
+    return str(own.get("version", ""))
+
+
+def _editable_install(folder: pathlib.Path) -> Optional[importlib.metadata.Distribution]:
+    for installed in importlib.metadata.distributions(name=_NAME):
+        origin = json.loads(installed.read_text("direct_url.json") or "{}")
+        if origin.get("dir_info", {}).get("editable"):
+            from urllib.parse import urlsplit
+            from urllib.request import url2pathname
+
+            project = pathlib.Path(url2pathname(urlsplit(origin["url"]).path))
+            if folder.resolve().is_relative_to(project.resolve()):
+                return installed
+    return None
+
+
+def _semantic(python_version: str) -> VersionInfo:
+    # Several semantic versions share one Python spelling, so only the generator knows which was meant.
+    if python_version in _GENERATED_PYTHON_VERSIONS.split():
+        return VersionInfo.parse(_GENERATED_VERSION)
+    match = _PYTHON_VERSION.fullmatch(python_version)
     if match is None:
-        raise ValueError(f"{_PACKAGE} is installed as version {text!r}, which has no semantic form")
+        raise ValueError(f"{_NAME} is installed as version {python_version!r}, which has no semantic form")
     stages = [f"{stage}.{match[stage]}" for stage in ("alpha", "beta", "rc", "dev") if match[stage]]
     major, minor, patch = (int(match[part] or 0) for part in ("major", "minor", "patch"))
-    return VersionInfo(major, minor, patch, stages[0] if stages else match["local"])
+    return VersionInfo(major, minor, patch, ".".join(stages) or None, match["local"])
 
 
-def _generated_version() -> str:
-    """The version of a copy that is imported from a folder, without being installed."""
-    text = importlib.resources.files(_PACKAGE).joinpath("pulumi-plugin.json").read_text(encoding="utf-8")
-    plugin = json.loads(text)
-    own = plugin.get("parameterization") or plugin.get("extensionParameterization") or plugin
-    return str(own.get("version", "0.0.0"))
-
-
-_VERSION = _installed_version()
+_VERSION = _own_version()
 
 
 def get_resource_opts_defaults() -> pulumi.ResourceOptions:
@@ -112,36 +148,100 @@ def get_resource_args_opts(args_type: type, opts_type: type, /, *args: Any, **kw
 
 
 class _LazyModule(types.ModuleType):
-    """Stands in for a module, and imports it when any attribute is used.
+    """A module whose code has yet to run. Any use imports it, and it then becomes an ordinary module.
 
-    It is kept out of `sys.modules`. There it would make `import package.module.file` run the file before
-    its module, or twice.
+    Until then it is kept out of `sys.modules`. There it would make `import package.module.file` run the
+    file before its module, or twice.
     """
 
     def __getattribute__(self, name: str) -> Any:
-        return getattr(_import_for(self), name)
+        # Importing reads `__spec__` to see whether it must wait for another thread.
+        is_running = name == "__spec__" and sys.modules.get(_name_of(self)) is self
+        module = self if is_running else _imported(self)
+        return types.ModuleType.__getattribute__(self, name) if module is self else getattr(module, name)
 
     def __setattr__(self, name: str, value: Any) -> None:
-        setattr(_import_for(self), name, value)
+        types.ModuleType.__setattr__(_imported(self), name, value)
 
     def __delattr__(self, name: str) -> None:
-        delattr(_import_for(self), name)
+        types.ModuleType.__delattr__(_imported(self), name)
 
 
-def _import_for(stand_in: _LazyModule) -> types.ModuleType:
-    return importlib.import_module(object.__getattribute__(stand_in, "__name__"))
+def _name_of(module: types.ModuleType) -> str:
+    return str(object.__getattribute__(module, "__name__"))
+
+
+def _imported(lazy: _LazyModule) -> types.ModuleType:
+    """The same object, unless some other import hook took the module over."""
+    __import__(_name_of(lazy))  # unlike `import_module`, this survives two threads that wait for each other
+    return sys.modules[_name_of(lazy)]
+
+
+class _LazyImporter:
+    """Makes the import of a module run its code in the object that `lazy_import` has handed out."""
+
+    waiting: ClassVar[Dict[str, _LazyModule]] = {}
+
+    def __init__(self, loader: Any) -> None:
+        self._loader = loader
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(object.__getattribute__(self, "_loader"), name)
+
+    @classmethod
+    def find_spec(cls, name: str, path: Any, target: Any = None) -> Optional[importlib.machinery.ModuleSpec]:
+        spec = importlib.machinery.PathFinder.find_spec(name, path) if name in cls.waiting else None
+        if spec is None or not hasattr(spec.loader, "exec_module"):
+            return None
+        spec.loader = cast(Any, cls(spec.loader))
+        return spec
+
+    def exec_module(self, blank: Any) -> None:
+        name = blank.__name__
+        blank.__loader__ = blank.__spec__.loader = self._loader
+        if sys.modules.get(name) is not blank or name not in self.waiting:
+            self._loader.exec_module(blank)
+            return
+        module = self.waiting[name]
+        object.__getattribute__(module, "__dict__").update(vars(blank))
+        sys.modules[name] = module
+        self._loader.exec_module(module)
+        del self.waiting[name]
+        if type(module) is _LazyModule:  # `config` gives itself a class
+            object.__setattr__(module, "__class__", types.ModuleType)
+        _pickle_by_name(module)
+        # A thread that is waiting in `from module import name` may have found `blank` in `sys.modules`.
+        vars(blank).update(vars(module))
+        blank.__class__ = type(module)
+
+
+def _pickle_by_name(module: types.ModuleType) -> None:
+    """A dynamic provider is pickled with the modules that it uses, and dill knows only ordinary ones."""
+    if type(module) is not types.ModuleType:
+        copyreg.pickle(type(module), lambda module: (importlib.import_module, (_name_of(module),)))
+
+
+def _import_path(dotted_name: str) -> str:
+    top = dotted_name.partition(".")[0]
+    is_as_generated = top == _NAME and not f"{dotted_name}.".startswith(f"{_PACKAGE}.")
+    return _PACKAGE + dotted_name.removeprefix(top) if is_as_generated else dotted_name
 
 
 def lazy_import(dotted_name: str) -> Any:
     """A module whose code runs when it is first used."""
-    return sys.modules.get(dotted_name) or _LazyModule(dotted_name)
+    name = _import_path(dotted_name)
+    module = sys.modules.get(name) or _LazyImporter.waiting.setdefault(name, _LazyModule(name))
+    if _LazyImporter not in cast(Any, sys.meta_path):
+        sys.meta_path.insert(0, cast(Any, _LazyImporter))
+    _pickle_by_name(module)
+    return module
 
 
 class _Rehydrator(pulumi.runtime.ResourceModule, pulumi.runtime.ResourcePackage):
     """Turns the engine's reference to a resource back into an instance of its class."""
 
     def __init__(self, module: str, classes: Dict[str, str]) -> None:
-        self._module = module
+        self._module = _import_path(module)
         self._classes = classes
 
     def version(self) -> VersionInfo:
@@ -159,12 +259,15 @@ class _Rehydrator(pulumi.runtime.ResourceModule, pulumi.runtime.ResourcePackage)
 
 def register(resource_modules: str, resource_packages: str) -> None:
     """Tells the runtime which class stands for each type token. No module is imported yet."""
+    # The runtime refuses a version that it has already, as it does when a second copy is imported.
     for entry in json.loads(resource_packages):
         provider = _Rehydrator(entry["fqn"], {entry["token"]: entry["class"]})
-        pulumi.runtime.register_resource_package(entry["pkg"], provider)
+        with contextlib.suppress(ValueError):
+            pulumi.runtime.register_resource_package(entry["pkg"], provider)
     for entry in json.loads(resource_modules):
         resources = _Rehydrator(entry["fqn"], entry["classes"])
-        pulumi.runtime.register_resource_module(entry["pkg"], entry["mod"], resources)
+        with contextlib.suppress(ValueError):
+            pulumi.runtime.register_resource_module(entry["pkg"], entry["mod"], resources)
 
 
 def deprecated(message: str) -> Callable[[_Function], _Function]:

@@ -10,6 +10,7 @@ from sdkgen.codegen.project.distribution import Distribution, distribution, pack
 from sdkgen.codegen.project.faults import unescaped_literal, upstream_faults
 from sdkgen.codegen.rendering import render
 from sdkgen.codegen.spelling.literals import double_quoted, quoted
+from sdkgen.distribution.versions import as_built, to_python
 from sdkgen.schema.model import Package
 from sdkgen.support.errors import Problem
 
@@ -24,7 +25,7 @@ def project_files(
     dialect = options.dialect
     declared = distribution(package, options, package_dir)
     files = {
-        f"{package_dir}/_utilities.py": _utilities(package, options),
+        f"{package_dir}/_utilities.py": _utilities(package, options, package_dir),
         f"{package_dir}/py.typed": "",
         f"{package_dir}/pulumi-plugin.json": _plugin_json(package),
         f"{package_dir}/README.md": package_readme(package),
@@ -44,7 +45,7 @@ def project_files(
     return {path: text.encode() for path, text in files.items()}
 
 
-def _utilities(package: Package, options: Options) -> str:
+def _utilities(package: Package, options: Options, package_dir: str) -> str:
     parameterization = package.parameterization
     registration = parameterization and {
         "base_name": double_quoted(parameterization.base_name),
@@ -55,10 +56,15 @@ def _utilities(package: Package, options: Options) -> str:
         "parameter": double_quoted(parameterization.parameter),
         "extension": parameterization.extension,
     }
+    # As a wheel spells it, and as this dialect's project does.
+    spellings = (to_python(package.version, each) for each in (None, options.dialect) if package.version)
     return render(
         "project/utilities.py.jinja",
         tool_name=options.tool_name,
         dialect=options.dialect,
+        name=double_quoted(package_dir),
+        version=double_quoted(package.version),
+        python_versions=double_quoted(" ".join(dict.fromkeys(map(as_built, spellings)))),
         download_url=double_quoted(package.plugin_download_url) if package.plugin_download_url else "None",
         fixed_version=double_quoted(package.version) if package.support_pack and package.version else "",
         registration=registration,

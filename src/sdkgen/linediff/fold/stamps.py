@@ -15,7 +15,12 @@ _RELEASE_STAMPS = {
     "pyproject.toml": [rb'\n *version = "%b"\n'],
     "setup.py": [rb'\nVERSION = "%b"\n'],
     "pulumi-plugin.json": [rb'\n  "version": "%b"'],
-    "_utilities.py": [rb'\ndef get_version\(\).*:\n\s+return "%b"\n', rb'\n\s+package_version="%b",\n'],
+    "_utilities.py": [
+        rb'\n_GENERATED_VERSION = "%b"',
+        rb'\n_GENERATED_PYTHON_VERSIONS = "%b"',
+        rb'\ndef get_version\(\).*:\n\s+return "%b"\n',
+        rb'\n\s+package_version="%b",\n',
+    ],
 }
 _PARAMETERIZED = re.compile(rb'parameterization"', re.IGNORECASE)
 _PARAMETERIZED_STAMP = rb'\n    "version": "%b"'  # the outer version is then the base provider's
