@@ -44,9 +44,9 @@ def test_dialects_of_one_schema_differ_only_in_requirements(name):
     # The other examples use what older releases reject.
     for release in distinct_releases() if name.startswith("orchard") else ["latest"]:
         report = compare(sdk(release), newest)
-        assert [found for found in report.findings if not found.rule.startswith("requirement-")] == [], (
-            release
-        )
+        assert [
+            found for found in report.findings if not found.rule.startswith(("requirement-", "python-"))
+        ] == [], release
         assert report.not_compared == ()
 
 

@@ -184,8 +184,8 @@ def test_duplicate_members_and_paths_that_leave_the_archive(tmp_path):
     ("name", "path", "old", "new"),
     [
         ("orchard-2.0.0", "pyproject.toml", b"setuptools.build_meta", b"evil"),
-        ("almanac", "setup.py", b"zip_safe=False", b"zip_safe=evil()"),
-        ("almanac", "setup.py", b"python_requires='", b"python_requires='' + evil() + '"),
+        ("almanac", "setup.py", b"_data=False", b"_data=evil()"),
+        ("almanac", "setup.py", b"name='", b"name='' + evil() + '"),
     ],
 )
 def test_an_sdists_build_is_code(name, path, old, new, tmp_path):

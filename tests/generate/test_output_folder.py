@@ -56,7 +56,7 @@ def test_a_second_run_gives_what_a_first_would(schema, out, fields):
 
 
 def test_the_project_file_that_is_no_longer_wanted_goes(schema, out):
-    assert sdkgen.generate(write_schema(schema, language={}), out).removed == ["pyproject.toml"]
+    assert sdkgen.generate(write_schema(schema, language={}), out).created == ["setup.py"]
     assert sdkgen.generate(write_schema(schema), out).removed == ["setup.py"]
 
 

@@ -57,7 +57,7 @@ def test_first_import_of_setup_py(release, line):
 
 def test_any_text_stays_text_in_setup_py():
     fields = dict.fromkeys(("description", "homepage", "repository", "license"), AWKWARD)
-    files, warnings = project(keywords=(AWKWARD, "b"), **fields)
+    files, warnings = project("sdkgen-0.1.0", keywords=(AWKWARD, "b"), **fields)
     arguments = setup_arguments(files)
     assert arguments["keywords"] == AWKWARD + " b"
     assert arguments["project_urls"] == {"Repository": AWKWARD}
@@ -66,9 +66,9 @@ def test_any_text_stays_text_in_setup_py():
 
 
 def test_any_text_stays_text_in_pyproject():
-    table = pyproject(description=AWKWARD + "\r\nmore", keywords=(AWKWARD,), license="a\nb")["project"]
+    table = pyproject(description=AWKWARD + "\r\nmore", keywords=(AWKWARD,))["project"]
     assert (table["description"], table["keywords"]) == (AWKWARD, [AWKWARD])
-    assert table["license"] == {"text": "a\nb"}
+    assert pyproject("latest", license="a\nb")["project"]["license"] == {"text": "a\nb"}
     assert "urls" not in table
 
 
@@ -81,7 +81,7 @@ def test_a_dialect_refuses_a_broken_setup_py(keyword):
 def test_a_dialect_keeps_text_that_changes_and_warns():
     files, warnings = project("latest", license="a\\tb")
     assert setup_arguments(files)["license"] == "a\tb"
-    assert warnings == ["dialect 3.272 does not escape 'a\\\\tb' in setup.py, where it reads as 'a\\tb'"]
+    assert "dialect 3.272 does not escape 'a\\\\tb' in setup.py, where it reads as 'a\\tb'" in warnings
 
 
 def test_readmes():
@@ -110,7 +110,7 @@ def test_the_version_is_stamped_on_request(fields, stamp):
 
 def test_a_dialect_warns_of_a_wrong_version():
     _, warnings = project("latest", version="1.2.0-5", support_pack=True)
-    assert warnings == ["dialect 3.272 writes version 1.2.0-5 as '1.2.0+', not '1.2.0+5'"]
+    assert "dialect 3.272 writes version 1.2.0-5 as '1.2.0+', not '1.2.0+5'" in warnings
 
 
 @pytest.mark.parametrize(
@@ -181,13 +181,13 @@ def test_the_schemas_own_runtime_range_covers_our_calls(own, declared):
     python = {"requires": {"pulumi": own}}
     assert "pulumi" + declared in requirements(python=python)
     assert "pulumi" + own in requirements("latest", python=python)
-    assert bool(project("latest", python=python)[1]) == (own != declared)
+    assert bool(project("latest", python=python | {"pyproject": True})[1]) == (own != declared)
 
 
 def test_a_dialect_warns_of_a_runtime_that_lacks_its_calls():
     functions = {"acme:index:f": Function("acme:index:f", result=Primitive("string"))}
-    assert "cannot call acme:index:f" in project("3.210", functions=functions)[1][0]
-    assert not project("3.233", functions=functions)[1]
+    assert "cannot call acme:index:f" in project("3.210", functions=functions)[1][-1]
+    assert project("3.233", functions=functions)[1] == project("3.233")[1]
 
 
 @pytest.mark.parametrize(

@@ -114,7 +114,7 @@ def test_text_cannot_add_metadata_and_a_given_version_is_used(tmp_path):
     assert path.name == "pulumi_my_acme-2.0.0rc1-py3-none-any.whl"
     message = email.message_from_string(metadata_text(contents(path)))
     assert "forged" not in message.get_all("Requires-Dist")
-    assert message["License"].split() == forged.split()
+    assert (message["Keywords"].split(), message["License-Expression"]) == (forged.split(), "LicenseRef-x")
 
 
 def test_overlays_and_the_readme_are_packed(tmp_path):

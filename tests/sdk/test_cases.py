@@ -30,7 +30,8 @@ def test_a_dialect_refuses_or_warns_and_never_writes_a_broken_package(case, tmp_
     except SdkgenError as error:
         assert "--dialect" in str(error) or "two files want" in str(error)
         return
-    assert sdk.warnings or case.stem == "property-named-property"  # upstream has mended that one
+    in_code = [warning for warning in sdk.warnings if warning.where != sdk.origin]
+    assert in_code or case.stem == "property-named-property"  # upstream has mended that one
     assert_compiles(sdk)
     run_program("import pulumi_brewery", write_tree(sdk, tmp_path))
 
@@ -111,7 +112,7 @@ def test_input_named_super(sdk, run):
 def test_invoke_arg_named_opts(sdk, run):
     seen = run(sdk, "sdk.get_recipe(opts_='dry'); sdk.get_recipe(opts=pulumi.InvokeOptions(version='7.0.0'))")
     assert [(call["args"], call["version"]) for call in seen.calls] == [
-        ({"opts": "dry"}, "0.0.0"),
+        ({"opts": "dry"}, "1.0.0"),
         ({}, "7.0.0"),
     ]
 

@@ -97,12 +97,13 @@ def _of_parameterization(*parts: str, is_extension: bool) -> _Values:
 
 
 def _yielded_requirements(detected: Detected, regenerated: Regenerated) -> list[Requirement]:
-    """Releases of upstream's generator that write the same modules may differ in these."""
-    is_own = dialect_for(regenerated.dialect).mended
+    """Releases of one generator that write the same modules may differ in these."""
+    own = [release for release in detected.dialects if dialect_for(release).mended]
     lines: set[str] = set()
-    for release in [regenerated.dialect] if is_own else detected.releases:
+    for release in own if regenerated.dialect in own else detected.releases:
         with suppress(SdkgenError):
-            lines.update(requirements(regenerated.package, dialect_for(release, detected.tool_name)))
+            dialect = dialect_for(release, detected.tool_name)
+            lines.update(requirements(regenerated.package, dialect, regenerated.generated.imported))
     return list(filter(None, map(_parsed, lines)))
 
 

@@ -44,7 +44,11 @@ class GeneratedSdk(Tree):
 
         self._files: dict[str, bytes | tuple[ModuleNames, PlannedFile]] = {}
         self._by_folded_path: dict[str, str] = {}
-        for path, content in project_files(package, options, self.package_dir, self.warnings).items():
+        self.imported = self._imports.other_packages()
+        warnings = self.warnings if verify else None
+        for path, content in project_files(
+            package, options, self.package_dir, warnings, self.imported
+        ).items():
             self._add(path, content)
         for module in self._layout.modules.values():
             folder = "/".join([self.package_dir, *module.path])

@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 PLUGIN_FILE = "pulumi-plugin.json"
 
@@ -44,6 +45,12 @@ class Distribution(Struct, frozen=True, kw_only=True):
     license: str = ""
     python_requires: str = ""
     requirements: tuple[str, ...] = ()
+    version_in_setup: bool = False
+
+
+def canonical_name(requirement: str) -> str:
+    """The name that a requirement, or a bare name, starts with, as indexes compare it."""
+    return re.sub(r"[-_.]+", "-", re.split(r"[^\w.-]", requirement.strip(), maxsplit=1)[0]).lower()
 
 
 def read_plugin(source: bytes) -> Plugin | None:
@@ -55,7 +62,11 @@ def read_plugin(source: bytes) -> Plugin | None:
 
 
 def read_distribution(tree: Mapping[str, bytes], folder: str = "") -> Distribution:
-    return next(read_distributions(tree, folder), Distribution())
+    found = read_distributions(tree, folder)
+    first = next(found, Distribution())
+    if first.version_in_setup and not first.version:
+        return replace(first, version=next(found, first).version)
+    return first
 
 
 def read_distributions(tree: Mapping[str, bytes], folder: str = "") -> Iterator[Distribution]:
@@ -119,6 +130,7 @@ def _from_pyproject(text: str) -> dict[str, Any]:
         "license": license if isinstance(license, str) else license.get("text", ""),
         "python_requires": project.get("requires-python", ""),
         "requirements": project.get("dependencies", []),
+        "version_in_setup": "version" in project.get("dynamic", []),
     }
 
 
@@ -143,4 +155,5 @@ def _from_setup(text: str) -> dict[str, Any]:
         "license": given.get("license", ""),
         "python_requires": given.get("python_requires", ""),
         "requirements": given.get("install_requires", []),
+        "version_in_setup": True,
     }

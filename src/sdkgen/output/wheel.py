@@ -47,7 +47,7 @@ def write_wheel(
     timestamp = _timestamp()
     # A project can be given its version later, and a wheel cannot: it has one even if none is stamped.
     version = as_built(to_python(package.version)) if package.version else UNSTAMPED_VERSION
-    declared = replace(distribution(package, options, sdk.package_dir), version=version)
+    declared = replace(distribution(package, options, sdk.package_dir, sdk.imported), version=version)
     stem = re.sub(r"[-_.]+", "_", declared.name).lower() + "-" + version
     target = folder / f"{stem}-py3-none-any.whl"
     if not force and os.path.lexists(target) and not _is_ours(target, f"{stem}.dist-info/WHEEL"):

@@ -31,13 +31,14 @@ def package_name(detected: Detected, provider: Resource | None = None) -> str:
 
 
 def identity(name: str, detected: Detected) -> tuple[Spec, Spec]:
-    """The top-level keys and those of `language.python` that decide the name of the Python package."""
+    """The top-level keys and those of `language.python` that decide the Python name and version."""
     document: Spec = {"name": name, "version": detected.semantic_version}
     namespace = detected.package.removesuffix("_" + name.replace("-", "_"))
     if namespace not in (detected.package, "pulumi") and re.fullmatch(r"[a-z]+(_[a-z]+)*", namespace):
         document["namespace"] = namespace.replace("_", "-")
     is_default = detected.package in ("", default_package_name(name, ""))
-    return document, {} if is_default else {"packageName": detected.package}
+    python: Spec = {} if is_default else {"packageName": detected.package}
+    return document, python | {"respectSchemaVersion": detected.distribution.version not in ("", "0.0.0")}
 
 
 def header(name: str, tree: Tree, detected: Detected, dialect: Dialect, has_dicts: bool) -> tuple[Spec, Spec]:
@@ -63,7 +64,7 @@ def header(name: str, tree: Tree, detected: Detected, dialect: Dialect, has_dict
             "parameter": parameters.value,
         }
     readme = tree.get(detected.folder + "README.md", b"").decode(errors="replace")
-    pyproject = not declared.path.endswith("setup.py")
+    pyproject = not declared.version_in_setup
     input_types = "classes-and-dicts" if has_dicts else "classes"
     options = PythonOptions(pyproject=pyproject, input_types=input_types)
     bare_package = Package(name=name, python=options, parameterization=parameterization)

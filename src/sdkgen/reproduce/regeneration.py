@@ -81,11 +81,11 @@ class Regeneration:
         self._tree, self._jobs, self._verbatim = tree, jobs, verbatim
         paths = [os.fspath(ref) for ref in refs]
         self._resolve = RefSources(paths)
-        released = detected.distribution.version
-        is_doubtful = names_another_release(detected.version, released)  # and must not vouch for itself
-        version = (
-            detected._replace(generated_version=released) if is_doubtful else detected
-        ).semantic_version or None
+        claimed, released = detected.generated_version, detected.distribution.version
+        # A version that the engine is asked for, and that is not the release's, must not vouch for itself.
+        if claimed == detected.version and names_another_release(claimed, released):
+            claimed = released
+        version = detected._replace(generated_version=claimed).semantic_version or None
         self._given = load_package(os.fspath(schema), paths, None, version) if schema else None
         self.inventory = take_inventory(tree, detected, jobs)
         self.detected = refined(self.inventory)

@@ -39,7 +39,6 @@ def render_like(schema: Source, other: Tree | None, refs: Sequence[Source], warn
         if not distance:
             break
     _, closest = min(tried, key=itemgetter(0))
-    warnings += closest.warnings
     return closest
 
 

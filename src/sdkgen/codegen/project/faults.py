@@ -1,11 +1,19 @@
-"""Where upstream's packaging files are wrong. Only `--dialect` keeps those bytes."""
+"""Where the packaging files are not what the schema means. Only `--dialect` keeps upstream's faults."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from sdkgen.codegen.project.distribution import Distribution, stamped_version
-from sdkgen.codegen.project.requirements import EXTENSION_FLOOR, allows_older_pulumi, pulumi_floor
+from sdkgen.codegen.project.requirements import (
+    EXTENSION_FLOOR,
+    PYTHON_FLOOR,
+    allows_older_pulumi,
+    allows_older_python,
+    imported_sdks,
+    pulumi_floor,
+)
 from sdkgen.codegen.spelling.literals import literal_value, quoted, upstream_string
 from sdkgen.dialects import Dialect
+from sdkgen.distribution.metadata import canonical_name
 from sdkgen.distribution.versions import to_python
 from sdkgen.schema.model import ObjectRef, ObjectType, Package
 from sdkgen.support.errors import Problem, SdkgenError
@@ -28,11 +36,48 @@ def unescaped_literal(text: str, package: Package, dialect: Dialect, found: list
     return literal
 
 
-def upstream_faults(package: Package, dialect: Dialect, declared: Distribution) -> list[Problem]:
+def changed_values(package: Package, declared: Distribution) -> Iterator[Problem]:
+    """What the schema says in a form that setuptools refuses."""
+
+    def warning(key: str, message: str, hint: str) -> Problem:
+        return Problem(message, f"{package.origin}#/{key}", hint, warning=True)
+
+    written = declared.license or declared.license_expression
+    if "".join(package.license.lower().split()) != "".join(written.lower().split()):
+        outcome = f"says {written!r}" if written else "names none"
+        message = f"the licence is no SPDX expression, so the project {outcome}"
+        yield warning("license", message, "write one such as 'Apache-2.0' or 'MIT OR MPL-2.0'")
+    for key in ("homepage", "repository"):
+        if (text := getattr(package, key)) != getattr(declared, key):
+            yield warning(key, f"{text!r} is no URL, so the project leaves it out", "start it with https://")
+
+
+def upstream_faults(
+    package: Package, dialect: Dialect, declared: Distribution, imported: Collection[str]
+) -> list[Problem]:
     return [
         Problem(f"dialect {dialect.release} {fault}", package.origin, _HINT, warning=True)
-        for fault in _faults(package, dialect, declared)
+        for fault in (
+            *_metadata_faults(package, dialect, declared, imported),
+            *_faults(package, dialect, declared),
+        )
     ]
+
+
+def _metadata_faults(
+    package: Package, dialect: Dialect, declared: Distribution, imported: Collection[str]
+) -> Iterator[str]:
+    required = set(map(canonical_name, declared.requirements))
+    if missing := [
+        name for name in imported_sdks(package, dialect, imported) if canonical_name(name) not in required
+    ]:
+        yield f"does not require {', '.join(missing)}, which the code imports"
+    if allows_older_python(package, dialect):
+        yield f"allows Python {declared.python_requires}, though its pulumi needs {PYTHON_FLOOR} or later"
+    if not declared.has_pyproject:
+        yield "writes no pyproject.toml, which `uv add` needs"
+    elif declared.license:
+        yield "writes the licence as a table, which setuptools has deprecated"
 
 
 def _faults(package: Package, dialect: Dialect, declared: Distribution) -> Iterator[str]:

@@ -2,12 +2,12 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
 from sdkgen.codegen.options import Options
 from sdkgen.codegen.project.distribution import Distribution, distribution, package_readme, stamped_version
-from sdkgen.codegen.project.faults import unescaped_literal, upstream_faults
+from sdkgen.codegen.project.faults import changed_values, unescaped_literal, upstream_faults
 from sdkgen.codegen.rendering import render
 from sdkgen.codegen.spelling.literals import double_quoted, quoted
 from sdkgen.distribution.versions import as_built, to_python
@@ -18,21 +18,28 @@ _GO_JSON_ESCAPES = {ord(character): f"\\u{ord(character):04x}" for character in 
 
 
 def project_files(
-    package: Package, options: Options, package_dir: str, warnings: list[Problem] | None = None
+    package: Package,
+    options: Options,
+    package_dir: str,
+    warnings: list[Problem] | None = None,
+    imported: Collection[str] = (),
 ) -> dict[str, bytes]:
-    """The files by path within the project. Where upstream's bytes misbehave, `warnings` is added to."""
+    """The files by path within the project. `imported` names the externals whose SDKs the code imports.
+
+    Where upstream's bytes misbehave, or a value of the schema cannot be declared, `warnings` is added to.
+    """
     found = [] if warnings is None else warnings
     dialect = options.dialect
-    declared = distribution(package, options, package_dir)
+    declared = distribution(package, options, package_dir, imported)
     files = {
         f"{package_dir}/_utilities.py": _utilities(package, options, package_dir),
         f"{package_dir}/py.typed": "",
         f"{package_dir}/pulumi-plugin.json": _plugin_json(package),
         f"{package_dir}/README.md": package_readme(package),
     }
-    if package.python.pyproject:
+    if declared.has_pyproject:
         files["pyproject.toml"] = _pyproject(declared)
-    else:
+    if declared.has_setup:
         literal = quoted if dialect.mended else lambda text: unescaped_literal(text, package, dialect, found)
         files["setup.py"] = _setup(declared, package, options, literal)
     if declared.readme is not None:
@@ -40,8 +47,9 @@ def project_files(
     if dialect.git_files:
         files[".gitignore"] = render("project/gitignore.jinja")
         files[".gitattributes"] = render("project/gitattributes.jinja")
-    if not dialect.mended:
-        found += upstream_faults(package, dialect, declared)
+    if warnings is not None:
+        warnings += changed_values(package, declared)
+        warnings += [] if dialect.mended else upstream_faults(package, dialect, declared, imported)
     return {path: text.encode() for path, text in files.items()}
 
 
@@ -98,6 +106,8 @@ def _pyproject(declared: Distribution) -> str:
         python_requires=_toml(declared.python_requires),
         version=_toml(declared.version),
         license=_toml(declared.license),
+        license_expression=_toml(declared.license_expression),
+        has_setup=declared.has_setup,
         homepage=_toml(declared.homepage),
         repository=_toml(declared.repository),
         data_files=_toml(declared.data_files),
@@ -114,7 +124,7 @@ def _setup(declared: Distribution, package: Package, options: Options, literal: 
         return literal(text) if text else ""
 
     return render(
-        "project/setup.py.jinja",
+        "project/version_setup.py.jinja" if declared.has_pyproject else "project/setup.py.jinja",
         tool_name=options.tool_name,
         dialect=options.dialect,
         name=literal(declared.name),

@@ -13,7 +13,7 @@ _CONTINUATION = "\n" + " " * 8
 
 
 def core_metadata(declared: Distribution, package: Package) -> str:
-    pyproject = package.python.pyproject
+    pyproject = declared.has_pyproject
     urls = {"Homepage": declared.homepage if pyproject else "", "Repository": declared.repository}
     fields = [
         ("Name", declared.name),
@@ -21,13 +21,14 @@ def core_metadata(declared: Distribution, package: Package) -> str:
         ("Summary", declared.summary),
         ("Home-page", "" if pyproject else declared.homepage),
         ("License", declared.license),
+        ("License-Expression", declared.license_expression),
         *(("Project-URL", f"{label}, {url}") for label, url in urls.items() if url),
         ("Keywords", ("," if pyproject else " ").join(declared.keywords)),
         ("Requires-Python", str(SpecifierSet(declared.python_requires))),
         ("Description-Content-Type", "text/markdown"),
         *(("Requires-Dist", _normalised(text, package)) for text in declared.requirements),
     ]
-    readme = declared.readme or ("" if pyproject else placeholder_readme(package))
+    readme = declared.readme or (placeholder_readme(package) if declared.has_setup else "")
     return render(
         "project/metadata.jinja",
         # Indenting a value's further lines keeps them from being read as fields.

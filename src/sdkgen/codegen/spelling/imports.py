@@ -210,6 +210,13 @@ class Imports:
             graph[path, INIT] = sorted(files, key=lambda key: (last.get(key, 0), key))
         return graph
 
+    def other_packages(self) -> list[str]:
+        """The externals whose SDKs some file imports."""
+        modules = self._layout.modules.values() if self._layout.external else ()
+        files = (file for names in modules for file in self.file_mentions(names))
+        homes = self.homes({named for _, inputs, outputs in files for named in (*inputs, *outputs)})
+        return sorted({home.package for home in homes if home.package})
+
     def file_mentions(self, names: ModuleNames) -> Iterator[tuple[str, list[NamedRef], list[NamedRef]]]:
         mentions = self._layout.usage.mentions
         for resource in names.module.resources:
