@@ -7,7 +7,7 @@ import sys
 import pytest
 
 PROGRAM = """
-import sdkgen.workflows.rewrite as workflow
+import sdkgen.output.rewriting as workflow
 from sdkgen.cli import main
 
 def crash(source):

@@ -2,9 +2,9 @@
 
 import os
 
+from sdkgen.output.rewriting import Rewrite
 from sdkgen.report.wording import counted
 from sdkgen.support.errors import Problem
-from sdkgen.workflows.rewrite import Rewrite
 
 
 def rewrite_problems(result: Rewrite) -> list[Problem]:
