@@ -48,6 +48,15 @@ def pythons(session):
 
 
 @nox.session
+def oldest_runtime(session):
+    """Run generated SDKs on the oldest `pulumi` that they allow."""
+    session.install("-e", ".[test]")
+    ask = "from sdkgen.dialects import dialect_for; print(dialect_for().pulumi_floor)"
+    session.install("pulumi==" + session.run("python", "-c", ask, silent=True).strip())
+    session.run("pytest", "-q", "-n", "auto", "tests/sdk", "tests/project", *session.posargs)
+
+
+@nox.session
 def lint(session):
     """Check style, formatting, types and layers."""
     session.install("-e", ".[dev]")

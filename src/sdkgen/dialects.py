@@ -83,6 +83,10 @@ class Dialect(Struct, frozen=True, kw_only=True):
     outputs_as_inputs: Annotated[bool, _cosmetic(261, "keywords accept `outputs.X` beside `X` and `XDict`")]
     packaging_requirement: Annotated[bool, Trait(263, "the SDK requires `packaging`, not `parver`")]
 
+    conformed_inputs: Annotated[bool, OwnTrait((0, 2), "dicts and secrets are sent as the schema says")]
+    mixed_inputs: Annotated[bool, OwnTrait((0, 2), "classes, dicts and Outputs mix at any depth")]
+    runtime_names: Annotated[bool, OwnTrait((0, 2), "no attribute that the runtime sets hides a property")]
+    relocatable: Annotated[bool, OwnTrait((0, 2), "no module imports its package by name")]
     true_metadata: Annotated[bool, OwnTrait((0, 2), "the project declares all that the SDK needs")]
 
     @property

@@ -23,7 +23,12 @@ best = orchard.get_harvest(field="east", variety=orchard.Variety.PINK_LADY).best
 tree = orchard.Tree(
     "oldest",
     variety=orchard.Variety.GRANNY_SMITH,
-    location={"field": best.field, "row_number": best.row_number, "soil": {"well_drained": False}},
+    location={
+        "field": best.field,
+        "row_number": best.row_number,
+        "soil": {"well_drained": False},
+        "shed_code": "under-the-mat",
+    },
     gate_code="open-sesame",
 )
 window = orchard.irrigation.WindowArgs(start="06:00", minutes=5)
@@ -38,7 +43,10 @@ pulumi.export("code", tree.gate_code)
 @pytest.fixture
 def pulumi(tmp_path):
     """Runs the command in a project whose program is PROGRAM."""
-    wheel = sdkgen.generate(SCHEMAS["orchard-2.0.0"], tmp_path, wheel=True).path
+    schema = json.loads(SCHEMAS["orchard-2.0.0"].read_text())
+    schema["types"]["orchard:index:Location"]["properties"]["shedCode"] = {"type": "string", "secret": True}
+    (tmp_path / "schema.json").write_text(json.dumps(schema))
+    wheel = sdkgen.generate(tmp_path / "schema.json", tmp_path, wheel=True).path
     install = ["install", "-q", "--no-deps", "--no-index", "--target", tmp_path / "site", wheel]
     subprocess.run([sys.executable, "-m", "pip", "--disable-pip-version-check", *install], check=True)
     project, plugin = tmp_path / "project", tmp_path / "bin" / "pulumi-resource-orchard"
@@ -73,13 +81,22 @@ def test_up_and_destroy(pulumi, tmp_path):
     pulumi("stack", "init", "test")
     pulumi("up", "--yes", "--skip-preview")
     outputs = json.loads(pulumi("stack", "output", "--json"))
-    assert outputs == {"height": 120, "drained": False, "code": "[secret]"}
-    assert "open-sesame" not in pulumi("stack", "export")
+    assert outputs == {"height": 120, "drained": "[secret]", "code": "[secret]"}  # an Output is secret whole
+    (state,) = tmp_path.glob("**/.pulumi/stacks/farm/test.json")
+    assert "open-sesame" not in state.read_text() and "under-the-mat" not in state.read_text()
+    resources = json.loads(state.read_text())["checkpoint"]["latest"]["resources"]
+    (location,) = (found["inputs"]["location"] for found in resources if found["type"].endswith(":Tree"))
+    assert location["field"] == "east" and "ciphertext" in location["shedCode"]
     pulumi("destroy", "--yes", "--skip-preview")
 
     tree = {
         "variety": "granny-smith",
-        "location": {"field": "east", "rowNumber": 7, "soil": {"wellDrained": False}},
+        "location": {
+            "field": "east",
+            "rowNumber": 7,
+            "soil": {"wellDrained": False},
+            "shedCode": {"secret": "under-the-mat"},
+        },
         "rootstock": "M26",
         "gateCode": {"secret": "open-sesame"},
     }

@@ -8,6 +8,8 @@ import subprocess
 import sys
 
 import pytest
+from support.running import write_tree
+from support.sdks import STRING, from_parts, object_of, ref
 
 pytestmark = pytest.mark.typecheck
 
@@ -92,6 +94,73 @@ def test_only_the_wrong_lines_are_reported(checker, sdks, tmp_path):
     assert faults_of_the_sdks(errors, tmp_path) == []
     lines = (IMPORTS + WRONG).splitlines()
     assert {lines[line - 1] for path, line, _ in errors if path == "wrong.py"} == set(WRONG.splitlines())
+
+
+MIXED = """\
+import pulumi
+import pulumi_kiln as sdk
+
+later: pulumi.Output[str] = pulumi.Output.concat("a", "b")
+sdk.Oven("a", sdk.OvenArgs(outer={"inner": {"tag_name": "x"}}))
+sdk.Oven("b", outer=sdk.OuterArgs(inner={"tag_name": later}, more=[{}, sdk.InnerArgs()]))
+oven = sdk.Oven("c", outer={"inner": sdk.InnerArgs(tag_name="x"), "more": [sdk.InnerArgs()]})
+oven.fire(outer={"inner": sdk.InnerArgs()})
+sdk.OuterArgs().inner = {"tag_name": "x"}
+sdk.find_oven(filters=[FILTER(by={"name": "a"}), {"by": TEST(name="a")}])
+sdk.find_oven_output(filters=[{"by": {"name": later}, "values": [later]}], names=[later])
+sdk.find_oven_output(filters=[FILTER(by=TEST(name=later))], outer={"inner": {"tag_name": later}})
+plain: FILTERDict = {"by": {"name": "a"}}
+sdk.find_oven_output(filters=[plain])
+name: str = TEST(name="a").name
+read: pulumi.Input[sdk.InnerArgs | None] = sdk.OuterArgs().inner
+sdk.find_oven(filters=[{"by": {"name": later}}])  # wrong
+sdk.find_oven_output(filters=[{"by": {"name": 1}}])  # wrong
+sdk.find_oven_output(filters=[{"by": {"nme": later}}])  # wrong
+sdk.OuterArgs(inner={"tag": "x"})  # wrong
+"""
+
+
+@pytest.mark.parametrize("compatibility", ["", "tfbridge20"])
+@pytest.mark.parametrize("checker", [mypy, pyright])
+def test_classes_dicts_and_outputs_mix(checker, compatibility, tmp_path):
+    def named(name):
+        return ref(f"kiln:index:{name}")
+
+    def list_of(items):
+        return {"type": "array", "items": items}
+
+    outer, result = {"outer": named("Outer")}, object_of(found=STRING)
+    types = {
+        "Inner": object_of(tagName=STRING),
+        "Outer": object_of(inner=named("Inner"), more=list_of(named("Inner"))),
+        "Test": object_of(name=STRING) | {"required": ["name"]},
+        "Filter": object_of(by=named("Test"), values=list_of(STRING)),
+    }
+    sdk = from_parts(
+        name="kiln",
+        language={"python": {"compatibility": compatibility}},
+        types={f"kiln:index:{name}": spec for name, spec in types.items()},
+        resources={
+            "kiln:index:Oven": {"inputProperties": outer, "methods": {"fire": "kiln:index:Oven/fire"}}
+        },
+        functions={
+            "kiln:index:Oven/fire": {
+                "inputs": object_of(__self__=ref("kiln:index:Oven", "resources"), **outer)
+            },
+            "kiln:index:findOven": {
+                "inputs": object_of(filters=list_of(named("Filter")), names=list_of(STRING), **outer),
+                "outputs": result,
+            },
+        },
+    )
+    write_tree({path: sdk[path] for path in sdk if path.startswith("pulumi_kiln/")}, tmp_path)
+    suffix = "Args" if compatibility else ""
+    program = MIXED.replace("FILTER", f"sdk.Filter{suffix}").replace("TEST", f"sdk.Test{suffix}")
+    (tmp_path / "wrong.py").write_text(program)
+    errors, lines = checker(tmp_path), program.splitlines()
+    assert faults_of_the_sdks(errors, tmp_path) == []
+    reported = {lines[line - 1] for path, line, _ in errors if path == "wrong.py"}
+    assert reported == {line for line in lines if line.endswith("# wrong")}
 
 
 @pytest.mark.parametrize("checker", [mypy, pyright])

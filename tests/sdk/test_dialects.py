@@ -112,8 +112,13 @@ def test_an_unknown_release_is_refused(release):
 
 def test_the_default_is_the_newest_dialect_where_no_fault_bites():
     parts = {
-        "types": SCHEMA["types"],
-        "resources": {"acme:index:Box": in_and_out(part=ref("acme:index:Part"))},
+        "types": {"acme:index:Part": object_of(maxSize=STRING)},
+        "resources": {
+            "acme:index:Box": {
+                "properties": {"part": ref("acme:index:Part")},
+                "inputProperties": {"name": STRING},
+            }
+        },
     }
     default, newest = from_parts(**parts), from_parts("latest", **parts)
     modules = [path for path in newest if path.startswith("pulumi_acme/") and "_utilities" not in path]

@@ -42,17 +42,25 @@ class ModuleContext:
         self.up = "." * (len(module.path) + 1)
         self._descriptions = Descriptions(self.dialect, self.package.python.compatibility == "tfbridge20")
         self.prose = Prose(self._descriptions, self.dialect, self._name_reference)
-        self._spellers: dict[tuple[Shape, Position, bool], Speller] = {}
+        self._spellers: dict[tuple[Shape, Position, bool, bool], Speller] = {}
 
     def speller(
-        self, shape: Shape, position: Position = Position.CLASS, hidden: Container[str] = ()
+        self,
+        shape: Shape,
+        position: Position = Position.CLASS,
+        hidden: Container[str] = (),
+        late: bool = False,
     ) -> Speller:
+        """`late`: where the dialect allows, a bare shape takes Outputs at every level."""
+        if position is Position.PARAMETER and not self.dialect.mixed_inputs:
+            position = Position.CLASS
+        late = late and shape is Shape.BARE and self.dialect.mixed_inputs
         hides_str = self.mended and "str" in hidden
-        speller = self._spellers.get((shape, position, hides_str))
+        speller = self._spellers.get((shape, position, hides_str, late))
         if speller is None:
             key = "_builtins.str" if hides_str else "str"
-            speller = Speller(self.layout, self.imports, self.module, shape, position, key)
-            self._spellers[shape, position, hides_str] = speller
+            speller = Speller(self.layout, self.imports, self.module, shape, position, key, late)
+            self._spellers[shape, position, hides_str, late] = speller
         return speller
 
     def globals(self, *hidden: Container[str]) -> Globals:

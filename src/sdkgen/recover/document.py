@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sdkgen.codegen.spelling.naming import title, token_name
 from sdkgen.dialects import Dialect
 from sdkgen.recover.definitions import Definitions
+from sdkgen.recover.discriminators import restore_discriminators
 from sdkgen.recover.externals import GUESSED_KEY, Externals
 from sdkgen.recover.header import header, package_name
 from sdkgen.recover.hidden import Graph, Reach, Site
@@ -20,7 +21,8 @@ from sdkgen.recover.tokens import PLAIN_FORMAT, Tokens, lower_first
 from sdkgen.recover.type_specs import Spec, as_union, leaf_of, local_reference
 from sdkgen.schema.scopes import Resolver
 from sdkgen.schema.tokens import PROVIDER_PREFIX
-from sdkgen.sdk.shape import CONFIG
+from sdkgen.sdk.shape import CONFIG, UTILITIES_FILE
+from sdkgen.sdk.utilities import foreign_secrets
 from sdkgen.tree import Tree
 
 _UNRECORDED = "UnrecordedUses"
@@ -84,6 +86,9 @@ class _Assembly:
             _, section, token = reference.split("/", 2)
             (self._types if section == "types" else self._resources)[token] = spec
         self._account_for_hidden_uses(variables)
+        restore_discriminators(
+            self._objects.all, [self._types, self._provider, self._resources, self._functions]
+        )
 
         document, python = header(
             self._name, tree, inventory.detected, self._dialect, "dicts" in inventory.signs
@@ -97,6 +102,7 @@ class _Assembly:
             document["meta"]["moduleFormat"] = self._tokens.module_format
         document |= {
             GUESSED_KEY: sorted(self._externals.stand_ins),
+            "foreignSecrets": foreign_secrets(tree.get(inventory.detected.folder + UTILITIES_FILE, b"")),
             "allowedPackageNames": sorted(self._tokens.owners),
             "language": {"python": {key: value for key, value in sorted(python.items()) if value}},
             "config": {"variables": variables} if variables else {},

@@ -47,7 +47,7 @@ class Externals:
     def resolver(self, name: str, version: str) -> ReferencedSchema | None:
         """Finds what the recovered schema refers to, stand-ins included."""
         if name in self.stand_ins:
-            return ReferencedSchema(self.stand_ins[name], f"a stand-in for {name}")
+            return ReferencedSchema(self.stand_ins[name], f"a stand-in for {name}", is_stand_in=True)
         return self._resolve(name, version) if self._resolve else None
 
     def reference(self, name: TypeName, side: Side, is_object: bool) -> str | None:

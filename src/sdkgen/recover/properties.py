@@ -66,6 +66,8 @@ class Properties:
             spec["deprecationMessage"] = self._texts.message(member.deprecation)
         if member.const is not None:
             spec["const"] = self._texts.value(member.const)
+        if member.secret:
+            spec["secret"] = True
         if member.default is not None:
             spec["default"] = self._texts.value(member.default)
         if member.environment:

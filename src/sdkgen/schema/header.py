@@ -31,6 +31,7 @@ def bind_header(document: Spec, findings: Findings, version: str | None = None) 
         support_pack=bool(meta.get("supportPack") or parameterization),
         python=_python_options((document.get("language") or {}).get("python"), findings),
         parameterization=parameterization,
+        foreign_secrets=document.get("foreignSecrets") or {},
     )
 
 

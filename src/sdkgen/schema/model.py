@@ -30,6 +30,8 @@ class MapOf(_Type, frozen=True):
 class UnionOf(_Type, frozen=True):
     members: tuple["TypeRef", ...]
     fallback: PrimitiveName | None = None
+    discriminator: str = ""  # the property that tells the members apart
+    tags: tuple[tuple[str, str], ...] = ()  # a value of that property, and the token of the member it selects
 
 
 class ObjectRef(_Type, frozen=True):
@@ -161,6 +163,7 @@ class Package(Struct, frozen=True, kw_only=True):
     python: PythonOptions = PythonOptions()
     dependencies: tuple[Dependency, ...] = ()
     parameterization: Parameterization | None = None
+    foreign_secrets: dict[str, list[str]] = {}  # `extract` keeps these for packages that it was not given
     config: Properties = ()
     provider: Resource | None = None  # None only for an extension
     # Each of these four maps a token to its definition, in token order.

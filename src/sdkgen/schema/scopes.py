@@ -39,6 +39,7 @@ class ReferencedSchema(NamedTuple):
 
     document: Spec
     origin: str
+    is_stand_in: bool = False  # it has only the names that are referred to
 
 
 Resolver: TypeAlias = Callable[[str, str], ReferencedSchema | None]  # takes a name and the version wanted
@@ -175,6 +176,7 @@ class _ReferencedScope(Scope):
         head = well_formed(schema.document | {key: {} for key in body}, findings)
         head = {key: value for key, value in head.items() if key not in body}
         super().__init__(head | body, bind_header(head, findings), findings, others)
+        self._is_whole = isinstance(body.get("types"), dict) and not schema.is_stand_in
         self._reached: dict[tuple[str, str], Spec | None] = {}
 
     def entry(self, section: str, token: str) -> Spec | None:
@@ -208,7 +210,7 @@ class _ReferencedScope(Scope):
             },
             functions={token: Function(token) for token, _ in reached("functions")},
             externals={},
-            document=self._document if isinstance(self._document.get("types"), dict) else None,
+            document=self._document if self._is_whole else None,
         )
 
 

@@ -1,12 +1,23 @@
 """Binds type expressions and properties. This runs once per property, so the common cases come first."""
 
 from typing import Any, NamedTuple, Protocol
+from urllib.parse import unquote
 
 from msgspec.structs import replace
 
 from sdkgen.schema.findings import Findings, Place, Spec
 from sdkgen.schema.limits import MAX_COLLECTION_DEPTH, MAX_TYPE_DEPTH
-from sdkgen.schema.model import ArrayOf, MapOf, Primitive, Properties, Property, Scalar, TypeRef, UnionOf
+from sdkgen.schema.model import (
+    ArrayOf,
+    MapOf,
+    ObjectRef,
+    Primitive,
+    Properties,
+    Property,
+    Scalar,
+    TypeRef,
+    UnionOf,
+)
 from sdkgen.schema.values import SCALAR_TYPES, default_types, describe_misfit, fit
 
 _ANY = Primitive("any")
@@ -165,7 +176,10 @@ class TypeBinder:
             where = (*place, "discriminator", "propertyName")
             hint = "name the property that tells the members apart"
             self._findings.error(where, "a discriminator needs 'propertyName'", hint)
-        return self._intern(UnionOf(members, fallback))
+        discriminator = spec.get("discriminator") or {}
+        tags = _tags(discriminator.get("mapping") or {}, members)
+        name = discriminator.get("propertyName") or "" if tags else ""
+        return self._intern(UnionOf(members, fallback, name, tags))
 
     def _rare_property(self, name: str, spec: Spec, required: bool, place: Place) -> Property:
         type_ = self.type(spec, place)
@@ -209,3 +223,10 @@ class TypeBinder:
             elif " " in name or not name.isprintable():
                 message = f"the name {name!r} has a space or an unprintable character"
                 self._findings.outlawed((*place, name), message, "3.246", "rename it")
+
+
+def _tags(mapping: dict[str, str], members: tuple[TypeRef, ...]) -> tuple[tuple[str, str], ...]:
+    """A discriminator's entries that name an object of this package among the union's members."""
+    tokens = {member.token for member in members if isinstance(member, ObjectRef) and not member.package}
+    named = ((tag, unquote(target or "").removeprefix("#/types/")) for tag, target in mapping.items())
+    return tuple(sorted((tag, token) for tag, token in named if token in tokens))

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 from typing import Literal, NamedTuple, TypeAlias
 
+from sdkgen.sdk import shape
 from sdkgen.sdk.syntax.statements import assigned, dotted, statements, strings, within_limits
 
 BindingKind: TypeAlias = Literal["definition", "variable", "alias", "import", "lazy import", "star", "del"]
@@ -76,6 +77,8 @@ def _bound_by(node: ast.stmt) -> Iterator[Binding]:
             for alias in node.names:
                 if alias.name == "*":
                     yield Binding("star", "", module)
+                elif (node.module, alias.name) == (shape.UTILITIES, shape.ROOT_PACKAGE):
+                    yield Binding("import", alias.asname or alias.name, "." * node.level)
                 else:
                     yield Binding("import", alias.asname or alias.name, module, alias.name)
         case ast.Delete():

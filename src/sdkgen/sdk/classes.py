@@ -4,7 +4,7 @@ Every reader takes what it knows, and appends to `leftovers` the text that it co
 """
 
 import re
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec.structs import replace
 
@@ -12,6 +12,7 @@ from sdkgen.sdk.declarations import Member, ObjectClass
 from sdkgen.sdk.syntax.literals import (
     IN_DOCSTRING,
     IN_DOUBLE_QUOTES,
+    IN_SINGLE_QUOTES,
     IN_TRIPLE_QUOTES,
     LITERAL,
     docstring_text,
@@ -25,6 +26,7 @@ _DECORATORS = (
     r"\n    @(?:_builtins\.)?property\n"
     rf'    @pulumi\.getter(?:\(name="({IN_DOUBLE_QUOTES})"\))?'
     rf'(?:\n    @_utilities\.deprecated\("""({IN_TRIPLE_QUOTES})"""\))?'
+    r"((?:\n    @_utilities\.(?:secret_field|list_in_union|discriminator\(.*\)))*)"
 )
 _ACCESSORS = (
     r"\n    def (\w+)\(self\) -> (.*):"
@@ -39,6 +41,7 @@ _CLASS_HEAD = re.compile(rf'class (\w+)(\(dict\))?:(?:\n    """({IN_DOCSTRING})"
 _DEFAULT = re.compile(r"\n        if (\w+) is None:\n            \w+ = (.*)")
 _CONST = re.compile(rf'pulumi\.set\(__self__, "(\w+)", ({LITERAL})\)\n')
 _ALIAS = re.compile(r"^(\w+) = \1_+$", re.MULTILINE)  # upstream's name for a class that sdkgen had to rename
+_TAG = re.compile(rf"'({IN_SINGLE_QUOTES})'")
 _ENTRY = re.compile(r"\n        :param (.*?) (\w+): ")
 _TYPE_CHECK = re.compile(r"isinstance\((\w+), (?:_builtins\.)?(\w*)")
 
@@ -58,11 +61,18 @@ def read_getters(text: str, leftovers: list[str]) -> tuple[str, list[Member], st
             not annotation.startswith(_OPTIONAL),
             docstring_text(docstring, 8) if docstring else "",
             deprecation or "",
+            **_marked(marks) if marks else {},
         )
-        for wire_name, deprecation, name, annotation, docstring in getters
+        for wire_name, deprecation, marks, name, annotation, docstring in getters
     ]
     leftovers += filter(None, gaps[1:-1])
     return gaps[0], members, gaps[-1] if members else ""
+
+
+def _marked(decorators: str) -> dict[str, Any]:
+    """The fields of a member that sdkgen's decorators on its getter give."""
+    plain, _, tags = decorators.partition("@_utilities.discriminator(")
+    return {"secret": "secret_field" in plain, "tags": tuple(_TAG.findall(tags))}
 
 
 def read_object_class(text: str, leftovers: list[str]) -> ObjectClass | None:

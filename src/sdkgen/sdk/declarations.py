@@ -24,6 +24,8 @@ class Member(Struct, frozen=True, gc=False):
     default: Scalar | None = None
     environment: tuple[str, ...] = ()
     const: Scalar | None = None
+    secret: bool = False  # of an input; only sdkgen's own output records it here
+    tags: tuple[str, ...] = ()  # the values by which a discriminator selects this member's class
     # An output's annotation hides a union, as `Any` or a primitive. These two give it away.
     documented_as: str = ""  # the type in an output class's `:param` entry
     checked_as_union: bool = False  # by a result class's constructor

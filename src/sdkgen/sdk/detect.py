@@ -141,7 +141,9 @@ def narrowed(releases: Iterable[str], evidence: Iterable[Evidence]) -> tuple[str
 
 _KEYWORD = re.compile(rb"\n {17}\w+: (Optional\[pulumi\.Input\[|pulumi\.Input\[Optional\[)")
 _ARGS_LEAD = re.compile(rb"The set of arguments for constructing a \w+ resource\.\n(\n?) {8}:param ")
-_OPTIONAL_ITEM = re.compile(rb": NotRequired\[pulumi\.Input\[Optional\[[\w.\[]*'\w+Args(Dict)?'")
+_OPTIONAL_ITEM = re.compile(
+    rb": NotRequired\[pulumi\.Input\[Optional\[[\w.\[]*'(\w+Args)(Dict'|', '\1Dict'|')"
+)
 
 
 def markers(source: bytes) -> Iterator[Evidence]:
@@ -157,7 +159,7 @@ def markers(source: bytes) -> Iterator[Evidence]:
     if b"Dict(TypedDict):\n" in source:
         yield "unguarded_dicts", b"\nMYPY = False\n" not in source
         if item := _OPTIONAL_ITEM.search(source):
-            yield "dict_items_name_classes", not item[1]
+            yield "dict_items_name_classes", b"Dict" not in item[2]
     if (constructor := source.rfind(b"\n    def _internal_init(")) >= 0:
         yield "type_tokens", b'\n@pulumi.type_token("' in source
         yield "pulumi_type_attribute", b'):\n\n    pulumi_type = "' in source

@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from sdkgen.sdk.classes import count_blank_lines
+from sdkgen.sdk.classes import count_blank_lines, with_default
 from sdkgen.sdk.declarations import Function, Member
 from sdkgen.sdk.syntax.annotations import parse_annotation
 from sdkgen.sdk.syntax.literals import IN_DOCSTRING, IN_SINGLE_QUOTES, IN_TRIPLE_QUOTES, docstring_text
@@ -16,6 +16,8 @@ _HEAD = re.compile(
 _PARAMETER = re.compile(r"^ *(\w+): (.*?)( = None)?,?$", re.MULTILINE)
 _DEPRECATION = re.compile(rf'\n    pulumi\.log\.warn\("""\w+ is deprecated: ({IN_TRIPLE_QUOTES})"""\)')
 _ARGUMENT = re.compile(rf"\n    __args__\['({IN_SINGLE_QUOTES})'\] = (\w+)")
+_DEFAULT = re.compile(r"\n    if (\w+) is None:\n        \w+ = (.*)")
+_SECRET = re.compile(r"\n    (\w+) = _utilities\.secret\(")
 _CALL = re.compile(
     r"\n    (?:\w+ = |return )?(?:pulumi\.runtime|_utilities)\.(?P<function>(?:invoke|call)\w*)"
     rf"\('(?P<token>{IN_SINGLE_QUOTES})', __args__(?:.*?, typ=(?P<result>[\w.]+))?(?P<rest>.*)"
@@ -62,6 +64,7 @@ def _read_def(
     lead, entries = _split_entries(docstring, [name for name, _, _ in signature])
     description, blank_lines = count_blank_lines(lead)
     output_form = call["function"].startswith("invoke_output")
+    defaults, secrets = dict(_DEFAULT.findall(preamble)), _SECRET.findall(preamble)
     parameters = []
     for name, annotation, default in signature:
         if name not in wire_names:
@@ -70,7 +73,11 @@ def _read_def(
         required = not default if method else output_form and parse_annotation(annotation).optional < 2
         documented_as, text = entries.get(name, ("", ""))
         const = parse_annotation(documented_as).literal if "Literal[" in documented_as else None
-        parameters.append(Member(name, wire_names.get(name, name), annotation, required, text, const=const))
+        wire_name = wire_names.get(name, name)
+        parameter = Member(name, wire_name, annotation, required, text, const=const, secret=name in secrets)
+        parameters.append(
+            with_default(parameter, defaults[name], leftovers) if name in defaults else parameter
+        )
     deprecation = _DEPRECATION.search(preamble)
     return Function(
         name=head["name"].removesuffix("_output") if output_form else head["name"],

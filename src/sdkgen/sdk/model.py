@@ -329,6 +329,7 @@ class Symbol:
         for found in block.classes:
             yield found.name, found, "itself"
             yield found.name + shape.DICT_SUFFIX, found, "typed dict"
+            yield found.name + shape.LATE_DICT_SUFFIX, found, "typed dict"
         for function in block.functions:
             yield function.name, function, "itself"
             yield function.name + shape.OUTPUT_FORM_SUFFIX, function, "output form"

@@ -85,6 +85,8 @@ def split_blocks(source: bytes) -> list[Block]:
         if awaits_class and decorator == b"input_type":
             name, awaits_class = class_name, False
             continue
+        if awaits_class and base == b"TypedDict":  # the second, for an `_output` form
+            continue
         if kind == "function" and function_name == name + b"_output":
             continue
         blocks.append(Block(kind, name.decode(errors="replace"), source[start : match.start() + 1]))

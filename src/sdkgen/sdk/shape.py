@@ -25,6 +25,8 @@ AWAITABLE_PREFIX = "Awaitable"
 DICT_SUFFIX = "Dict"
 ARGS_SUFFIX = "Args"
 RESULT_SUFFIX = "Result"
+LATE_DICT_SUFFIX = "InputDict"  # of the TypedDict that sdkgen adds for `_output` forms
+ROOT_PACKAGE = "root_package"  # in sdkgen's `_utilities.py`: the package itself
 
 # Every call of generated code goes through these, so no working SDK has another use for them.
 VITAL_NAMES = frozenset({"pulumi", UTILITIES, "_builtins", "_warnings"})

@@ -9,7 +9,16 @@ from collections.abc import Container
 from functools import cache
 from typing import Literal, NamedTuple
 
-from sdkgen.sdk.shape import ARGS_SUFFIX, ENUMS, INPUTS, OUTPUTS, PROVIDER_CLASS, RESULT_SUFFIX
+from sdkgen.sdk.shape import (
+    ARGS_SUFFIX,
+    ENUMS,
+    INPUTS,
+    OUTPUTS,
+    PROVIDER_CLASS,
+    RESULT_SUFFIX,
+    ROOT_PACKAGE,
+    UTILITIES,
+)
 
 INPUTS_IMPORT = f"from .{INPUTS} import *"
 OUTPUTS_IMPORT = f"from . import {OUTPUTS}"
@@ -71,6 +80,8 @@ def type_import(line: str, folder: str) -> TypeImport | None:
         return None
     if found["package"]:
         return TypeImport("external", found["package"])
+    if (found["file"], found["name"]) == (UTILITIES, ROOT_PACKAGE):
+        return TypeImport("external", found["alias"])
     where, named = folder if found["dots"] == "." else "", (found["file"], found["name"])
     if INPUTS in named:
         return TypeImport("inputs", where)

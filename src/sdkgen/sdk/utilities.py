@@ -7,6 +7,8 @@ import re
 from hashlib import sha256
 from typing import NamedTuple
 
+import msgspec
+
 from sdkgen.support.line_ends import with_unix_lines
 
 # A carriage return would end the comment for Python, and what followed it would run.
@@ -137,6 +139,15 @@ def base_provider(source: bytes) -> tuple[str, ...]:
 def is_extension(source: bytes) -> bool:
     """Of upstream's text."""
     return _EXTENSION_FLAG in source
+
+
+def foreign_secrets(source: bytes) -> dict[str, list[str]]:
+    """The secret fields of other packages' classes that sdkgen's own `_utilities.py` lists."""
+    table = re.search(rb"\n_FOREIGN_SECRETS: .*? = (.*)", source)
+    try:
+        return msgspec.json.decode(table[1], type=dict[str, list[str]]) if table else {}
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        return {}
 
 
 def without_tail(source: bytes) -> bytes:

@@ -79,13 +79,13 @@ class StationSensorArgsDict(TypedDict):
     """
     What it measures.
     """
-    backups: NotRequired[pulumi.Input[Optional[Sequence[pulumi.Input['StationBackupArgsDict']]]]]
+    backups: NotRequired[pulumi.Input[Optional[Sequence[pulumi.Input[Union['StationBackupArgs', 'StationBackupArgsDict']]]]]]
 
 @pulumi.input_type
 class StationSensorArgs:
     def __init__(__self__, *,
                  kind: pulumi.Input[_builtins.str],
-                 backups: pulumi.Input[Optional[Sequence[pulumi.Input['StationBackupArgs']]]] = None):
+                 backups: pulumi.Input[Optional[Sequence[pulumi.Input[Union['StationBackupArgs', 'StationBackupArgsDict']]]]] = None):
         """
         :param pulumi.Input[_builtins.str] kind: What it measures.
         """
@@ -111,7 +111,7 @@ class StationSensorArgs:
         return pulumi.get(self, "backups")
 
     @backups.setter
-    def backups(self, value: pulumi.Input[Optional[Sequence[pulumi.Input['StationBackupArgs']]]]):
+    def backups(self, value: pulumi.Input[Optional[Sequence[pulumi.Input[Union['StationBackupArgs', 'StationBackupArgsDict']]]]]):
         pulumi.set(self, "backups", value)
 
 

@@ -4,6 +4,9 @@
 
 """Support code that the generated modules of this package share."""
 
+import collections.abc
+import copy
+import enum
 import contextlib
 import copyreg
 import functools
@@ -18,8 +21,9 @@ import pkgutil
 import re
 import sys
 import types
+import typing
 import warnings
-from typing import Any, Awaitable, Callable, ClassVar, Dict, Mapping, Optional, Tuple, TypeVar, cast
+from typing import Any, Awaitable, Callable, ClassVar, Dict, List, Mapping, Optional, Sequence, Tuple, TypeVar, cast
 
 import pulumi
 import pulumi.runtime
@@ -332,6 +336,276 @@ def lift_output_func(func: Callable[..., Any]) -> Callable[[_Function], _Functio
         return cast(_Function, functools.wraps(target)(lifted))
 
     return decorate
+
+
+# What follows makes a dict the same as its Args class, and marks secret fields. All that it knows of a type
+# it reads from the type's input class.
+
+
+def secret(value: Any) -> Any:
+    return None if value is None else pulumi.Output.secret(value)
+
+
+def secret_field(getter: _Function) -> _Function:
+    """A decorator for a field that is sent as a secret."""
+    setattr(getter, "_is_secret", True)
+    return getter
+
+
+def discriminator(*tags: str) -> Callable[[_Function], _Function]:
+    """A decorator for the field that tells the members of a union apart. `tags` select this one."""
+
+    def decorate(getter: _Function) -> _Function:
+        setattr(getter, "_tags", tags)
+        return getter
+
+    return decorate
+
+
+def list_in_union(getter: _Function) -> _Function:
+    """A decorator that hides a field's type from the runtime, which refuses a list for any union."""
+    setattr(getter, "_hidden_type", getter.__annotations__["return"])
+    getter.__annotations__ = {"return": Any}
+    return getter
+
+
+def conform(value: Any, annotation: Any, module: str, keep_keys: bool = False) -> Any:
+    """A copy of `value` whose objects have the schema's keys, their defaults and their secret marks.
+
+    `annotation` is the value's type as written in `module`. A resource passes `keep_keys`: the runtime
+    translates its keys, after transformations have seen them as the program wrote them.
+    """
+    return None if value is None else _conform(value, _type_of((annotation, module)), keep_keys)
+
+
+_Annotated = Tuple[Any, str]  # an annotation, and the module whose names it uses
+_SCALARS = (str, bytes, int, float, type(None))
+
+
+class _Type:
+    """All that one or more annotations allow."""
+
+    def __init__(self, *annotated: _Annotated) -> None:
+        self.classes: List[type] = []
+        self.others: List[Any] = []
+        self.constants: List[Any] = []
+        self.map_values: List[_Annotated] = []
+        self.list_items: List[_Annotated] = []
+        pending = list(annotated)
+        for annotation, module in pending:
+            origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
+            if origin is typing.Union:
+                pending += [(member, module) for member in arguments]
+            elif origin is collections.abc.Sequence:
+                self.list_items.append((arguments[0], module))
+            elif origin is collections.abc.Mapping:
+                self.map_values.append((arguments[1], module))
+            elif origin is typing.Literal:
+                self.constants += arguments
+            elif origin is None:
+                self._add(getattr(annotation, "__forward_arg__", annotation), module)
+        members = (self.classes, self.others, self.constants, self.map_values, self.list_items)
+        self.is_union = sum(map(len, members)) > 1
+        self.items = _type_of(*self.list_items) if self.list_items else None
+        self.values = _type_of(*self.map_values) if self.map_values else None
+        inner = filter(None, (self.items, self.values))
+        self.holds_objects: bool = bool(self.classes) or any(type_.holds_objects for type_ in inner)
+
+    def _add(self, member: Any, module: str) -> None:
+        if member in (type(None), "Output[T]"):  # from `Optional` and `pulumi.Input`
+            return
+        if isinstance(member, str):
+            owner: Any = sys.modules[module]
+            for name in member.split("."):
+                owner = getattr(owner, name, Any)
+            member = owner
+        kind = self.classes if pulumi._types.is_input_type(member) else self.others
+        if member not in kind:
+            kind.append(member)
+
+    def allows(self, value: Any) -> bool:
+        if value is None or Any in self.others or _is_pending(value) or isinstance(value, tuple(self.classes)):
+            return True
+        if isinstance(value, collections.abc.Mapping):
+            return bool(self.classes) or self.allows_as_map(_entries(value))
+        if isinstance(value, collections.abc.Sequence) and not isinstance(value, _SCALARS):
+            return self.items is not None and all(map(self.items.allows, value))
+        return value in self.constants or any(_is_of_kind(value, kind) for kind in self.others)
+
+    def allows_as_map(self, entries: Dict[Any, Any]) -> bool:
+        return Any in self.others or (self.values is not None and all(map(self.values.allows, entries.values())))
+
+
+_type_of = functools.lru_cache(maxsize=None)(_Type)
+
+
+def _is_pending(value: Any) -> bool:
+    return isinstance(value, pulumi.Output) or inspect.isawaitable(value)
+
+
+def _is_of_kind(value: Any, kind: type) -> bool:
+    if issubclass(kind, enum.Enum):
+        return any(value == member for member in kind)
+    if kind in (int, float):
+        return isinstance(value, (int, float)) and not isinstance(value, bool)
+    return isinstance(value, kind)
+
+
+def _entries(mapping: Mapping[Any, Any]) -> Dict[Any, Any]:
+    # An output class is a dict whose properties may hide `items` or `keys`.
+    return dict(dict.items(mapping) if isinstance(mapping, dict) else mapping.items())
+
+
+class _Field:
+    def __init__(self, owner: type, name: str, wire_name: str, parameter: Optional[inspect.Parameter]) -> None:
+        getter = getattr(owner, name).fget
+        self.name, self.wire_name = name, wire_name
+        self.is_required = parameter is not None and parameter.default is parameter.empty
+        self.is_secret = hasattr(getter, "_is_secret")
+        self.is_hidden = hasattr(getter, "_hidden_type")
+        self.annotated = getattr(getter, "_hidden_type", getter.__annotations__.get("return")), getter.__module__
+        self._tags = getattr(getter, "_tags", ())
+
+    @functools.cached_property
+    def type(self) -> _Type:
+        return _type_of(self.annotated)
+
+    @property
+    def tags(self) -> Sequence[Any]:
+        """The values that select this field's class in a union; none if any value will do."""
+        return self._tags or self.type.constants
+
+    def sent(self, value: Any, keep_keys: bool) -> Any:
+        if not isinstance(value, _SCALARS):
+            value = _conform(value, self.type, keep_keys and not self.is_hidden)
+        return secret(value) if self.is_secret else value
+
+
+class _Object:
+    """The fields of one input class."""
+
+    def __init__(self, input_class: type) -> None:
+        parameters = inspect.signature(input_class).parameters
+        names = pulumi._types.input_type_py_to_pulumi_names(input_class)
+        self.input_class = input_class
+        self.fields = {name: _Field(input_class, name, wire, parameters.get(name)) for name, wire in names.items()}
+        secrets = _FOREIGN_SECRETS.get(_public_name(input_class), [])
+        for field in self.fields.values():
+            field.is_secret |= field.wire_name in secrets
+        self.by_key = {**{field.wire_name: field for field in self.fields.values()}, **self.fields}
+        self.required = [name for name, field in self.fields.items() if field.is_required]
+        # With `boilTime` beside `boil_time`, the runtime would take a schema's key for a Python name.
+        self.has_twins = any(self.by_key[field.wire_name] is not field for field in self.fields.values())
+
+    def given(self, entries: Dict[Any, Any]) -> Dict[str, Any]:
+        """The entries that set a field, by the field's name."""
+        by_key = self.by_key
+        return {by_key[key].name: value for key, value in entries.items() if key in by_key and value is not None}
+
+    def from_instance(self, instance: Any, keep_keys: bool) -> Any:
+        sent = copy.copy(instance)
+        stored = vars(sent)
+        for name in stored.keys() & self.fields.keys():
+            stored[name] = self.fields[name].sent(stored[name], keep_keys)
+        return sent
+
+    def from_dict(self, entries: Dict[Any, Any], keep_keys: bool) -> Any:
+        # The constructor fills in defaults and constants. What is missing is for the provider to refuse.
+        instance = self.input_class(**{**dict.fromkeys(self.required), **self.given(entries)})
+        unknown = {key: value for key, value in entries.items() if key not in self.by_key}
+        if self.has_twins and not keep_keys and not unknown:
+            return self.from_instance(instance, keep_keys)
+        written = {self.by_key[key].name: key for key in entries if key in self.by_key} if keep_keys else {}
+        sent = {}
+        for name, value in vars(instance).items():
+            if value is not None:
+                field = self.fields[name]
+                sent[written.get(name, name) if keep_keys else field.wire_name] = field.sent(value, keep_keys)
+        return {**sent, **unknown}
+
+
+_object_of: Callable[[type], _Object] = functools.lru_cache(maxsize=None)(_Object)
+
+
+def _public_name(input_class: type) -> str:
+    return f"{input_class.__module__.partition('._inputs')[0]}.{input_class.__name__}"
+
+
+def _conform(value: Any, type_: _Type, keep_keys: bool) -> Any:
+    if isinstance(value, _SCALARS) or not type_.holds_objects:
+        return value
+    keep_keys = keep_keys and not type_.is_union  # the runtime cannot be relied on to translate in a union
+    if pulumi._types.is_input_type(type(value)):
+        return _object_of(type(value)).from_instance(value, keep_keys)
+    if isinstance(value, collections.abc.Mapping):
+        return _conform_mapping(_entries(value), type_, keep_keys)
+    if isinstance(value, collections.abc.Sequence) and type_.items:
+        return [_conform(item, type_.items, keep_keys) for item in value]
+    if _is_pending(value):
+        output = value if isinstance(value, pulumi.Output) else pulumi.Output.from_input(value)
+        return output.apply(lambda known: _conform(known, type_, keep_keys))
+    return value
+
+
+def _conform_mapping(entries: Dict[Any, Any], type_: _Type, keep_keys: bool) -> Any:
+    if not type_.classes:
+        values = type_.values
+        return {key: _conform(value, values, keep_keys) for key, value in entries.items()} if values else entries
+    members = [_object_of(input_class) for input_class in type_.classes]
+    likeliest = _likeliest(entries, members)
+    is_tagged = any(True in _tag_matches(entries, member) for member in likeliest)
+    may_be_map = not is_tagged and type_.allows_as_map(entries)
+    if len(likeliest) == 1 and not may_be_map:
+        return likeliest[0].from_dict(entries, keep_keys)
+
+    # The member is uncertain: no default is filled in, and what any member calls secret is one.
+    sent = {}
+    for key, value in entries.items():
+        fields = [member.by_key[key] for member in members if key in member.by_key]
+        likely = [member.by_key[key] for member in likeliest if key in member.by_key] or fields
+        annotated = [field.annotated for field in fields] + type_.map_values * may_be_map
+        if may_be_map and Any in type_.others:
+            annotated.append((Any, __name__))
+        value = _conform(value, _type_of(*annotated), keep_keys=False)
+        wire_names = {field.wire_name for field in likely}
+        if len(wire_names) == 1 and not may_be_map:
+            key = wire_names.pop()
+        if value is not None or may_be_map or not fields:
+            sent[key] = secret(value) if any(field.is_secret for field in fields) else value
+    return sent
+
+
+def _tag_matches(entries: Dict[Any, Any], member: _Object) -> List[bool]:
+    fields = ((member.fields[name], value) for name, value in member.given(entries).items())
+    return [value in field.tags for field, value in fields if isinstance(value, _SCALARS) and field.tags]
+
+
+def _likeliest(entries: Dict[Any, Any], members: List[_Object]) -> List[_Object]:
+    """The members of a union that a dict fits best, by the strongest evidence first."""
+    known = {key for key in entries if any(key in member.by_key for member in members)}
+    tests: List[Callable[[_Object], bool]] = [
+        lambda member: all(_tag_matches(entries, member)),
+        lambda member: any(_tag_matches(entries, member)),
+        lambda member: known <= member.by_key.keys(),
+        lambda member: member.given(entries).keys() >= set(member.required),
+        lambda member: all(member.fields[name].type.allows(value) for name, value in member.given(entries).items()),
+    ]
+    for test in tests:
+        if len(members) > 1:
+            members = list(filter(test, members)) or members
+    return members
+
+
+# The secret fields of other packages' input classes, whose own SDKs may not mark them.
+_FOREIGN_SECRETS: Dict[str, List[str]] = {}
+
+# This package, under whatever path it was imported.
+if typing.TYPE_CHECKING:
+    import hedge_row_almanac
+
+    root_package = hedge_row_almanac
+else:
+    root_package = sys.modules[_PACKAGE]
 
 
 def get_plugin_download_url() -> Optional[str]:

@@ -21,7 +21,7 @@ __all__ = ['StationArgs', 'Station']
 @pulumi.input_type
 class StationArgs:
     def __init__(__self__, *,
-                 sensor_list: pulumi.Input[Optional[Sequence[pulumi.Input['StationSensorArgs']]]] = None):
+                 sensor_list: pulumi.Input[Optional[Sequence[pulumi.Input[Union['StationSensorArgs', 'StationSensorArgsDict']]]]] = None):
         """
         The set of arguments for constructing a Station resource.
         """
@@ -34,14 +34,14 @@ class StationArgs:
         return pulumi.get(self, "sensor_list")
 
     @sensor_list.setter
-    def sensor_list(self, value: pulumi.Input[Optional[Sequence[pulumi.Input['StationSensorArgs']]]]):
+    def sensor_list(self, value: pulumi.Input[Optional[Sequence[pulumi.Input[Union['StationSensorArgs', 'StationSensorArgsDict']]]]]):
         pulumi.set(self, "sensor_list", value)
 
 
 @pulumi.input_type
 class _StationState:
     def __init__(__self__, *,
-                 sensor_list: pulumi.Input[Optional[Sequence[pulumi.Input['StationSensorArgs']]]] = None):
+                 sensor_list: pulumi.Input[Optional[Sequence[pulumi.Input[Union['StationSensorArgs', 'StationSensorArgsDict']]]]] = None):
         """
         Input properties used for looking up and filtering Station resources.
         """
@@ -54,7 +54,7 @@ class _StationState:
         return pulumi.get(self, "sensor_list")
 
     @sensor_list.setter
-    def sensor_list(self, value: pulumi.Input[Optional[Sequence[pulumi.Input['StationSensorArgs']]]]):
+    def sensor_list(self, value: pulumi.Input[Optional[Sequence[pulumi.Input[Union['StationSensorArgs', 'StationSensorArgsDict']]]]]):
         pulumi.set(self, "sensor_list", value)
 
 

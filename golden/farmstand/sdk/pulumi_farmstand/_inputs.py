@@ -48,6 +48,7 @@ class CardArgs:
 
     @_builtins.property
     @pulumi.getter(name="terminalKey")
+    @_utilities.secret_field
     def terminal_key(self) -> pulumi.Input[_builtins.str]:
         return pulumi.get(self, "terminal_key")
 
@@ -95,14 +96,14 @@ class ShelfArgsDict(TypedDict):
     A shelf, which may hold smaller ones.
     """
     discount: NotRequired[pulumi.Input[Optional['Discount']]]
-    shelves: NotRequired[pulumi.Input[Optional[Sequence[pulumi.Input['ShelfArgsDict']]]]]
+    shelves: NotRequired[pulumi.Input[Optional[Sequence[pulumi.Input[Union['ShelfArgs', 'ShelfArgsDict']]]]]]
     variety: NotRequired[pulumi.Input[Optional['pulumi_orchard.Variety']]]
 
 @pulumi.input_type
 class ShelfArgs:
     def __init__(__self__, *,
                  discount: pulumi.Input[Optional['Discount']] = None,
-                 shelves: pulumi.Input[Optional[Sequence[pulumi.Input['ShelfArgs']]]] = None,
+                 shelves: pulumi.Input[Optional[Sequence[pulumi.Input[Union['ShelfArgs', 'ShelfArgsDict']]]]] = None,
                  variety: pulumi.Input[Optional['pulumi_orchard.Variety']] = None):
         """
         A shelf, which may hold smaller ones.
@@ -129,7 +130,7 @@ class ShelfArgs:
         return pulumi.get(self, "shelves")
 
     @shelves.setter
-    def shelves(self, value: pulumi.Input[Optional[Sequence[pulumi.Input['ShelfArgs']]]]):
+    def shelves(self, value: pulumi.Input[Optional[Sequence[pulumi.Input[Union['ShelfArgs', 'ShelfArgsDict']]]]]):
         pulumi.set(self, "shelves", value)
 
     @_builtins.property

@@ -25,9 +25,9 @@ class StandArgs:
                  trees: Sequence[pulumi.Input['pulumi_orchard.Tree']],
                  extras: Optional[Any] = None,
                  leaflets: pulumi.Input[Optional[pulumi.Archive]] = None,
-                 location: pulumi.Input[Optional['pulumi_orchard.LocationArgs']] = None,
-                 payment: pulumi.Input[Optional[Union['CashArgs', 'CardArgs']]] = None,
-                 shelf: pulumi.Input[Optional['ShelfArgs']] = None,
+                 location: pulumi.Input[Optional[pulumi.InputType['pulumi_orchard.LocationArgs']]] = None,
+                 payment: pulumi.Input[Optional[Union[Union['CashArgs', 'CashArgsDict'], Union['CardArgs', 'CardArgsDict']]]] = None,
+                 shelf: pulumi.Input[Optional[Union['ShelfArgs', 'ShelfArgsDict']]] = None,
                  sign: pulumi.Input[Optional[Union[pulumi.Asset, pulumi.Archive]]] = None,
                  staffed: Optional[_builtins.bool] = None):
         """
@@ -90,7 +90,7 @@ class StandArgs:
         return pulumi.get(self, "location")
 
     @location.setter
-    def location(self, value: pulumi.Input[Optional['pulumi_orchard.LocationArgs']]):
+    def location(self, value: pulumi.Input[Optional[pulumi.InputType['pulumi_orchard.LocationArgs']]]):
         pulumi.set(self, "location", value)
 
     @_builtins.property
@@ -102,7 +102,7 @@ class StandArgs:
         return pulumi.get(self, "payment")
 
     @payment.setter
-    def payment(self, value: pulumi.Input[Optional[Union['CashArgs', 'CardArgs']]]):
+    def payment(self, value: pulumi.Input[Optional[Union[Union['CashArgs', 'CashArgsDict'], Union['CardArgs', 'CardArgsDict']]]]):
         pulumi.set(self, "payment", value)
 
     @_builtins.property
@@ -111,7 +111,7 @@ class StandArgs:
         return pulumi.get(self, "shelf")
 
     @shelf.setter
-    def shelf(self, value: pulumi.Input[Optional['ShelfArgs']]):
+    def shelf(self, value: pulumi.Input[Optional[Union['ShelfArgs', 'ShelfArgsDict']]]):
         pulumi.set(self, "shelf", value)
 
     @_builtins.property
@@ -201,7 +201,9 @@ class Stand(pulumi.ComponentResource):
 
             __props__.__dict__["extras"] = extras
             __props__.__dict__["leaflets"] = leaflets
+            location = _utilities.conform(location, 'pulumi_orchard.LocationArgs', __name__, keep_keys=True)
             __props__.__dict__["location"] = location
+            payment = _utilities.conform(payment, Union['CashArgs', 'CardArgs'], __name__, keep_keys=True)
             __props__.__dict__["payment"] = payment
             __props__.__dict__["shelf"] = shelf
             __props__.__dict__["sign"] = sign

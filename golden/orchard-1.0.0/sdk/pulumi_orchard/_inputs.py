@@ -34,14 +34,14 @@ class LocationArgsDict(TypedDict):
     """
     The row, counted from the gate.
     """
-    soil: NotRequired[pulumi.Input[Optional['SoilArgsDict']]]
+    soil: NotRequired[pulumi.Input[Optional[Union['SoilArgs', 'SoilArgsDict']]]]
 
 @pulumi.input_type
 class LocationArgs:
     def __init__(__self__, *,
                  field: pulumi.Input[_builtins.str],
                  row_number: pulumi.Input[Optional[_builtins.int]] = None,
-                 soil: pulumi.Input[Optional['SoilArgs']] = None):
+                 soil: pulumi.Input[Optional[Union['SoilArgs', 'SoilArgsDict']]] = None):
         """
         A place in a field.
 
@@ -84,7 +84,7 @@ class LocationArgs:
         return pulumi.get(self, "soil")
 
     @soil.setter
-    def soil(self, value: pulumi.Input[Optional['SoilArgs']]):
+    def soil(self, value: pulumi.Input[Optional[Union['SoilArgs', 'SoilArgsDict']]]):
         pulumi.set(self, "soil", value)
 
 

@@ -44,6 +44,7 @@ class ProviderArgs:
 
     @_builtins.property
     @pulumi.getter(name="apiToken")
+    @_utilities.secret_field
     def api_token(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
         The token that requests are signed with.

@@ -24,7 +24,7 @@ class TreeArgs:
     def __init__(__self__, *,
                  variety: pulumi.Input['Variety'],
                  gate_code: pulumi.Input[Optional[_builtins.str]] = None,
-                 location: pulumi.Input[Optional['LocationArgs']] = None,
+                 location: pulumi.Input[Optional[Union['LocationArgs', 'LocationArgsDict']]] = None,
                  pruned: pulumi.Input[Optional[_builtins.bool]] = None,
                  rootstock: pulumi.Input[Optional[_builtins.str]] = None,
                  tags: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]] = None):
@@ -66,6 +66,7 @@ class TreeArgs:
 
     @_builtins.property
     @pulumi.getter(name="gateCode")
+    @_utilities.secret_field
     def gate_code(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
         The code that opens the field's gate.
@@ -85,7 +86,7 @@ class TreeArgs:
         return pulumi.get(self, "location")
 
     @location.setter
-    def location(self, value: pulumi.Input[Optional['LocationArgs']]):
+    def location(self, value: pulumi.Input[Optional[Union['LocationArgs', 'LocationArgsDict']]]):
         pulumi.set(self, "location", value)
 
     @_builtins.property
@@ -245,6 +246,7 @@ class Tree(pulumi.CustomResource):
             __props__ = TreeArgs.__new__(TreeArgs)
 
             __props__.__dict__["gate_code"] = None if gate_code is None else pulumi.Output.secret(gate_code)
+            location = _utilities.conform(location, 'LocationArgs', __name__, keep_keys=True)
             __props__.__dict__["location"] = location
             __props__.__dict__["pruned"] = pruned
             if rootstock is None:

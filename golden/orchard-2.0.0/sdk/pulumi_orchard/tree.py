@@ -22,7 +22,7 @@ __all__ = ['TreeArgs', 'Tree']
 @pulumi.input_type
 class TreeArgs:
     def __init__(__self__, *,
-                 location: pulumi.Input['LocationArgs'],
+                 location: pulumi.Input[Union['LocationArgs', 'LocationArgsDict']],
                  variety: pulumi.Input['Variety'],
                  gate_code: pulumi.Input[Optional[_builtins.str]] = None,
                  pruned: pulumi.Input[Optional[_builtins.bool]] = None,
@@ -63,7 +63,7 @@ class TreeArgs:
         return pulumi.get(self, "location")
 
     @location.setter
-    def location(self, value: pulumi.Input['LocationArgs']):
+    def location(self, value: pulumi.Input[Union['LocationArgs', 'LocationArgsDict']]):
         pulumi.set(self, "location", value)
 
     @_builtins.property
@@ -80,6 +80,7 @@ class TreeArgs:
 
     @_builtins.property
     @pulumi.getter(name="gateCode")
+    @_utilities.secret_field
     def gate_code(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
         The code that opens the field's gate.
@@ -250,6 +251,7 @@ class Tree(pulumi.CustomResource):
             __props__.__dict__["gate_code"] = None if gate_code is None else pulumi.Output.secret(gate_code)
             if location is None and not opts.urn:
                 raise TypeError("Missing required property 'location'")
+            location = _utilities.conform(location, 'LocationArgs', __name__, keep_keys=True)
             __props__.__dict__["location"] = location
             __props__.__dict__["pruned"] = pruned
             if rootstock is None:

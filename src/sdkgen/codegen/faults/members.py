@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from msgspec.structs import replace
+
 from sdkgen.codegen.context import loses_falsy_value
 from sdkgen.codegen.faults.fault import Harm
 from sdkgen.codegen.plan.prepare import EMPTY_RESULT
@@ -39,7 +41,8 @@ def in_object_type(type_: ObjectType, dialect: Dialect, is_output: bool) -> Foun
 
 
 def in_resource(resource: Resource, dialect: Dialect, is_custom: bool) -> Found:
-    upstream, mended = (resource_members(resource, is_custom, mended) for mended in (False, True))
+    upstream = resource_members(resource, is_custom, dialect)
+    mended = resource_members(resource, is_custom, replace(dialect, mended=True, runtime_names=True))
     properties = tuple(
         {p.name: p for p in resource.state_inputs + resource.outputs + resource.inputs}.values()
     )

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from sdkgen.codegen.faults import members
 from sdkgen.codegen.faults.fault import Fault, Harm
+from sdkgen.codegen.faults.inputs import input_faults
 from sdkgen.codegen.faults.modules import ImportRun, collisions, foreign_references, stem_of
 from sdkgen.codegen.plan.layout import Layout, ModuleNames
 from sdkgen.codegen.spelling.imports import ENUMS, INIT, INPUTS, OUTPUTS, FileKey, Imports
@@ -24,7 +25,7 @@ def review(layout: Layout, imports: Imports, tree: Tree) -> list[Problem]:
     mended = Layout(layout.package, replace(layout.dialect, mended=True))
     faults += collisions(layout, mended, tree)
     faults += foreign_references(layout, imports, Imports(mended))
-    faults += run.faults
+    faults += [*run.faults, *input_faults(layout)]
 
     @cache
     def compiles(file: FileKey) -> bool:

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from enum import Enum
-from functools import cached_property
+from functools import cached_property, partial
 
 from msgspec import Struct
 
+from sdkgen.codegen.plan.conversions import Conversions
 from sdkgen.codegen.plan.modules import Locator, Module, ModulePath, sort_into_modules
 from sdkgen.codegen.plan.prepare import prepare
 from sdkgen.codegen.plan.replacements import Replacements
@@ -16,7 +17,7 @@ from sdkgen.codegen.spelling.naming import snake, token_name, unreserved
 from sdkgen.codegen.spelling.scopes import Scope, identifier, unmangled
 from sdkgen.dialects import Dialect
 from sdkgen.schema.bind import bind
-from sdkgen.schema.model import Function, ObjectType, Package, Resource
+from sdkgen.schema.model import Function, ObjectRef, ObjectType, Package, Resource
 from sdkgen.schema.tokens import PROVIDER_PREFIX
 from sdkgen.support.errors import InvalidSchemaError
 
@@ -48,6 +49,7 @@ class Layout:
         self.locator = Locator(package, dialect)
         self.external = {name: Locator(other, dialect) for name, other in package.externals.items()}
         self._external_layouts: dict[str, Layout | None] = {}
+        self._conversions: dict[Shape, Conversions] = {}
         self.usage = Usage(package, dialect.mended)
         self.replacements = Replacements(package)
         self.dicts_on = package.python.input_types != "classes"
@@ -65,6 +67,18 @@ class Layout:
                     layout = Layout(prepare(whole, self.dialect), self.dialect)
             self._external_layouts[name] = layout
         return self._external_layouts[name]
+
+    def conversions(self, shape: Shape) -> Conversions:
+        """For inputs that name the classes of this shape."""
+        if shape not in self._conversions:
+            self._conversions[shape] = Conversions(self.package, self.usage, partial(self._has_class, shape))
+        return self._conversions[shape]
+
+    def _has_class(self, shape: Shape, named: ObjectRef) -> bool:
+        if not named.package:
+            return not self.package.objects[named.token].overlay
+        theirs = self.of_external(named.package)
+        return not theirs or bool(theirs.home(named.token).classes.of_object(named.token, shape))
 
     def home(self, token: str) -> "ModuleNames":
         return self.modules[() if self.is_provider(token) else self.locator.module_of(token)]
@@ -229,6 +243,13 @@ class ClassNames:
             for enum in module.enums
         }
         self.outputs = self._output_classes(layout, names.output_types)
+        # An `_output` form takes Outputs at any depth. Where no wrapped class has a TypedDict for that,
+        # the bare class gets a second one.
+        self.late_dicts = {
+            token: self._take(name + "InputDict")
+            for (token, _), name in self.inputs.items()
+            if layout.dicts_on and layout.dialect.mixed_inputs and (token, Shape.WRAPPED) not in self.inputs
+        }
 
     def of_object(self, token: str, shape: Shape) -> str | None:
         if shape is Shape.OUTPUT:

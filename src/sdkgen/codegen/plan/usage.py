@@ -1,6 +1,7 @@
 """Which object types are reached, from where: that decides the classes that exist."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable
 from itertools import chain
 
 from sdkgen.schema.model import (
@@ -74,3 +75,11 @@ class Usage:
         results = reach(result_mentions(function, mended) for function in callables)
         self.outputs = self.resource_outputs | results | reach([mentioned(package.config)])
         self.in_functions = self.bare | results
+
+    def leading_to(self, tokens: Iterable[str], through: Collection[str]) -> set[str]:
+        """`tokens`, and the types of `through` that hold one of them at any depth."""
+        holders: defaultdict[str, list[str]] = defaultdict(list)
+        for token in through:
+            for held in _local_objects(self.mentions[token]):
+                holders[held].append(token)
+        return reachable(tokens, holders.__getitem__)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 from sdkgen.codegen.options import Options
+from sdkgen.codegen.plan.conversions import foreign_secrets
 from sdkgen.codegen.project.distribution import Distribution, distribution, package_readme, stamped_version
 from sdkgen.codegen.project.faults import changed_values, unescaped_literal, upstream_faults
 from sdkgen.codegen.rendering import render
@@ -76,6 +77,8 @@ def _utilities(package: Package, options: Options, package_dir: str) -> str:
         download_url=double_quoted(package.plugin_download_url) if package.plugin_download_url else "None",
         fixed_version=double_quoted(package.version) if package.support_pack and package.version else "",
         registration=registration,
+        import_name=package_dir,
+        foreign_secrets=json.dumps(foreign_secrets(package, options.dialect), ensure_ascii=False),
     )
 
 

@@ -26,7 +26,8 @@ Forms = tuple[str, str]  # required, optional
 class Position(Enum):
     """Where an annotation stands, which decides how it names an object type."""
 
-    CLASS = "in an input or output class, or a method's signature"
+    CLASS = "on a getter, and in an output class"
+    PARAMETER = "in an input class's constructor or setter, or in a method's signature"
     DICT = "in a TypedDict"
     KEYWORD = "in a resource's or function's signature"
     DOCSTRING = "in an output class's docstring, which names input classes whether or not they exist"
@@ -49,7 +50,9 @@ class Speller(dict[TypeRef, Forms]):
         shape: Shape,
         position: Position,
         key: str,
+        late: bool = False,
     ) -> None:
+        """`late`: a bare shape takes Outputs at every level, as a function's `_output` form does."""
         self._layout = layout
         self._imports = imports
         self._module = module
@@ -57,7 +60,7 @@ class Speller(dict[TypeRef, Forms]):
         self._position = position
         self._key = key  # how `str` is spelled as the key of a map
         self._dialect = layout.dialect
-        self._wraps = shape is Shape.WRAPPED
+        self._late = late
         self._output = shape is Shape.OUTPUT
 
     def __missing__(self, type_: TypeRef) -> Forms:
@@ -74,9 +77,16 @@ class Speller(dict[TypeRef, Forms]):
         text = f"Literal[{Literals(self._dialect.mended).scalar(prop.const)}]"
         return self._forms(prop.type, text, text)
 
+    def unwrapped(self, type_: TypeRef) -> str:
+        """The annotation, without the outermost `pulumi.Input`."""
+        return self._inner(type_, self._position)
+
+    def _takes_output(self, type_: TypeRef) -> bool:
+        return self._late or (self._shape is Shape.WRAPPED and not type_.plain)
+
     def _forms(self, type_: TypeRef, text: str, optional_text: str) -> Forms:
         in_dict = self._position is Position.DICT
-        if not self._wraps or type_.plain:
+        if not self._takes_output(type_):
             return text, f"NotRequired[{text}]" if in_dict else f"Optional[{text}]"
         if text == "Any":
             spelled_out = not in_dict or self._dialect.dict_items_name_classes
@@ -90,7 +100,7 @@ class Speller(dict[TypeRef, Forms]):
 
     def _level(self, type_: TypeRef, position: Position) -> str:
         text = self._inner(type_, position)
-        return f"pulumi.Input[{text}]" if self._wraps and not type_.plain and text != "Any" else text
+        return f"pulumi.Input[{text}]" if self._takes_output(type_) and text != "Any" else text
 
     def _inner(self, type_: TypeRef, position: Position) -> str:
         """The annotation, without this level's own `pulumi.Input`."""
@@ -114,7 +124,7 @@ class Speller(dict[TypeRef, Forms]):
         return OTHER_TYPES.get(name) or self._dialect.builtins_prefix + BUILTIN_TYPES[name]
 
     def _input_union(self, union: UnionOf, position: Position) -> str:
-        spell = self._level if union.plain else self._inner
+        spell = self._level if union.plain and not self._late else self._inner
         members = list(dict.fromkeys(spell(member, position) for member in union.members))
         return members[0] if len(members) == 1 else f"Union[{', '.join(members)}]"
 
@@ -148,14 +158,19 @@ class Speller(dict[TypeRef, Forms]):
         prefix = self._prefix(named, self._output)
         if position is Position.CLASS or position is Position.DOCSTRING:
             return f"'{prefix}{name}'"
-        twin = f"'{prefix}{classes.dicts.get(name) or name + 'Dict'}'"
-        if position is Position.DICT:
-            return twin
+        twin = classes.dicts.get(name) or name + "Dict"
+        if position is Position.DICT and not self._dialect.mixed_inputs:
+            return f"'{prefix}{twin}'"
         if not layout.keywords_take_dicts:
             return f"pulumi.InputType['{prefix}{name}']"
-        if self._dialect.outputs_as_inputs and token in classes.outputs:
-            return f"Union['{prefix}{name}', {twin}, '{self._prefix(named, True)}{classes.outputs[token]}']"
-        return f"Union['{prefix}{name}', {twin}]"
+        members = [prefix + name, prefix + twin]
+        if self._late and token in classes.late_dicts:
+            members.append(prefix + classes.late_dicts[token])
+        elif self._late and (wrapped := classes.inputs[token, Shape.WRAPPED]) != name:
+            members += [prefix + wrapped, prefix + classes.dicts[wrapped]]
+        if position is Position.KEYWORD and self._dialect.outputs_as_inputs and token in classes.outputs:
+            members.append(self._prefix(named, True) + classes.outputs[token])
+        return "Union['" + "', '".join(members) + "']"
 
     def _external_object(self, named: ObjectRef, position: Position) -> str:
         layout = self._layout
@@ -165,12 +180,15 @@ class Speller(dict[TypeRef, Forms]):
             if not name:  # that SDK never uses the type in this way, so it has no class for it
                 return f"Mapping[{self._key}, Any]"
         name = self._prefix(named, self._output) + name
-        if position is Position.KEYWORD:
+        if position is Position.KEYWORD or position is Position.PARAMETER:
             return f"pulumi.InputType['{name}']"
         # Upstream names another package's TypedDicts only if that asks for them. A schema with no version
         # may stand in for a later release, and the published SDKs that others refer to all do ask.
         other = layout.package.externals[named.package]
         has_dicts = other.python.input_types != "classes" and (other.python.input_types or not other.version)
+        if position is Position.DICT and self._dialect.mixed_inputs:
+            takes_twin = has_dicts and not self._late  # their TypedDict may take no Outputs
+            return f"Union['{name}', '{name}Dict']" if takes_twin else f"pulumi.InputType['{name}']"
         return f"'{name}Dict'" if position is Position.DICT and has_dicts else f"'{name}'"
 
     def runtime_type(self, type_: TypeRef) -> str:

@@ -124,9 +124,18 @@ class Imports:
             reference = self._upstream_reference(module.path, home, output)
             if self._mended and not home.package and self._would_break(module, home, reference):
                 # The path from the top of the package hides nothing, and importing it runs nothing.
-                reference = _absolute(self._layout.locator.import_name, home, output)
+                reference = self._from_the_top(module.path, home, output)
             self._references[key] = reference
         return reference
+
+    def _from_the_top(self, here: ModulePath, home: Home, output: bool) -> Reference:
+        name = self._layout.locator.import_name
+        reference = _absolute(name, home, output)
+        if not self._layout.dialect.relocatable:
+            return reference
+        return reference._replace(
+            line=f"from {'.' * (len(here) + 1)}_utilities import root_package as {name}"
+        )
 
     def _upstream_reference(self, here: ModulePath, home: Home, output: bool) -> Reference:
         layout = self._layout

@@ -7,6 +7,7 @@ from msgspec import Struct
 from sdkgen.codegen.spelling import scopes
 from sdkgen.codegen.spelling.naming import snake, title, unreserved
 from sdkgen.codegen.spelling.scopes import give_out, identifier, member_name, parameter_name, unmangled
+from sdkgen.dialects import Dialect
 from sdkgen.schema.model import Properties, Resource
 
 
@@ -37,7 +38,7 @@ class ResourceMembers(Struct, frozen=True):
     result_classes: dict[str, str]  # by method
 
 
-def resource_members(resource: Resource, is_custom: bool, mended: bool) -> ResourceMembers:
+def resource_members(resource: Resource, is_custom: bool, dialect: Dialect) -> ResourceMembers:
     inputs, state, outputs = (
         [prop.name for prop in group] for group in (resource.inputs, resource.state_inputs, resource.outputs)
     )
@@ -52,7 +53,7 @@ def resource_members(resource: Resource, is_custom: bool, mended: bool) -> Resou
     def by_method(names: Sequence[str]) -> dict[str, str]:
         return dict(zip(methods, names, strict=True))
 
-    if not mended:
+    if not dialect.mended:
         plain = by_property(upstream)
         keywords = by_property(
             [name + "_" if name in ("resource_name", "opts") else name for name in upstream]
@@ -67,6 +68,8 @@ def resource_members(resource: Resource, is_custom: bool, mended: bool) -> Resou
     reserved = scopes.RESOURCE_ATTRIBUTES | owned.difference(properties)
     if resource.component:
         reserved |= {"register_outputs"}
+    if dialect.runtime_names:
+        reserved |= _set_by_runtime(resource, is_custom, dialect)
     if is_custom and ("get" in map(member_name, outputs + methods)):
         reserved |= {"get"}
     in_class = [
@@ -84,3 +87,11 @@ def resource_members(resource: Resource, is_custom: bool, mended: bool) -> Resou
         methods=by_method(attributes[method_start:result_start]),
         result_classes=by_method(attributes[result_start:]),
     )
+
+
+def _set_by_runtime(resource: Resource, is_custom: bool, dialect: Dialect) -> set[str]:
+    """Attributes that a resource gets after its class's body has run, or only as one kind of resource."""
+    names = {"pulumi_type"} if dialect.type_tokens or dialect.pulumi_type_attribute else set()
+    if resource.component:
+        return names | {"_outputs_registered"}
+    return names if is_custom else names | {"package"}

@@ -11,6 +11,7 @@ from sdkgen.codegen.spelling.docstrings import IN_CLASS, IN_METHOD, entry, inden
 from sdkgen.codegen.spelling.imports import ENUMS, INPUTS, Reference
 from sdkgen.codegen.spelling.members import field_names
 from sdkgen.codegen.views.fields import Field, accessor_order, fields, required_first
+from sdkgen.codegen.views.sending import mark_fields
 from sdkgen.schema.model import ObjectType, Property
 
 
@@ -27,7 +28,7 @@ class ClassView(Struct, gc=False):
     init_docstring: str
     is_input: bool
     docstring: str = ""
-    twin: TypedDictView | None = None
+    twins: Sequence[TypedDictView] = ()
     warnings: str = "warnings"
     renamed: Sequence[Field] = ()  # those that a reader may look up under the wrong key
     hides_get: bool = False
@@ -66,11 +67,16 @@ def class_view(
     names: Sequence[str],
     shape: Shape,
     parameters: Sequence[str] = (),
+    token: str = "",
 ) -> ClassView:
-    """`properties` are in the class's order, which is required first."""
+    """`properties` are in the class's order, which is required first. `token` is an object type's."""
     is_input = shape is not Shape.OUTPUT
     speller = context.speller(shape, Position.CLASS, names)
-    views = fields(context, properties, names, speller, IN_METHOD, parameters)
+    # An `_output` form takes the same class as the plain form, so a bare class may hold Outputs.
+    taken = context.speller(shape, Position.PARAMETER, names, late=True) if is_input else None
+    views = fields(context, properties, names, speller, IN_METHOD, parameters, taken)
+    if is_input and context.dialect.conformed_inputs:
+        mark_fields(context, views, properties, shape, token)
     described = entries(
         context,
         properties,
@@ -91,13 +97,23 @@ def inputs_file(context: ModuleContext) -> TypesFile:
     for type_, shape in context.module.input_shapes:
         name = classes.inputs[type_.token, shape]
         properties, names = required_first(type_.properties, field_names(type_.properties, context.mended))
-        view = class_view(context, name, context.prose.lead(type_.description), properties, names, shape)
-        exports.append(name)
-        if twin := classes.dicts.get(name):
-            view.twin = _typed_dict(
-                context, twin, type_, properties, names, shape, IN_METHOD if guarded else IN_CLASS
+        lead = context.prose.lead(type_.description)
+        view = class_view(context, name, lead, properties, names, shape, token=type_.token)
+        twins = ((classes.dicts.get(name), False), (classes.late_dicts.get(type_.token), True))
+        view.twins = [
+            _typed_dict(
+                context,
+                twin,
+                type_,
+                properties,
+                names,
+                context.speller(shape, Position.DICT, names, late),
+                IN_METHOD if guarded else IN_CLASS,
             )
-            exports.append(twin)
+            for twin, late in twins
+            if twin
+        ]
+        exports += [name, *(twin.name for twin in view.twins)]
         views.append(view)
     return TypesFile(
         _prelude(context, context.module.input_types, views, output=False), exports, views, {}, guarded
@@ -110,10 +126,10 @@ def _typed_dict(
     type_: ObjectType,
     properties: Sequence[Property],
     names: Sequence[str],
-    shape: Shape,
+    speller: Speller,
     indent: str,
 ) -> TypedDictView:
-    prose, speller = context.prose, context.speller(shape, Position.DICT, names)
+    prose = context.prose
     items = [
         (
             item,

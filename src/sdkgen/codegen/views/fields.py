@@ -24,6 +24,8 @@ class Field(Struct, gc=False):
     parameter: str  # of the constructor
     accepts: str  # the parameter's annotation and default
     value: str  # what is stored: the parameter, or a constant
+    takes: str  # the setter's annotation
+    marks: Sequence[str] = ()  # the getter's decorators, which say how the field is sent
     default: str = ""
     notice: str = ""  # the literal that is logged for a deprecated input
     checked_type: str = ""  # what a result class passes to `isinstance`
@@ -37,21 +39,27 @@ def fields(
     speller: Speller,
     indent: str,
     parameters: Sequence[str] = (),
+    taken: Speller | None = None,
 ) -> list[Field]:
+    """`taken` spells what the constructor and the setters take, if that is more than a getter gives."""
     prose = context.prose
     views = []
     for prop, name, parameter in zip(properties, names, parameters or names, strict=True):
         required, optional = speller[prop.type] if prop.const is None else speller.of(prop)
+        annotation = required if prop.required else optional
+        if taken is not None:
+            required, optional = taken[prop.type] if prop.const is None else taken.of(prop)
         view = Field(
             name,
             "" if name == prop.name else _wire_literal(prop.name),
-            required if prop.required else optional,
+            annotation,
             indented(prose[prop.description], indent),
             "",
             not prop.required,
             parameter,
             required if prop.required else optional + " = None",
             parameter if prop.const is None else context.literals.scalar(prop.const),
+            required if prop.required else optional,
         )
         if prop.deprecation:
             message = context.deprecation(prop.deprecation)

@@ -13,6 +13,7 @@ from sdkgen.codegen.spelling.docstrings import DEFAULT_FUNCTION_LEAD, IN_CLASS, 
 from sdkgen.codegen.spelling.members import parameter_names
 from sdkgen.codegen.views.classes import entries
 from sdkgen.codegen.views.results import ResultClass, holds_objects, result_class, value_annotation
+from sdkgen.codegen.views.sending import call_preparation
 from sdkgen.schema.model import Function, MapOf, ObjectType, Property
 
 
@@ -29,6 +30,7 @@ class FunctionFile(Struct, frozen=True):
     exports: list[str]
     forms: list[Form]
     docstring: str
+    preparation: list[str]
     arguments: list[tuple[str, str]]  # the wire name's literal, the parameter
     token: str
     result: ResultClass | None
@@ -79,7 +81,10 @@ def function_file(context: ModuleContext, function: Function) -> FunctionFile:
     if function.has_plain_form or not dialect.output_only_functions:
         forms.append(form(names.plain, False, [speller[prop.type][1] for prop in inputs], plain_returns))
     if function.result:
-        annotations = [_output_parameter(context, speller[prop.type][not prop.required]) for prop in inputs]
+        late = context.speller(Shape.BARE, Position.KEYWORD, own, late=True)
+        annotations = [
+            _output_parameter(context, late.unwrapped(prop.type), prop.required) for prop in inputs
+        ]
         forms.append(form(names.output, True, annotations, f"pulumi.Output[{output_returns}]"))
 
     described = entries(context, inputs, parameters, speller, IN_CLASS, function.token)
@@ -108,6 +113,7 @@ def function_file(context: ModuleContext, function: Function) -> FunctionFile:
         exports=([result.name, awaitable] if result else []) + [form.name for form in forms],
         forms=forms,
         docstring=call_docstring(lead, described, IN_CLASS),
+        preparation=call_preparation(context, inputs, parameters, Shape.BARE),
         arguments=[(literals.string(prop.name), name) for prop, name in zip(inputs, parameters, strict=True)],
         token=literals.string(function.token),
         result=result,
@@ -141,7 +147,8 @@ def _in_order(function: Function, names: Sequence[str]) -> tuple[Sequence[Proper
     return [function.inputs[at] for at in order], [names[at] for at in order]
 
 
-def _output_parameter(context: ModuleContext, bare: str) -> str:
+def _output_parameter(context: ModuleContext, annotation: str, required: bool) -> str:
+    bare = annotation if required else f"Optional[{annotation}]"
     if bare == "Any":
         return "Optional[Any]"
     if context.dialect.optional_inside_input:

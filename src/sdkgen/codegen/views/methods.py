@@ -13,6 +13,7 @@ from sdkgen.codegen.views.classes import entries
 from sdkgen.codegen.views.fields import required_first
 from sdkgen.codegen.views.functions import call_docstring
 from sdkgen.codegen.views.results import ResultClass, holds_objects, result_class, value_annotation
+from sdkgen.codegen.views.sending import call_preparation
 from sdkgen.schema.model import Function, ObjectType, Property
 
 _PLAIN_VALUE = "res"
@@ -25,6 +26,7 @@ class Method(Struct, frozen=True):
     returns: str
     docstring: str
     notice: str
+    preparation: list[str]
     arguments: list[tuple[str, str]]  # the wire name's literal, the parameter
     token: str
     result: ResultClass | None
@@ -46,6 +48,7 @@ def method(
     """`in_class` are the names that the resource's class defines before this method."""
     inputs, names = required_first(function.inputs, field_names(function.inputs, context.mended))
     speller = context.speller(Shape.WRAPPED, Position.CLASS, in_class)
+    taken = context.speller(Shape.WRAPPED, Position.PARAMETER, in_class)
     outputs = context.speller(Shape.OUTPUT, Position.CLASS, in_class)
     py = context.globals(in_class)
 
@@ -73,7 +76,7 @@ def method(
     return Method(
         name=name,
         parameters=[
-            (parameter, speller[prop.type][0] if prop.required else speller[prop.type][1] + " = None")
+            (parameter, taken[prop.type][0] if prop.required else taken[prop.type][1] + " = None")
             for prop, parameter in zip(inputs, names, strict=True)
         ],
         align=IN_CLASS + " " * len(f"def {name}("),
@@ -82,6 +85,7 @@ def method(
             context.prose.filtered(function.description, function.token), described, IN_METHOD
         ),
         notice=message and literals.log_message(f"{name} is deprecated: {message}"),
+        preparation=call_preparation(context, inputs, names, Shape.WRAPPED),
         arguments=[
             (literals.string(prop.name), parameter) for prop, parameter in zip(inputs, names, strict=True)
         ],

@@ -16,7 +16,8 @@ from sdkgen.codegen.spelling.scopes import Globals
 from sdkgen.codegen.views.classes import ClassView, class_view, entries
 from sdkgen.codegen.views.fields import Field, accessor_order, fields, required_first
 from sdkgen.codegen.views.methods import Method, method
-from sdkgen.schema.model import ObjectType, Properties, Property, Resource
+from sdkgen.codegen.views.sending import conversion, is_secret, secrecy
+from sdkgen.schema.model import ObjectType, Primitive, Properties, Property, Resource
 
 
 class Keyword(Struct, frozen=True, gc=False):
@@ -26,6 +27,8 @@ class Keyword(Struct, frozen=True, gc=False):
     default: str = ""
     required: bool = False
     value: str = ""
+    conversion: str = ""  # a statement
+    secrecy: str = ""  # a statement, for `get`
 
 
 class Signature(Struct, frozen=True):
@@ -67,7 +70,7 @@ def resource_file(context: ModuleContext, resource: Resource) -> ResourceFile:
     is_provider = resource is context.package.provider
     is_custom = layout.is_custom(resource)
     names = context.module.classes.resources[resource.token]
-    members = resource_members(resource, is_custom, context.mended)
+    members = resource_members(resource, is_custom, context.dialect)
     title = token_name(resource.token)
 
     args_lead = f"The set of arguments for constructing a {names.resource} resource."
@@ -145,10 +148,12 @@ def _signature(
 ) -> Signature:
     speller = context.speller(Shape.WRAPPED, Position.KEYWORD)
     as_json = resource is context.package.provider
-    keywords = []
+    keywords, hidden = [], {names[prop.name] for prop in inputs}
     for prop in inputs:
         name = names[prop.name]
-        is_simple = prop.const is None and not prop.secret and not as_json
+        is_plain_scalar = type(prop.type) is Primitive and not prop.secret
+        secret = not is_plain_scalar and is_secret(context, prop, Shape.WRAPPED)
+        is_simple = prop.const is None and not secret and not as_json
         keywords.append(
             Keyword(
                 name,
@@ -156,7 +161,11 @@ def _signature(
                 members.attributes[prop.name],
                 context.default(prop) if prop.default is not None or prop.environment else "",
                 prop.required,
-                name if is_simple else _sent_value(context, prop, name, as_json),
+                name if is_simple else _sent_value(context, prop, name, as_json, secret),
+                ""
+                if is_plain_scalar
+                else conversion(context, prop, name, Shape.WRAPPED, hidden, not as_json),
+                secrecy(context, prop, name, Shape.WRAPPED) if secret else "",
             )
         )
     given = {prop.name for prop in inputs}
@@ -167,14 +176,14 @@ def _signature(
     )
 
 
-def _sent_value(context: ModuleContext, prop: Property, keyword: str, as_json: bool) -> str:
+def _sent_value(context: ModuleContext, prop: Property, keyword: str, as_json: bool, secret: bool) -> str:
     value = keyword if prop.const is None else context.literals.scalar(prop.const)
     is_known = prop.const is not None and context.mended  # Python warns of `'x' is None`
     if as_json and not travels_as_string(prop.type, context.dialect):
-        lift = "secret" if prop.secret else "from_input"
+        lift = "secret" if secret else "from_input"
         encoded = f"pulumi.Output.{lift}({value}).apply(pulumi.runtime.to_json)"
         return encoded if is_known else f"{encoded} if {value} is not None else None"
-    if prop.secret:
+    if secret:
         return ("" if is_known else f"None if {value} is None else ") + f"pulumi.Output.secret({value})"
     return value
 

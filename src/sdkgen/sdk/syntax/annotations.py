@@ -104,8 +104,8 @@ def _parse(text: str) -> TypeNode:
 
 
 def _union(members: list[TypeNode]) -> TypeNode:
-    # `Union['C', 'CDict']`, with or without `'outputs.C'`, is three spellings of one object type.
-    if 2 <= len(members) <= 3 and members[0].kind == "named" and members[1].name == members[0].name + "Dict":
+    # `Union['C', 'CDict', ...]` lists the spellings of one object type: `'outputs.C'`, `'CArgs'` and so on.
+    if len(members) >= 2 and members[0].kind == "named" and members[1].name == members[0].name + "Dict":
         return members[0]
     return TypeNode("union", items=tuple(members))
 

@@ -25,7 +25,7 @@ class SprinklerArgs:
                  tree_id: pulumi.Input[_builtins.str],
                  interval: pulumi.Input[Optional[Union['Interval', _builtins.int]]] = None,
                  litres_per_minute: pulumi.Input[Optional[_builtins.float]] = None,
-                 window: pulumi.Input[Optional[Sequence[pulumi.Input['WindowArgs']]]] = None):
+                 window: pulumi.Input[Optional[Sequence[pulumi.Input[Union['WindowArgs', 'WindowArgsDict']]]]] = None):
         """
         The set of arguments for constructing a Sprinkler resource.
 
@@ -89,7 +89,7 @@ class SprinklerArgs:
         return pulumi.get(self, "window")
 
     @window.setter
-    def window(self, value: pulumi.Input[Optional[Sequence[pulumi.Input['WindowArgs']]]]):
+    def window(self, value: pulumi.Input[Optional[Sequence[pulumi.Input[Union['WindowArgs', 'WindowArgsDict']]]]]):
         pulumi.set(self, "window", value)
 
 
