@@ -9,7 +9,8 @@ from packaging.utils import canonicalize_name
 from sdkgen.codegen.project.requirements import requirements
 from sdkgen.dialects import dialect_for
 from sdkgen.distribution.contents import entry_points
-from sdkgen.distribution.metadata import PLUGIN_FILE, Plugin, metadata_paths, read_distributions, read_plugin
+from sdkgen.distribution.metadata import Plugin, read_distributions, read_plugin
+from sdkgen.distribution.paths import PLUGIN_FILE, metadata_paths
 from sdkgen.distribution.versions import is_within, names_another_release
 from sdkgen.reproduce.regeneration import Regenerated
 from sdkgen.schema.model import Package

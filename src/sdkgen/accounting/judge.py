@@ -7,7 +7,8 @@ from sdkgen.accounting.notices import notices
 from sdkgen.accounting.packaging import absences, objections
 from sdkgen.accounting.result import Audit, AuditedFile
 from sdkgen.distribution.contents import hazard, is_metadata
-from sdkgen.distribution.metadata import PLUGIN_FILE, read_plugin
+from sdkgen.distribution.metadata import read_plugin
+from sdkgen.distribution.paths import PLUGIN_FILE
 from sdkgen.linediff import FileDiff, compare_file
 from sdkgen.recover.inventory import Inventory
 from sdkgen.reproduce.regeneration import (
@@ -25,9 +26,9 @@ from sdkgen.sources.sdks import open_sdk
 from sdkgen.support.errors import Problem
 from sdkgen.support.line_ends import has_windows_lines, with_unix_lines
 from sdkgen.tree import Tree
+from sdkgen.tree.base import PROJECT_FILES
 
 _PACKAGE_DATA = (PLUGIN_FILE, "py.typed")
-_PROJECT_FILES = ("pyproject.toml", "setup.py")
 _VERSION_LINE = re.compile(rb'^(  version|VERSION) = "[\w.+-]*"$', re.MULTILINE)  # builds fill it in
 
 
@@ -97,7 +98,7 @@ class _Judge:
         generated, detected = self._regenerated.generated, self._detected
         sources = {detected.folder + name: f"{generated.package_dir}/{name}" for name in _PACKAGE_DATA}
         if self._tree.kind == "sdist" and not self._regenerated.recovered:
-            sources |= {detected.project_folder + name: name for name in _PROJECT_FILES if name in generated}
+            sources |= {detected.project_folder + name: name for name in PROJECT_FILES if name in generated}
         yield from ((path, generated[source]) for path, source in sources.items() if path not in self._tree)
 
     def _by_content(self, path: str) -> AuditedFile:
@@ -121,7 +122,7 @@ class _Judge:
             plugin = read_plugin(self._tree[path])
             name = self._regenerated.package.name if self._regenerated else None
             return bool(plugin and name in (None, (plugin.parameters or plugin).name))
-        if path in self._sources and path.removeprefix(self._detected.project_folder) in _PROJECT_FILES:
+        if path in self._sources and path.removeprefix(self._detected.project_folder) in PROJECT_FILES:
             assert self._regenerated
             pair = comparable(self._tree[path], self._regenerated.generated[self._sources[path]])
             return len({_VERSION_LINE.sub(rb"\1", content, count=1) for content in pair}) == 1

@@ -7,7 +7,8 @@ from contextlib import suppress
 
 from sdkgen.accounting.result import NOTICE_TITLES, Notice, NoticeKind
 from sdkgen.distribution.contents import entry_points
-from sdkgen.distribution.metadata import PLUGIN_FILE, read_distributions
+from sdkgen.distribution.metadata import read_distributions
+from sdkgen.distribution.paths import PLUGIN_FILE, canonical_name, required_name
 from sdkgen.distribution.versions import names_another_release
 from sdkgen.recover.inventory import Inventory
 from sdkgen.sdk.detect import UTILITIES_FILE, Detected
@@ -46,14 +47,10 @@ def new_notices(old: Iterable[Notice], new: Iterable[Notice]) -> list[str]:
 
 def _subject(notice: Notice) -> tuple[str, str]:
     if notice.kind == "requirement":
-        return notice.kind, _plain(re.split(r"[^\w.-]", notice.value, maxsplit=1)[0])
+        return notice.kind, required_name(notice.value)
     if notice.kind in ("plugin", "base-provider"):
         return notice.kind, re.sub(r'(?<=[ "])v?\d+\.\d+\.\d+(?:[-+][\w.+-]+)?(?=[ ":]|$)', "", notice.value)
     return notice.kind, notice.value
-
-
-def _plain(distribution_name: str) -> str:
-    return re.sub(r"[-_.]+", "-", distribution_name).lower()
 
 
 def _declared(tree: Tree, detected: Detected) -> Iterator[Notice]:
@@ -69,7 +66,8 @@ def _declared(tree: Tree, detected: Detected) -> Iterator[Notice]:
     for version, path in ((own.version, plugin_path), (fixed_version, utilities_path)):
         if names_another_release(version, detected.distribution.version):
             yield Notice("plugin", f"{own.name} {version}".lstrip(), path)
-    if detected.distribution.name and _plain(detected.package) != _plain(detected.distribution.name):
+    name = detected.distribution.name
+    if name and canonical_name(detected.package) != canonical_name(name):
         yield Notice("package", detected.package, detected.folder + "__init__.py")
     for parameters in filter(None, (plugin.parameterization, plugin.extension_parameterization)):
         described = _base_provider(plugin.name, plugin.version, parameters.name, parameters.value)
@@ -103,5 +101,5 @@ def _in_code(inventory: Inventory) -> Iterator[Notice]:
 def _is_itself(kind: str, value: str, package: str) -> bool:
     """A package is named after its plugin. `pulumi-plugin.json` cannot vouch: it may be edited too."""
     if kind == "plugin":
-        return _plain(value) in (_plain(package), _plain(package).partition("-")[2])
+        return canonical_name(value) in (canonical_name(package), canonical_name(package).partition("-")[2])
     return kind == "import" and value == package

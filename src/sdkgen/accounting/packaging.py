@@ -4,7 +4,8 @@ import sys
 from collections.abc import Iterator, Mapping
 
 from sdkgen.distribution.contents import ABSENT, absent_from, read_record, record_mismatch, record_paths
-from sdkgen.distribution.metadata import has_malformed_headers, metadata_paths
+from sdkgen.distribution.metadata import has_malformed_headers
+from sdkgen.distribution.paths import metadata_paths
 from sdkgen.distribution.reasons import describe_oddity
 from sdkgen.distribution.zip_layout import ambiguities
 from sdkgen.sdk.detect import Detected

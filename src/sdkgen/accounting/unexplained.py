@@ -6,11 +6,11 @@ from functools import cache
 from sdkgen.accounting.judge import account_for
 from sdkgen.accounting.notices import new_notices, notices
 from sdkgen.accounting.result import AuditedFile
+from sdkgen.distribution.align import Aligned
 from sdkgen.linediff import FileDiff, Hunk, compare_file
 from sdkgen.recover.inventory import take_inventory
 from sdkgen.sdk.detect import detect
 from sdkgen.sources import Source
-from sdkgen.sources.align import Aligned
 from sdkgen.support.errors import SdkgenError
 
 

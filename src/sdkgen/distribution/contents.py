@@ -4,9 +4,9 @@ import re
 from binascii import b2a_base64
 from collections.abc import Mapping
 
+from sdkgen.distribution.paths import dist_info_paths, is_dist_info
 from sdkgen.tree import MODULE_SUFFIXES, Tree
 
-RECORD_PATH = re.compile(r"[^/]+\.dist-info/RECORD")
 ABSENT = "is listed in RECORD, and is missing"
 _ENTRY_POINTS = re.compile(r"[^/]+\.(?:dist|egg)-info/entry_points\.txt")
 _HAZARDS = {
@@ -26,12 +26,13 @@ _DESCRIPTIVE = (
     rf"|{_LEGAL}|(?:README|CHANGELOG)(?:\.(?:md|txt|rst))?|PKG-INFO|MANIFEST\.in|\.gitignore|\.gitattributes"
     r"|go\.mod|Pulumi\.yaml"
 )
+_UNHASHED = ("RECORD", "RECORD.jws", "RECORD.p7s")
 _INSTALLERS_FILES = ("INSTALLER", "REQUESTED", "direct_url.json")
 _WRITTEN_SETUP_CFG = rb"\[egg_info\]\s+tag_build = *\r?\ntag_date = 0\s*"
 
 
 def record_paths(tree: Mapping[str, bytes]) -> list[str]:
-    return [path for path in tree if path.endswith("RECORD") and RECORD_PATH.fullmatch(path)]
+    return dist_info_paths(tree, "RECORD")
 
 
 def read_record(source: bytes) -> dict[str, set[str]]:
@@ -50,7 +51,7 @@ def record_mismatch(
     path: str, record: Mapping[str, set[str]], tree: Mapping[str, bytes], sha256: bytes | None = None
 ) -> str:
     """What is wrong between a file and RECORD, if anything. Its `sha256` spares reading it again."""
-    if "/RECORD" in path and re.fullmatch(r"[^/]+\.dist-info/RECORD(?:\.jws|\.p7s)?", path):
+    if "/RECORD" in path and any(is_dist_info(path, name) for name in _UNHASHED):
         return ""
     if path not in record:
         return "is not listed in RECORD"

@@ -8,9 +8,8 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-PLUGIN_FILE = "pulumi-plugin.json"
-
-_METADATA = re.compile(r"[^/]+\.dist-info/METADATA")
+from sdkgen.distribution.paths import metadata_paths
+from sdkgen.tree.base import PYPROJECT, SETUP
 
 
 class Parameters(Struct, frozen=True, forbid_unknown_fields=True):
@@ -48,11 +47,6 @@ class Distribution(Struct, frozen=True, kw_only=True):
     version_in_setup: bool = False
 
 
-def canonical_name(requirement: str) -> str:
-    """The name that a requirement, or a bare name, starts with, as indexes compare it."""
-    return re.sub(r"[-_.]+", "-", re.split(r"[^\w.-]", requirement.strip(), maxsplit=1)[0]).lower()
-
-
 def read_plugin(source: bytes) -> Plugin | None:
     """None unless the file holds the known keys and no other."""
     try:
@@ -72,8 +66,8 @@ def read_distribution(tree: Mapping[str, bytes], folder: str = "") -> Distributi
 def read_distributions(tree: Mapping[str, bytes], folder: str = "") -> Iterator[Distribution]:
     """From each that can be read of the project files in `folder` and the built metadata."""
     readers = {
-        folder + "pyproject.toml": _from_pyproject,
-        folder + "setup.py": _from_setup,
+        folder + PYPROJECT: _from_pyproject,
+        folder + SETUP: _from_setup,
         **dict.fromkeys(metadata_paths(tree), _from_metadata),
     }
     for path, reader in readers.items():
@@ -83,11 +77,6 @@ def read_distributions(tree: Mapping[str, bytes], folder: str = "") -> Iterator[
                 yield msgspec.convert({**fields, "path": path}, Distribution)
             except (ValueError, SyntaxError, LookupError, TypeError, AttributeError, RecursionError):
                 continue  # not of a generated shape; an audit reports the file itself
-
-
-def metadata_paths(tree: Mapping[str, bytes]) -> list[str]:
-    built = [path for path in tree if path.endswith("METADATA") and _METADATA.fullmatch(path)]
-    return built + ["PKG-INFO"] * ("PKG-INFO" in tree)
 
 
 def has_malformed_headers(metadata: bytes) -> bool:

@@ -6,8 +6,10 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from sdkgen.distribution.paths import is_dist_info, role
 from sdkgen.linediff.files import has_too_many_lines
 from sdkgen.tree import Tree
+from sdkgen.tree.base import PKG_INFO
 from sdkgen.tree.limits import is_binary
 
 # git's rename rule: files are cut at each newline and after 64 bytes, and half the larger must be shared.
@@ -15,7 +17,6 @@ _PIECES = re.compile(rb"[^\n]{1,63}+[\s\S]?|\n")
 _LEAST_SIMILARITY = 0.5
 _LARGE_BINARY_BYTES = 1_000_000
 _MOST_CANDIDATES = 10_000
-_VERSIONED_FOLDER = re.compile(r"[^/]+\.(dist-info|data)/")
 
 
 class Pair(NamedTuple):
@@ -35,7 +36,7 @@ def pair_files(old: Tree, new: Tree, selected: Callable[[str], bool] | None = No
     similarity = _Similarity(old, new)
     # git tries every pair. Generated files are half boilerplate, so that would match strangers.
     by_size = old.size_hint, new.size_hint
-    for keys in ((_role,) * 2, (_below_top_folder,) * 2, (_file_name,) * 2, (_folder,) * 2, by_size):
+    for keys in ((role,) * 2, (_below_top_folder,) * 2, (_file_name,) * 2, (_folder,) * 2, by_size):
         scored = sorted((-similarity(*paths), *paths) for paths in _sharing(keys, removed, added))
         for score, old_path, new_path in scored:
             if -score >= _LEAST_SIMILARITY and old_path in removed and new_path in added:
@@ -46,32 +47,9 @@ def pair_files(old: Tree, new: Tree, selected: Callable[[str], bool] | None = No
     return sorted(pairs, key=_report_order)
 
 
-def moved_with_version(old_path: str, new_path: str) -> bool:
-    """Whether two paths differ only in the version that a wheel's own folder is named with."""
-    names = {distribution_of(path) for path in (old_path, new_path) if path != "PKG-INFO"}
-    return _role(old_path) == _role(new_path) and len(names) == 1
-
-
-def distribution_of(path: str) -> str:
-    """Of a path in a wheel's own folder. Builds differ in the case of the name, and keep or replace a dot."""
-    return path.partition("-")[0].lower().replace(".", "_")
-
-
 def _report_order(pair: Pair) -> tuple[bool, str, bool, str]:
-    role = _role(pair.path)
-    return role.startswith("/dist-info/"), role, pair.new_path is None, pair.path
-
-
-def _role(path: str) -> str:
-    """The path without the name and version of a wheel's own folders."""
-    match = _VERSIONED_FOLDER.match(path)
-    return (
-        f"/{match[1]}/{path[match.end() :]}"
-        if match
-        else "/dist-info/METADATA"
-        if path == "PKG-INFO"
-        else path
-    )
+    is_metadata = is_dist_info(pair.path) or pair.path == PKG_INFO
+    return is_metadata, role(pair.path), pair.new_path is None, pair.path
 
 
 def _sharing(

@@ -7,6 +7,7 @@ from enum import Enum
 from functools import cached_property
 from pathlib import Path
 
+from sdkgen.distribution.paths import is_package_on_disk
 from sdkgen.tree import Tree
 
 
@@ -95,5 +96,4 @@ class Disk(Tree):
         return sorted(paths), folders
 
     def _is_package(self, folder: os.DirEntry[str]) -> bool:
-        marker = os.path.join(folder.path, "pulumi-plugin.json")
-        return folder.name == self.package_dir or os.path.lexists(marker)
+        return folder.name == self.package_dir or is_package_on_disk(folder)

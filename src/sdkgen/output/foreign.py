@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from sdkgen.distribution.metadata import PLUGIN_FILE
+from sdkgen.distribution.paths import PLUGIN_FILE
 from sdkgen.output.disk import Disk, Entry
 from sdkgen.output.ownership import (
     PYPROJECT,

@@ -7,7 +7,8 @@ from functools import cached_property
 
 from sdkgen.codegen.options import Options
 from sdkgen.dialects import OWN_TOOL
-from sdkgen.distribution.metadata import PLUGIN_FILE, Distribution, read_distribution, read_plugin
+from sdkgen.distribution.metadata import Distribution, read_distribution, read_plugin
+from sdkgen.distribution.paths import PLUGIN_FILE
 from sdkgen.schema.model import Package
 from sdkgen.sdk.utilities import HEADER
 from sdkgen.support.line_ends import with_unix_lines

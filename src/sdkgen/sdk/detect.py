@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeAlias
 
 from sdkgen.dialects import EARLIER_OWN_RELEASES, OLDEST, OWN_TOOL, TRAITS, dialect_for, distinct_releases
-from sdkgen.distribution.metadata import PLUGIN_FILE, Distribution, Plugin, read_distribution, read_plugin
+from sdkgen.distribution.metadata import Distribution, Plugin, read_distribution, read_plugin
+from sdkgen.distribution.paths import PLUGIN_FILE, folder_name, package_folder
 from sdkgen.distribution.versions import to_semver
 from sdkgen.sdk import utilities
 from sdkgen.sdk.shape import UTILITIES_FILE as UTILITIES_FILE
@@ -112,16 +113,6 @@ def _pulumi_floors(requirements: tuple[str, ...]) -> set[str]:
     return {floor for line in requirements for floor in re.findall(r"^pulumi\b[^-_]*>=([0-9.]+)", line)}
 
 
-def package_folder(paths: Mapping[str, bytes]) -> str | None:
-    """The path of the SDK's package, as in `Detected.folder`."""
-    marks = Counter(
-        path[: path.rfind("/") + 1]
-        for path in paths
-        if path.rpartition("/")[2] in (UTILITIES_FILE, PLUGIN_FILE)
-    )
-    return min(marks, key=lambda folder: (-marks[folder], folder.count("/"), folder), default=None)
-
-
 def _parent(folder: str) -> str:
     return folder[: folder.rstrip("/").rfind("/") + 1]
 
@@ -203,6 +194,6 @@ def _keep(releases: tuple[str, ...], chosen: list[str]) -> tuple[str, ...]:
 def package_name(tree: Tree, folder: str) -> str:
     """The import name of the package in `folder`. If that is the whole tree, its root module tells."""
     if folder:
-        return folder.removeprefix(_parent(folder)).rstrip("/")
+        return folder_name(folder)
     match = re.search(rb"""(?:"fqn": "|lazy_import\(')(\w+)""", tree.get("__init__.py", b""))
     return match[1].decode() if match else ""

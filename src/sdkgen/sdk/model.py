@@ -20,10 +20,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple, TypeAlias
 
+from sdkgen.distribution.paths import package_folder
 from sdkgen.sdk import shape
 from sdkgen.sdk.bindings import MODULE_CLASS, Binding, absolute
 from sdkgen.sdk.declarations import Enum, Function, Member, ObjectClass, Resource, Unread
-from sdkgen.sdk.detect import package_folder, package_name
+from sdkgen.sdk.detect import package_name
 from sdkgen.sdk.files import ModuleFile, Place
 from sdkgen.sdk.handwritten import Class, Def
 from sdkgen.tree import Tree

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
+from sdkgen.distribution.paths import is_package_on_disk
 from sdkgen.schema.reading import SCHEMA_SUFFIXES, read_document
 from sdkgen.schema.scopes import ReferencedSchema
 from sdkgen.sources import is_requirement, is_sdk
@@ -69,7 +70,7 @@ def _candidates(source: str) -> Iterator[tuple[str, _Loader]]:
 
 
 def _is_sdk_folder(folder: Path) -> bool:
-    return (folder / "_utilities.py").exists() or any(folder.glob("*/_utilities.py"))
+    return any(map(is_package_on_disk, [folder, *folder.iterdir()]))
 
 
 def _load_schema(path: Path) -> ReferencedSchema:

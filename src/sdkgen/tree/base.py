@@ -5,6 +5,10 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 MODULE_SUFFIXES = (".py", ".pyi")
+# What tells a wheel, an sdist and a project. `distribution` knows what is in them.
+DIST_INFO = ".dist-info"
+PKG_INFO = "PKG-INFO"
+PROJECT_FILES = PYPROJECT, SETUP = "pyproject.toml", "setup.py"
 
 
 class Oddity(NamedTuple):

@@ -4,13 +4,12 @@ import os
 from collections.abc import Iterator
 
 from sdkgen.tree import limits
-from sdkgen.tree.base import Oddity, Tree
+from sdkgen.tree.base import PROJECT_FILES, Oddity, Tree
 
 _ALWAYS_SKIPPED = frozenset(
     {"__pycache__", ".git", ".hg", ".svn", ".DS_Store", "Thumbs.db", ".idea", ".vscode", ".eggs"}
     | {".mypy_cache", ".pytest_cache", ".ruff_cache", ".nox", ".tox", ".sdkgen-staging"}
 )
-_PROJECT_FILES = ("pyproject.toml", "setup.py")
 
 
 class FolderTree(Tree):
@@ -82,8 +81,8 @@ def _is_left_by_a_build(folder: os.DirEntry[str], siblings: set[str]) -> bool:
         return False
     if holds("pyvenv.cfg"):
         return True
-    if siblings.isdisjoint(_PROJECT_FILES):
+    if siblings.isdisjoint(PROJECT_FILES):
         return False
     # Providers' makefiles build in a copy of the project, in `bin`.
-    is_copy = folder.name == "bin" and holds(*_PROJECT_FILES)
+    is_copy = folder.name == "bin" and holds(*PROJECT_FILES)
     return is_copy or folder.name in ("build", "dist") or folder.name.endswith(".egg-info")

@@ -6,7 +6,7 @@ from typing import Generic, Literal, NamedTuple, TypeVar
 
 from sdkgen.support.errors import Problem, SdkgenError
 from sdkgen.tree import limits
-from sdkgen.tree.base import Oddity
+from sdkgen.tree.base import DIST_INFO, PKG_INFO, PROJECT_FILES, Oddity
 
 Handle = TypeVar("Handle")
 
@@ -52,11 +52,11 @@ def list_members(origin: str, entries: Iterable[Entry[Handle]]) -> Members[Handl
             files[path] = handle
 
     tops = {path.partition("/")[0] for path in files}
-    if any(top.endswith(".dist-info") for top in tops):
+    if any(top.endswith(DIST_INFO) for top in tops):
         return Members(files, oddities, "wheel")
     if len(tops) == 1:
         wrapper = tops.pop() + "/"
-        if any(wrapper + name in files for name in ("PKG-INFO", "pyproject.toml", "setup.py")):
+        if any(wrapper + name in files for name in (PKG_INFO, *PROJECT_FILES)):
             files = {path.removeprefix(wrapper): handle for path, handle in files.items()}
             oddities = [
                 odd if odd.kind == "escapes" else odd._replace(path=odd.path.removeprefix(wrapper))

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
+from sdkgen.distribution.align import Aligned
 from sdkgen.distribution.reasons import release_reasons
+from sdkgen.distribution.release import Release
 from sdkgen.linediff.selection import Selection
 from sdkgen.linediff.trees import Wanted, compare_trees
 from sdkgen.sources import Source
-from sdkgen.sources.align import Aligned
-from sdkgen.sources.release import Release
 from sdkgen.support.errors import Problem
 from sdkgen.tree import Tree
 from sdkgen.workflows.diff_result import Diff

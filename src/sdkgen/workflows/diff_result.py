@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from sdkgen.distribution.release import Release
 from sdkgen.linediff.results import FileDiff, Folded
-from sdkgen.sources.release import Release
 from sdkgen.support.errors import Problem
 
 if TYPE_CHECKING:

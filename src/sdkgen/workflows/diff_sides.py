@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from sdkgen.distribution.align import Aligned, align
+from sdkgen.distribution.release import Release, release_of
 from sdkgen.sources import Source, is_sdk, open_source
-from sdkgen.sources.align import Aligned, align
-from sdkgen.sources.release import Release, release_of
 from sdkgen.support.errors import Problem
 from sdkgen.tree import Tree
 

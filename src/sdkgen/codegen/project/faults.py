@@ -13,7 +13,7 @@ from sdkgen.codegen.project.requirements import (
 )
 from sdkgen.codegen.spelling.literals import literal_value, quoted, upstream_string
 from sdkgen.dialects import Dialect
-from sdkgen.distribution.metadata import canonical_name
+from sdkgen.distribution.paths import canonical_name, required_name
 from sdkgen.distribution.versions import to_python
 from sdkgen.schema.model import ObjectRef, ObjectType, Package
 from sdkgen.support.errors import Problem, SdkgenError
@@ -67,7 +67,7 @@ def upstream_faults(
 def _metadata_faults(
     package: Package, dialect: Dialect, declared: Distribution, imported: Collection[str]
 ) -> Iterator[str]:
-    required = set(map(canonical_name, declared.requirements))
+    required = set(map(required_name, declared.requirements))
     if missing := [
         name for name in imported_sdks(package, dialect, imported) if canonical_name(name) not in required
     ]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from sdkgen.codegen.plan.modules import Locator
 from sdkgen.codegen.spelling.naming import snake
 from sdkgen.dialects import Dialect, dialect_for
-from sdkgen.distribution.metadata import canonical_name
+from sdkgen.distribution.paths import required_name
 from sdkgen.distribution.versions import to_python
 from sdkgen.schema.model import Package
 from sdkgen.support.errors import Problem, SdkgenError
@@ -32,7 +32,7 @@ def requirements(package: Package, dialect: Dialect, imported: Collection[str] =
 
     def require(name: str, constraint: str) -> None:
         for other in list(constraints) if dialect.true_metadata else ():
-            if canonical_name(other) == canonical_name(name):
+            if required_name(other) == required_name(name):
                 del constraints[other]
         constraints[name] = constraint
 

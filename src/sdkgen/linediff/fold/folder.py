@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from sdkgen.distribution.paths import moved_with_version
 from sdkgen.linediff import engine
 from sdkgen.linediff.engine import Ranges
 from sdkgen.linediff.files import compare_file, count_lines, describe_file
@@ -13,7 +14,6 @@ from sdkgen.linediff.fold.hunks import print_hunks
 from sdkgen.linediff.fold.prose import Normaliser, Prose
 from sdkgen.linediff.fold.rules import RULES, Rule
 from sdkgen.linediff.fold.sides import Edits, Side
-from sdkgen.linediff.pairing import moved_with_version
 from sdkgen.linediff.results import FileDiff, Folded
 from sdkgen.sdk.syntax.strings import QUOTES, code_of
 from sdkgen.support.search import contains

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from sdkgen.distribution.contents import is_installers_line, read_record, record_mismatch, record_paths
+from sdkgen.distribution.paths import distribution_of
 from sdkgen.linediff.files import describe_file, hunk_range
-from sdkgen.linediff.pairing import Pair, distribution_of
+from sdkgen.linediff.pairing import Pair
 from sdkgen.linediff.results import FileDiff
 from sdkgen.tree import Tree
 

@@ -5,7 +5,9 @@ import re
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
+from sdkgen.distribution.paths import is_dist_info, metadata_paths
 from sdkgen.tree import Tree
+from sdkgen.tree.base import PKG_INFO
 from sdkgen.tree.view import TreeView
 
 _MADE_FOR_AN_SDIST = re.compile(r"PKG-INFO|setup\.cfg|(?:src/)?[^/]+\.egg-info/.*")
@@ -56,9 +58,9 @@ def align(old: Tree, new: Tree) -> Aligned:
 def _layout(tree: Tree) -> str:
     if "__init__.py" in tree:
         return "package"
-    if any(top.endswith(".dist-info") for top in _tops(tree)):
+    if any(map(is_dist_info, tree)):
         return "wheel"
-    return "sdist" if "PKG-INFO" in tree else "project"
+    return "sdist" if PKG_INFO in tree else "project"
 
 
 def _keeper(tree: Tree, layout: str, other: Tree, other_layout: str) -> Callable[[str], bool]:
@@ -67,12 +69,12 @@ def _keeper(tree: Tree, layout: str, other: Tree, other_layout: str) -> Callable
     packages = _packages(tree).difference(_NOT_SHIPPED)
 
     def keeps(path: str) -> bool:
-        top, _, below = path.partition("/")
+        top = path.partition("/")[0]
         if path in other:
             return True
-        if {layout, other_layout} == {"wheel", "sdist"} and (path == "PKG-INFO" or _is_metadata(top, below)):
+        if {layout, other_layout} == {"wheel", "sdist"} and metadata_paths([path]):
             return True
-        if top.endswith(".dist-info") or (layout == "sdist" and _MADE_FOR_AN_SDIST.fullmatch(path)):
+        if is_dist_info(path) or (layout == "sdist" and _MADE_FOR_AN_SDIST.fullmatch(path)):
             return False
         if layout == "wheel":
             return True  # all of it gets installed
@@ -87,14 +89,10 @@ def _keeper(tree: Tree, layout: str, other: Tree, other_layout: str) -> Callable
 
 def _same_metadata(sdist: Tree, wheel: Tree) -> set[str]:
     """Its two paths, if it is unchanged: that each kind has its own name for it is no change."""
-    if "PKG-INFO" not in sdist or "PKG-INFO" in wheel:
+    if PKG_INFO not in sdist or PKG_INFO in wheel:
         return set()
-    paths = (path for path in wheel if _is_metadata(*path.partition("/")[::2]))
-    return next(({"PKG-INFO", path} for path in paths if wheel[path] == sdist["PKG-INFO"]), set())
-
-
-def _is_metadata(top: str, below: str) -> bool:
-    return top.endswith(".dist-info") and below == "METADATA"
+    paths = metadata_paths(wheel)
+    return next(({PKG_INFO, path} for path in paths if wheel[path] == sdist[PKG_INFO]), set())
 
 
 def _tops(tree: Tree) -> set[str]:

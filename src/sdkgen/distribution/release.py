@@ -4,9 +4,10 @@ import os
 import re
 from typing import NamedTuple
 
+from sdkgen.distribution.paths import METADATA, canonical_name, metadata_paths
 from sdkgen.tree import Tree
+from sdkgen.tree.base import PKG_INFO, PROJECT_FILES
 
-_METADATA = re.compile(r"[^/]+\.dist-info/METADATA|PKG-INFO")
 _HEADER = r"(?m)^{}: *(\S+)"
 # Enough for a title, which is not worth a TOML parser's import or running setup.py.
 _PROJECT_FIELD = r"""(?mi)^(?:setup\(|\s*){} *= *["']([^"'\s]+)["']"""
@@ -22,18 +23,18 @@ class Release(NamedTuple):
 
 def release_of(tree: Tree) -> Release:
     """Read from the files and not from an archive's name, which browsers change."""
-    metadata = [path for path in tree if _METADATA.fullmatch(path)]
+    metadata = metadata_paths(tree)
     if len(metadata) == 1:
         name, version = (_first(_HEADER.format(field), tree, metadata) for field in ("Name", "Version"))
     else:
-        projects = [path for path in ("pyproject.toml", "setup.py") if path in tree]
+        projects = [path for path in PROJECT_FILES if path in tree]
         name, version = (
             _first(_PROJECT_FIELD.format(field), tree, projects) for field in ("name", "version")
         )
-    name = re.sub(r"[-_.]+", "-", name).lower()
+    name = canonical_name(name)
     if version and tree.kind == "wheel" and metadata and (tag := _wheel_tag(tree, metadata[0])):
         return Release(name, version, f"{version}__{tag}.whl")
-    if version and tree.kind == "sdist" and "PKG-INFO" in tree:
+    if version and tree.kind == "sdist" and PKG_INFO in tree:
         return Release(
             name, version, f"{version}.zip" if tree.origin.endswith(".zip") else f"{version}.tar.gz"
         )
@@ -48,6 +49,6 @@ def _first(pattern: str, tree: Tree, paths: list[str]) -> str:
 
 def _wheel_tag(tree: Tree, metadata: str) -> str:
     """`py2.py3-none-any`, as in the wheel's file name."""
-    wheel = tree.get(metadata.removesuffix("METADATA") + "WHEEL", b"").decode(errors="replace")
+    wheel = tree.get(metadata.removesuffix(METADATA) + "WHEEL", b"").decode(errors="replace")
     tags = re.findall(r"(?m)^Tag: *([^-\s]+)-([^-\s]+)-([^-\s]+)", wheel)
     return "-".join(".".join(dict.fromkeys(parts)) for parts in zip(*tags, strict=True))
