@@ -7,7 +7,7 @@ from support.reports import NEW, OLD, audit_full_of, changed, diff_full_of, upgr
 
 from sdkgen.report.audit_html import audit_html
 from sdkgen.report.diff_html import diff_html
-from sdkgen.workflows.diff_result import Diff
+from sdkgen.workflows.diff import Diff
 
 pytestmark = pytest.mark.browser
 

@@ -11,7 +11,7 @@ from sdkgen.report.audit_markdown import audit_markdown
 from sdkgen.report.diff_markdown import diff_markdown
 from sdkgen.report.markdown import code
 from sdkgen.report.wording import counted
-from sdkgen.workflows.diff_result import Diff
+from sdkgen.workflows.diff import Diff
 
 GITHUB_LIMIT = 65_536
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])

@@ -2,9 +2,10 @@
 
 from sdkgen.accounting.result import Audit, AuditedFile, Notice
 from sdkgen.api.results import ApiReport, Finding, NotCompared, Severity
+from sdkgen.distribution.release import Release
 from sdkgen.linediff import compare_file
 from sdkgen.linediff.results import Folded
-from sdkgen.workflows.diff_result import Diff, Release
+from sdkgen.workflows.diff import Diff
 
 OLD, NEW = Release("pulumi-acme", "1.0.0", "1.0.0"), Release("pulumi-acme", "2.0.0", "2.0.0")
 

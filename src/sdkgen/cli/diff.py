@@ -9,7 +9,7 @@ from sdkgen.cli.options import jobs_option, ref_option
 from sdkgen.cli.output import emit, format_for, is_terminal, output_options, wants_colour
 
 if TYPE_CHECKING:
-    from sdkgen.workflows.diff_result import Diff
+    from sdkgen.workflows.diff import Diff
 
 _FORMATS = ("text", "patch", "json", "markdown", "html")
 

@@ -7,7 +7,7 @@ from sdkgen.linediff.results import FileDiff
 from sdkgen.report.findings import HEADINGS
 from sdkgen.report.page import Packs, render_page
 from sdkgen.support import progress
-from sdkgen.workflows.diff_result import Diff
+from sdkgen.workflows.diff import Diff
 
 
 def diff_html(diff: Diff, start_folded: bool = True) -> str:

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from sdkgen.linediff.results import FileDiff
-from sdkgen.workflows.diff_result import Diff
+from sdkgen.workflows.diff import Diff
 
 FORMAT_VERSION = 1
 

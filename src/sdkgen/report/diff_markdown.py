@@ -7,7 +7,7 @@ from sdkgen.api.results import ApiReport, Finding, Severity
 from sdkgen.report.findings import HEADINGS, verdict
 from sdkgen.report.markdown import LIMIT, Section, code, document, file_row, hunks_section, prose
 from sdkgen.report.wording import counted
-from sdkgen.workflows.diff_result import Diff
+from sdkgen.workflows.diff import Diff
 
 _MOST_OPEN_ROWS = 25
 

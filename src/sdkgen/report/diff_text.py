@@ -9,7 +9,7 @@ from sdkgen.linediff.results import FileDiff, Folded, unusual_bytes
 from sdkgen.report.safe_text import printable
 from sdkgen.report.wording import counted, one_line
 from sdkgen.support.listing import first_few
-from sdkgen.workflows.diff_result import Diff
+from sdkgen.workflows.diff import Diff
 
 _LINE_COLOURS = {
     re.compile(rb"^@@.*", re.MULTILINE): "cyan",

@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from sdkgen.codegen.options import Options
 from sdkgen.dialects import OWN_TOOL, dialect_for
 from sdkgen.output.ownership import generator_of, implements_overlay, is_exported
 from sdkgen.schema.model import Package
@@ -15,6 +18,9 @@ class Generator(NamedTuple):
 
     dialect: str | None = None
     tool_name: str | None = None
+
+    def options(self, base: Options) -> Options:
+        return replace(base, dialect=dialect_for(*self), tool_name=self.tool_name or OWN_TOOL)
 
 
 class ExistingSdk:

@@ -14,6 +14,8 @@ from sdkgen.recover.document import Recovered, recover
 from sdkgen.recover.evidence import refined
 from sdkgen.recover.inventory import take_inventory
 from sdkgen.recover.repair import remove_values
+from sdkgen.reproduce.existing import Generator
+from sdkgen.reproduce.search import closest, probed
 from sdkgen.schema.bind import bind
 from sdkgen.schema.model import Package
 from sdkgen.sdk.detect import UTILITIES_FILE, Detected, predates_dialects
@@ -26,7 +28,6 @@ from sdkgen.support.errors import InvalidSchemaError, Problem, SdkgenError
 from sdkgen.support.line_ends import has_windows_lines
 from sdkgen.tree import MODULE_SUFFIXES, Tree
 
-_PROBED_FILES = 12
 _REPAIRS = 6
 _RECOVERING = "Recovering the schema"
 _ORIGIN = "the extracted schema"
@@ -94,20 +95,15 @@ class Regeneration:
     def best(self) -> Regenerated:
         """Markers cannot tell all releases apart, nor say which of two classes was edited. Trying can."""
         first, *others = self.detected.dialects
-        best = self._attempt(first)
-        for dialect in others:
-            if self._is_inexact(best) and self._might_mend(best, dialect):
-                best = min(best, self._attempt(dialect), key=lambda attempt: len(attempt.differing))
+        best = closest(others, self._attempt, _distance, self._might_mend, self._attempt(first))
         if best.wrong_modules and best.recovered and best.recovered.met_disagreement:
-            other = self._attempt(best.dialect, trust_outputs=True)
-            best = min(best, other, key=lambda attempt: len(attempt.differing))
+            best = min(best, self._attempt(best.dialect, trust_outputs=True), key=_distance)
         return best
 
-    def _is_inexact(self, attempt: Regenerated) -> bool:
-        return bool(attempt.differing if self.detected.own else attempt.wrong_modules)
-
-    def _might_mend(self, attempt: Regenerated, dialect: str | None) -> bool:
+    def _might_mend(self, dialect: str | None, attempt: Regenerated) -> bool:
         """Tries a few files, and spares recovering the schema again."""
+        if not self.detected.own and not attempt.wrong_modules:
+            return False
         if dialect_for(dialect).mended or dialect_for(attempt.dialect).mended:
             return True  # the same text may then stand for another schema
         try:
@@ -115,9 +111,9 @@ class Regeneration:
         except SdkgenError:
             return False
         sources = dict(self._pairs(generated))
-        probed = attempt.differing[:: len(attempt.differing) // _PROBED_FILES + 1]
         return any(
-            path not in sources or _compare(self._tree, path, generated[sources[path]])[0] for path in probed
+            path not in sources or _compare(self._tree, path, generated[sources[path]])[0]
+            for path in probed(attempt.differing)
         )
 
     def _attempt(self, dialect: str | None, *, trust_outputs: bool = False) -> Regenerated:
@@ -156,10 +152,9 @@ class Regeneration:
         )
 
     def _generate(self, package: Package, dialect: str | None) -> GeneratedSdk:
-        tool_name = self.detected.tool_name
         # An overlay's name is exported. Its content is withheld, so it cannot come back as generated.
         overlays = dict.fromkeys(self.overlays, b"")
-        options = Options(dialect=dialect_for(dialect, tool_name), tool_name=tool_name, overlays=overlays)
+        options = Generator(dialect, self.detected.tool_name).options(Options(overlays=overlays))
         return GeneratedSdk(package, options, verify=False)
 
     def _pairs(self, generated: GeneratedSdk) -> Iterator[tuple[str, str]]:
@@ -175,6 +170,10 @@ class Regeneration:
                     yield folder + inside, source
             elif folder and self._tree.kind != "wheel" and project + source in self._tree:
                 yield project + source, source
+
+
+def _distance(attempt: Regenerated) -> int:
+    return len(attempt.differing)
 
 
 def _compare_source(shared: tuple[Tree, Tree, dict[str, str]], source: str) -> tuple[bool, bytes]:

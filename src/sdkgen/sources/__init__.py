@@ -24,6 +24,10 @@ def open_source(argument: Source) -> Tree:
     return open_tree(download(os.fspath(argument)))
 
 
+def open_unless_schema(source: Source | Tree) -> Source | Tree:
+    return open_source(source) if not isinstance(source, Tree) and is_sdk(source) else source
+
+
 def is_requirement(argument: Source) -> bool:
     """Whether it is `name==version`. A file of that name wins."""
     return bool(_REQUIREMENT.fullmatch(os.fspath(argument))) and not os.path.lexists(argument)

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from sdkgen.dialects import EARLIER_OWN_RELEASES, OWN_TOOL, dialect_for, distinct_releases
 from sdkgen.linediff import FileDiff, compare_file
-from sdkgen.reproduce.candidates import workable
 from sdkgen.reproduce.drift import Comparison, Drift, Verdict
 from sdkgen.reproduce.existing import ExistingSdk, Generator
+from sdkgen.reproduce.search import workable
 from sdkgen.schema.model import Package
 from sdkgen.schema.reading import read_document
 from sdkgen.sources import is_sdk, open_source
@@ -144,7 +144,7 @@ def _best_attempt(
     best: _Attempt | None = None,
 ) -> _Attempt:
     """The first generator that leaves the least drift. Each is tried on a few files before all."""
-    for generator, made in workable(generators, comparison, required=not best):
+    for generator, made in workable(generators, lambda each: (each, comparison(each)), required=not best):
         if best and not _mends_some(made, best.drift):
             continue
         verdicts = made.verdicts(jobs)

@@ -2,22 +2,41 @@
 
 from collections.abc import Sequence
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from sdkgen.distribution.align import Aligned
+from sdkgen.distribution.align import Aligned, align
+from sdkgen.distribution.paths import folder_name, package_folder
 from sdkgen.distribution.reasons import release_reasons
-from sdkgen.distribution.release import Release
+from sdkgen.distribution.release import Release, release_of
+from sdkgen.linediff.results import FileDiff, Folded
 from sdkgen.linediff.selection import Selection
 from sdkgen.linediff.trees import Wanted, compare_trees
-from sdkgen.sources import Source
+from sdkgen.sources import Source, open_unless_schema
 from sdkgen.support.errors import Problem
 from sdkgen.tree import Tree
-from sdkgen.workflows.diff_result import Diff
-from sdkgen.workflows.diff_sides import open_sides
 
 if TYPE_CHECKING:
+    from sdkgen.api.results import ApiReport
     from sdkgen.codegen.markdown import Descriptions
     from sdkgen.linediff.fold import Folder
+
+
+class Diff(NamedTuple):
+    old: Release
+    new: Release
+    files: Sequence[FileDiff] | None  # what is left if `folded` is set; None if only the API was compared
+    folded: Sequence[Folded] | None = None
+    unfolded: Sequence[FileDiff] | None = None  # the plain diff beside a folded one, if both were asked for
+    api: "ApiReport | None" = None
+    reasons: Sequence[str] = ()  # why NEW is a potentially problematic release
+    unexplained: Sequence[FileDiff] | None = None  # the audit: new lines that the generator does not explain
+    left_out: Sequence[str] = ()  # packaging files that only one of two kinds of source has
+    warnings: Sequence[Problem] = ()
+
+    @property
+    def title(self) -> str:
+        new_name = "" if self.new.name == self.old.name else self.new.name
+        return " ".join(filter(None, (self.old.name, self.old.label, "→", new_name, self.new.label)))
 
 
 def diff(
@@ -46,8 +65,15 @@ def diff(
     - `api` compares what a program sees, without the findings that `ignore` names by rule or path.
     - `audit` finds the new lines that the generator does not explain.
     """
-    opened = open_sides(old, new, refs)
-    sides, warnings = opened.sides, opened.warnings
+    before, after = open_unless_schema(old), open_unless_schema(new)
+    warnings: list[Problem] = []
+    if isinstance(before, Tree) and isinstance(after, Tree):
+        sides = align(before, after)
+    else:
+        from sdkgen.reproduce.schema_side import render_sides
+
+        before, after, sides = render_sides(before, after, refs, warnings)
+    releases = release_of(before), release_of(after)
     selected = Selection(include, exclude) if include or exclude else None
     if selected and not any(map(selected, [*sides.old, *sides.new])):
         warnings.append(Problem("--include and --exclude leave no file to compare", warning=True))
@@ -55,14 +81,13 @@ def diff(
     fold = fold and lines
     wanted = Wanted(
         plain=lines and (unfolded or not fold),
-        folder=_folder(sides, opened.old, opened.new) if fold else None,
+        folder=_folder(sides, *releases) if fold else None,
         hunks=hunks,
         binary_patches=patch,
     )
     found = compare_trees(sides.old, sides.new, wanted, selected, jobs)
     result = Diff(
-        opened.old,
-        opened.new,
+        *releases,
         files=found.left if fold else found.plain if lines else None,
         folded=found.folded if fold else None,
         unfolded=found.plain if fold and unfolded else None,
@@ -91,8 +116,7 @@ def _in_whole(sides: Aligned, digests: dict[str, bytes]) -> dict[str, bytes]:
 def _folder(sides: Aligned, old: Release, new: Release) -> "Folder":
     from sdkgen.linediff.fold import Folder
 
-    plugins = (path for path in sides.new_whole if path.endswith("/pulumi-plugin.json"))
-    package = min(plugins, key=len, default="/").split("/")[-2]
+    package = folder_name(package_folder(sides.new_whole) or "")
     return Folder((old.version, new.version), package, _normalise)
 
 
