@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from sdkgen.distribution.paths import METADATA, canonical_name, metadata_paths
 from sdkgen.tree import Tree
-from sdkgen.tree.base import PKG_INFO, PROJECT_FILES
+from sdkgen.tree.base import PKG_INFO, PYPROJECT, SETUP
 
 _HEADER = r"(?m)^{}: *(\S+)"
 # Enough for a title, which is not worth a TOML parser's import or running setup.py.
-_PROJECT_FIELD = r"""(?mi)^(?:setup\(|\s*){} *= *["']([^"'\s]+)["']"""
+_PROJECT_FIELD = r"""(?mi)^(?:setup\(|[ \t]*){} *= *["']([^"'\s]+)["']"""
+# A table of pyproject.toml that describes the project, up to the next. Others have such keys too.
+_OWN_TABLE = r"(?ms)^[ \t]*\[ *(?:project|tool\.poetry) *\](.*?)(?=^[ \t]*\[|\Z)"
 
 
 class Release(NamedTuple):
@@ -25,12 +27,10 @@ def release_of(tree: Tree) -> Release:
     """Read from the files and not from an archive's name, which browsers change."""
     metadata = metadata_paths(tree)
     if len(metadata) == 1:
-        name, version = (_first(_HEADER.format(field), tree, metadata) for field in ("Name", "Version"))
+        pattern, texts = _HEADER, [_text(tree, metadata[0])]
     else:
-        projects = [path for path in PROJECT_FILES if path in tree]
-        name, version = (
-            _first(_PROJECT_FIELD.format(field), tree, projects) for field in ("name", "version")
-        )
+        pattern, texts = _PROJECT_FIELD, [*re.findall(_OWN_TABLE, _text(tree, PYPROJECT)), _text(tree, SETUP)]
+    name, version = (_first(pattern.format(field), texts) for field in ("Name", "Version"))
     name = canonical_name(name)
     if version and tree.kind == "wheel" and metadata and (tag := _wheel_tag(tree, metadata[0])):
         return Release(name, version, f"{version}__{tag}.whl")
@@ -42,13 +42,17 @@ def release_of(tree: Tree) -> Release:
     return Release(name, version, f"{version} ({origin})" if version not in ("", "0.0.0") else origin)
 
 
-def _first(pattern: str, tree: Tree, paths: list[str]) -> str:
-    matches = (re.search(pattern, tree[path].decode(errors="replace")) for path in paths)
+def _text(tree: Tree, path: str) -> str:
+    return tree.get(path, b"").decode(errors="replace").removeprefix("\ufeff")
+
+
+def _first(pattern: str, texts: list[str]) -> str:
+    matches = (re.search(pattern, text) for text in texts)
     return next((match[1] for match in matches if match), "")
 
 
 def _wheel_tag(tree: Tree, metadata: str) -> str:
     """`py2.py3-none-any`, as in the wheel's file name."""
-    wheel = tree.get(metadata.removesuffix(METADATA) + "WHEEL", b"").decode(errors="replace")
+    wheel = _text(tree, metadata.removesuffix(METADATA) + "WHEEL")
     tags = re.findall(r"(?m)^Tag: *([^-\s]+)-([^-\s]+)-([^-\s]+)", wheel)
     return "-".join(".".join(dict.fromkeys(parts)) for parts in zip(*tags, strict=True))
