@@ -8,7 +8,7 @@ from sdkgen.codegen.options import Options
 from sdkgen.dialects import OWN_TOOL, dialect_for
 from sdkgen.output.ownership import generator_of, implements_overlay, is_exported
 from sdkgen.schema.model import Package
-from sdkgen.sdk.detect import UTILITIES_FILE, Detected, detect
+from sdkgen.sdk.detect import Detected, detect, predates_dialects
 from sdkgen.tree import Tree
 from sdkgen.tree.view import TreeView
 
@@ -38,9 +38,7 @@ class ExistingSdk:
 
     @property
     def predates_dialects(self) -> bool:
-        """The oldest release that sdkgen reproduces taught `_utilities.py` local versions."""
-        support = self.tree.get(self.detected.folder + UTILITIES_FILE, b"") if self.detected else b""
-        return self.is_upstreams and b"get_semver_version(" in support and b".local" not in support
+        return self.detected is not None and self.is_upstreams and predates_dialects(self.tree, self.detected)
 
     @property
     def version(self) -> str | None:

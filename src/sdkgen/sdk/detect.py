@@ -98,9 +98,11 @@ def detect(tree: Tree) -> Detected | None:
 
 def predates_dialects(tree: Tree, detected: Detected) -> bool:
     """Whether its `_utilities.py`, or the oldest runtime that it allows, is from before the first dialect."""
-    revision = utilities.revision_of(tree.get(detected.folder + UTILITIES_FILE, b""))
-    if revision and revision.since != OLDEST:
+    support = tree.get(detected.folder + UTILITIES_FILE, b"")
+    if revision := utilities.revision_of(support):
         return revision.since < OLDEST
+    if b"get_semver_version(" in support and b".local" not in support:
+        return True  # the first dialect's taught it local versions
     oldest = _numbers(dialect_for(f"3.{OLDEST}").pulumi_floor)
     return any(_numbers(floor) < oldest for floor in _pulumi_floors(detected.distribution.requirements))
 
