@@ -44,10 +44,11 @@ def test_options_are_detected(options, wheel):
 
 
 @pytest.mark.parametrize("options", [{}, UPSTREAM], ids=["own", "dialect"])
-def test_drift_is_listed_and_the_printed_command_mends_it(options):
+def test_drift_is_listed_and_the_printed_command_mends_it(schema, options):
+    write_schema(schema, "index:Box", "net/v1:Rule", "index:Gone")
     sdk = generated(**options)
+    write_schema(schema)
     box = sdk / "pulumi_acme/box.py"
-    (sdk / "pulumi_acme/gone.py").write_bytes(box.read_bytes())
     box.write_text(box.read_text().replace("Boxes.", "Crates."))
     (sdk / "pulumi_acme/net/v1/rule.py").unlink()
     (sdk / "pulumi_acme/provider.py").write_text("replaced = True\n")

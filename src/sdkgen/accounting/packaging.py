@@ -4,13 +4,9 @@ import sys
 from collections.abc import Iterator, Mapping
 
 from sdkgen.distribution.contents import ABSENT, absent_from, read_record, record_mismatch, record_paths
-from sdkgen.distribution.metadata import has_malformed_headers
-from sdkgen.distribution.paths import metadata_paths
-from sdkgen.distribution.reasons import describe_oddity
-from sdkgen.distribution.zip_layout import ambiguities
+from sdkgen.distribution.storage import storage_faults
 from sdkgen.sdk.detect import Detected
 from sdkgen.tree import Tree
-from sdkgen.tree.zip import ZipTree
 
 # What runs when Python starts, what builds or installs an SDK, and what every SDK imports.
 _TAKEN_NAMES = sys.stdlib_module_names | {
@@ -26,12 +22,7 @@ def objections(tree: Tree, detected: Detected, digests: Mapping[str, bytes]) -> 
         for path in tree:
             if mismatch := record_mismatch(path, record, tree, digests.get(path)):
                 yield path, mismatch
-    yield from ((oddity.path, describe_oddity(oddity.kind)) for oddity in tree.oddities)
-    if isinstance(tree, ZipTree):
-        yield from ambiguities(tree.origin)
-    for path in metadata_paths(tree):
-        if has_malformed_headers(tree[path]):
-            yield path, "has headers that installers read differently"
+    yield from storage_faults(tree)
     index = detected.folder + "__init__.py"
     if tree.kind == "wheel" and detected.folder.count("/") != 1:
         yield index, "is not in a folder at the top of the wheel, so it installs as something else"

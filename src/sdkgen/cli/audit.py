@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from sdkgen.cli.options import jobs_option, ref_option
-from sdkgen.cli.output import emit, format_for, output_options, wants_colour
+from sdkgen.cli.output import emit, format_for, output_options, protect, wants_colour
 
 if TYPE_CHECKING:
     from sdkgen.accounting.result import Audit
@@ -49,6 +49,7 @@ def audit(
     from sdkgen.cli.terminal import show_problems
     from sdkgen.workflows.audit import audit
 
+    protect(output, sdk, schema, *refs)
     result = audit(sdk, schema=schema, refs=refs, jobs=jobs)
     show_problems(result.warnings)
     form = format_for(form, output, _FORMATS)

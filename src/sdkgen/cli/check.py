@@ -14,7 +14,8 @@ def check(**arguments: Any) -> None:
     """Fail if an SDK is not what its schema generates.
 
     SDK is a folder, a wheel, an sdist or name==version; nothing in it is changed. The version, dialect and
-    tool name are detected from it unless given. Exits with 1 if a file is edited, missing or stale.
+    tool name are detected from it unless given. Exits with 1 if a file is edited, missing or stale, or
+    if a wheel or sdist installs anything else.
     """
     from sdkgen.cli.output import emit, wants_colour
     from sdkgen.report.check import check_text

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from sdkgen.cli.options import jobs_option, ref_option
-from sdkgen.cli.output import emit, format_for, is_terminal, output_options, wants_colour
+from sdkgen.cli.output import emit, format_for, is_terminal, output_options, protect, wants_colour
 
 if TYPE_CHECKING:
     from sdkgen.workflows.diff import Diff
@@ -77,6 +77,7 @@ def diff(
     from sdkgen.support.errors import Problem
     from sdkgen.workflows.diff import diff
 
+    protect(output, old, new, *refs, _settings_file(config) if output else None)
     form = format_for(form, output, _FORMATS)
     is_patch, is_html = form == "patch", form == "html"
     judged = (api and not is_patch) or is_html or fail_on == "breaking"
@@ -118,10 +119,17 @@ def diff(
         raise SystemExit(1)
 
 
-def _ignored_in_settings(config: str | None) -> tuple[str, ...]:
-    from sdkgen.workflows.settings import find_settings, read_settings
+def _settings_file(config: str | None) -> str | None:
+    from sdkgen.workflows.settings import find_settings
 
-    return read_settings(find_settings() if config is None else config or None).api.ignore
+    path = find_settings() if config is None else config
+    return str(path) if path else None
+
+
+def _ignored_in_settings(config: str | None) -> tuple[str, ...]:
+    from sdkgen.workflows.settings import read_settings
+
+    return read_settings(_settings_file(config)).api.ignore
 
 
 def _report(

@@ -12,7 +12,9 @@ from sdkgen.cli.terminal import show_problems
     "--output", "--out", "-o", type=path_type, metavar="DIR", help="The folder that receives the project."
 )
 @click.option("--wheel", is_flag=True, help="Write a wheel into the folder, not a project.")
-@click.option("--force", is_flag=True, help="Replace files that sdkgen did not generate.")
+@click.option(
+    "--force", is_flag=True, help="Replace files that sdkgen did not generate, or that were edited."
+)
 @generation_options
 def generate(**arguments: Any) -> None:
     """Generate the Python SDK of a provider's schema.

@@ -44,6 +44,14 @@ def is_terminal(output: str | None = None) -> bool:
     return output is None and sys.stdout.isatty()
 
 
+def protect(output: str | None, *inputs: str | None) -> None:
+    """Stops the command, before it does any work, if `-o` names one of its inputs."""
+    if output is not None:
+        from sdkgen.support.inputs import protect_inputs
+
+        protect_inputs([output], list(filter(None, inputs)))
+
+
 def emit(chunks: Iterable[bytes | memoryview], output: str | None = None, *, pager: bool = True) -> None:
     """Writes UTF-8 whatever the locale. A reader that leaves early, as `head` does, is no error."""
     if output is not None:

@@ -24,7 +24,7 @@ _DESCRIPTIVE = (
     r"|[^/]+\.egg-info/(?:PKG-INFO|(?:SOURCES|dependency_links|requires|top_level|entry_points)\.txt"
     r"|(?:not-)?zip-safe)"
     rf"|{_LEGAL}|(?:README|CHANGELOG)(?:\.(?:md|txt|rst))?|PKG-INFO|MANIFEST\.in|\.gitignore|\.gitattributes"
-    r"|go\.mod|Pulumi\.yaml"
+    r"|go\.mod|Pulumi\.yaml|\.sdkgen/(?:\w+\.record|\.gitattributes)"
 )
 _UNHASHED = ("RECORD", "RECORD.jws", "RECORD.p7s")
 _INSTALLERS_FILES = ("INSTALLER", "REQUESTED", "direct_url.json")

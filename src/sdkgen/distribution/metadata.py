@@ -146,3 +146,14 @@ def _from_setup(text: str) -> dict[str, Any]:
         "requirements": given.get("install_requires", []),
         "version_in_setup": True,
     }
+
+
+def project_fields(declared: Distribution) -> list[str]:
+    """What a generated setup.py declares, by the names that these have in pyproject.toml."""
+    optional = {
+        "description": declared.summary,
+        "keywords": declared.keywords,
+        "license": declared.license,
+        "urls": declared.homepage or declared.repository,
+    }
+    return ["version", "readme", "requires-python", "dependencies", *filter(optional.get, optional)]

@@ -5,22 +5,23 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import NamedTuple
 
 from sdkgen.codegen.generated import GeneratedSdk
 from sdkgen.codegen.options import Options
 from sdkgen.codegen.sharing import map_files
+from sdkgen.output.decisions import Decision, Outcome, Run, decide
 from sdkgen.output.disk import Disk, Entry, folders_above
 from sdkgen.output.locking import claimed
+from sdkgen.output.pyproject import PYPROJECT
+from sdkgen.output.record import ATTRIBUTES, ATTRIBUTES_PATH, record_path, record_text
 from sdkgen.output.staging import Staging
 from sdkgen.schema.model import Package
 from sdkgen.support.errors import Problem, SdkgenError
-
-if TYPE_CHECKING:
-    from sdkgen.output.ownership import Ownership
-
-Outcome = Literal["created", "updated", "unchanged", "left", "refused"]
+from sdkgen.support.inputs import protect_inputs
+from sdkgen.tree.folder import BACKUP_FOLDER, RECORD_FOLDER
 
 
 class Changes(NamedTuple):
@@ -28,32 +29,37 @@ class Changes(NamedTuple):
     updated: list[str]
     unchanged: list[str]
     removed: list[str]
+    backups: dict[str, str]
     warnings: list[Problem]
 
 
-class _Run(NamedTuple):
-    sdk: GeneratedSdk
-    disk: Disk
-    staging: Staging
-    ownership: "Ownership | None"  # None if the folder is empty
-    leaving: frozenset[str]  # stale paths in lower case
-    force: bool
-
-
 def write_project(
-    sdk: GeneratedSdk, package: Package, options: Options, folder: Path, *, force: bool, jobs: int | None
+    sdk: GeneratedSdk,
+    package: Package,
+    options: Options,
+    folder: Path,
+    *,
+    inputs: list[str],
+    force: bool,
+    jobs: int | None,
 ) -> Changes:
-    folders = _folders_of(sdk, package.origin)
+    """`inputs` are the files that the SDK was made from, which are never changed."""
+    folders = _folders_of(sdk, package.origin) | {RECORD_FOLDER}
     try:
         with claimed(folder):
             disk = Disk(folder, sdk.package_dir)
             staging = Staging(disk)
             staging.clear()
             try:
-                ownership = _ownership(disk, package, sdk.package_dir, options)
+                ownership = None
+                if os.listdir(disk.origin):
+                    from sdkgen.output.ownership import Ownership
+
+                    ownership = Ownership(disk, disk, package, sdk.package_dir, options)
                 stale = ownership.stale(sdk) if ownership else []
-                run = _Run(sdk, disk, staging, ownership, frozenset(map(str.casefold, stale)), force)
-                return _write(run, package, folders, stale, jobs)
+                leaving = frozenset(map(str.casefold, stale))
+                run = Run(sdk, options, disk, ownership, leaving, inputs, force)
+                return _write(run, staging, package, folders, stale, jobs)
             finally:
                 with suppress(OSError):  # the next run clears what is left
                     staging.clear()
@@ -61,59 +67,78 @@ def write_project(
         raise _cannot_write(error, str(error.filename or folder)) from None
 
 
-def _ownership(disk: Disk, package: Package, package_dir: str, options: Options) -> "Ownership | None":
-    if not os.listdir(disk.origin):
-        return None
-    from sdkgen.output.ownership import Ownership
-
-    return Ownership(disk, package, package_dir, options)
-
-
-def _write(run: _Run, package: Package, folders: set[str], stale: list[str], jobs: int | None) -> Changes:
-    outcomes = map_files(_stage, run, run.sdk, run.sdk, jobs=jobs, label="Writing")
+def _write(
+    run: Run, staging: Staging, package: Package, folders: set[str], stale: list[str], jobs: int | None
+) -> Changes:
+    disk = run.disk
+    decisions = map_files(_stage, (run, staging), run.sdk, run.sdk, jobs=jobs, label="Writing")
+    if PYPROJECT not in decisions and disk.entry(PYPROJECT) is Entry.FILE:
+        decisions[PYPROJECT] = _stage((run, staging), PYPROJECT)
     by_outcome: defaultdict[Outcome, list[str]] = defaultdict(list)
-    for path, outcome in sorted(outcomes.items()):
-        by_outcome[outcome].append(path)
-    in_the_way = [path for path in folders if run.disk.folder_entry(path) not in (Entry.FOLDER, Entry.ABSENT)]
-    if refused := by_outcome["refused"] + ([] if run.force else in_the_way):
+    for path, decision in sorted(decisions.items()):
+        by_outcome[decision.outcome].append(path)
+    removed = sorted(stale + by_outcome["removed"])
+    doubtful = [path for path, decision in decisions.items() if decision.needs_backup]
+    protect_inputs(map(disk.location, by_outcome["updated"] + removed), run.inputs)
+
+    backups = {path: _backup_path(disk, path) for path in doubtful}
+    folders = folders.union(*map(folders_above, backups.values()))
+    in_the_way = [path for path in folders if disk.folder_entry(path) not in (Entry.FOLDER, Entry.ABSENT)]
+    refused = by_outcome["refused"] + ([] if run.force else in_the_way)
+    if disk.entry(record_path(run.sdk.package_dir)) is Entry.FOLDER:
+        refused.append(record_path(run.sdk.package_dir))
+    if refused:
         from sdkgen.output.foreign import refusals
 
-        raise SdkgenError(*refusals(sorted(refused), run.disk))
-    warnings = []
-    if run.ownership:
-        from sdkgen.output.foreign import leftovers
+        reasons = {path: decision.remark for path, decision in decisions.items()}
+        raise SdkgenError(*refusals(sorted(refused), reasons, disk))
 
-        warnings = leftovers(set(run.disk).difference(run.sdk, stale), run.disk, package)
-    run.staging.commit(by_outcome["created"] + by_outcome["updated"], stale)
-    return Changes(by_outcome["created"], by_outcome["updated"], by_outcome["unchanged"], stale, warnings)
+    lines = [line for decision in decisions.values() for line in decision.record_lines]
+    warnings, old_records = [], []
+    if ownership := run.ownership:
+        from sdkgen.output.foreign import doubts, leftovers
+
+        copies = ownership.unwanted_copies([*run.sdk, *removed])
+        lines += copies.values()
+        warnings = doubts(decisions, backups, disk)
+        warnings += leftovers(ownership.unwanted([*run.sdk, *removed]), copies, disk, package)
+        if ownership.former_package and disk.entry(record_path(ownership.former_package)) is Entry.FILE:
+            old_records.append(record_path(ownership.former_package))
+    beside = {backup: disk[path] for path, backup in backups.items()} | _record_files(run, lines)
+    for path, content in beside.items():
+        staging.write(path, content)
+    staging.commit([*by_outcome["created"], *by_outcome["updated"], *beside], removed + old_records)
+    return Changes(
+        by_outcome["created"], by_outcome["updated"], by_outcome["unchanged"], removed, backups, warnings
+    )
 
 
-def _stage(run: _Run, path: str) -> Outcome:
+def _stage(work: tuple[Run, Staging], path: str) -> Decision:
     """Renders one file, and sets it aside if it is to be written."""
+    run, staging = work
     try:
-        content = run.sdk[path]
-        outcome = _outcome(run, path, content)
-        if outcome in ("created", "updated"):
-            run.staging.write(path, content)
-        return outcome
+        decision, content = decide(run, path)
+        if decision.outcome in ("created", "updated"):
+            staging.write(path, content)
+        return decision
     except OSError as error:
         raise _cannot_write(error, run.disk.location(path)) from None
 
 
-def _outcome(run: _Run, path: str, content: bytes) -> Outcome:
-    entry = run.disk.entry(path)
-    if entry is Entry.ABSENT or run.ownership is None:
-        return "created"
-    if entry is Entry.FILE:
-        present = run.disk[path]
-        # Where case does not count, this may be a stale file that is about to go.
-        if present == content and path.casefold() not in run.leaving:
-            return "unchanged"
-        if run.ownership.owns(path, present):
-            return "updated"
-    if run.ownership.yields_to_user(path):
-        return "left"
-    return "updated" if run.force and entry is not Entry.FOLDER else "refused"
+def _backup_path(disk: Disk, path: str) -> str:
+    """An earlier backup is never replaced."""
+    names = (f"{BACKUP_FOLDER}/{path}" + (f".{number}" if number else "") for number in count())
+    return next(name for name in names if disk.entry(name) is Entry.ABSENT)
+
+
+def _record_files(run: Run, lines: list[str]) -> dict[str, bytes]:
+    """Those that need writing."""
+    path, text = record_path(run.sdk.package_dir), record_text(lines)
+    files = {} if run.disk.get(path) == text else {path: text}
+    is_crlf = run.disk.get(ATTRIBUTES_PATH) == ATTRIBUTES.replace(b"\n", b"\r\n")
+    if is_crlf or run.disk.entry(ATTRIBUTES_PATH) is Entry.ABSENT:
+        files[ATTRIBUTES_PATH] = ATTRIBUTES
+    return files
 
 
 def _folders_of(paths: Iterable[str], origin: str) -> set[str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from sdkgen.output.disk import Disk, Entry, folders_above
+from sdkgen.tree.folder import BACKUP_FOLDER, RECORD_FOLDER
 
 STAGING_FOLDER = ".sdkgen-staging"  # inside the output folder, so that a move is a rename
 
@@ -29,6 +30,7 @@ class Staging:
         # A new folder moves in whole.
         moves = sorted({self._topmost_new(path) for path in written}, key=self._turn)
         steps = [(path, False) for path in removed] + [(path, True) for path in moves]
+        steps.sort(key=lambda step: _stage_of(step[0]))
         if steps:
             os.makedirs(self._backup(""), exist_ok=True)
         begun = 0
@@ -63,14 +65,13 @@ class Staging:
             path = parent
         return path
 
-    def _turn(self, path: str) -> tuple[bool, bool, bool, str]:
+    def _turn(self, path: str) -> tuple[bool, bool, str]:
         """An order in which, should the run be killed, each file can still be told to be ours.
 
-        The README is known by its copy in the package, data by the code beside it, and a renamed
-        package by the old project file.
+        Without a record, data is known by the code beside it, and a renamed package by the old project file.
         """
         is_project_file = "/" not in path and os.path.isfile(self._staged(path))
-        return path != "README.md", is_project_file, not path.endswith(".py"), path
+        return is_project_file, not path.endswith(".py"), path
 
     def _step(self, path: str, arrives: bool, backup: str) -> None:
         target, staged = self._disk.location(path), self._staged(path)
@@ -104,6 +105,11 @@ class Staging:
                 ):
                     _remove_tree(os.path.join(location, "__pycache__"))
                 os.rmdir(location)
+
+
+def _stage_of(path: str) -> int:
+    """A backup is in place before its original goes, and the record changes after all that it describes."""
+    return {BACKUP_FOLDER: 0, RECORD_FOLDER: 2}.get(path.partition("/")[0], 1)
 
 
 def _remove_tree(location: str) -> None:

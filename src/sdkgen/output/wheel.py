@@ -21,10 +21,12 @@ from sdkgen.codegen.project.distribution import UNSTAMPED_VERSION, distribution
 from sdkgen.codegen.project.metadata import core_metadata
 from sdkgen.codegen.rendering import render
 from sdkgen.codegen.sharing import map_files
+from sdkgen.distribution.contents import read_record, record_mismatch
 from sdkgen.distribution.versions import as_built, to_python
 from sdkgen.schema.model import Package
 from sdkgen.support.atomic import replace_file
 from sdkgen.support.errors import Problem, SdkgenError
+from sdkgen.support.inputs import protect_inputs
 from sdkgen.tree import MODULE_SUFFIXES, open_tree
 
 _LEVEL = 5
@@ -41,7 +43,14 @@ class _Member(NamedTuple):
 
 
 def write_wheel(
-    sdk: GeneratedSdk, package: Package, options: Options, folder: Path, *, force: bool, jobs: int | None
+    sdk: GeneratedSdk,
+    package: Package,
+    options: Options,
+    folder: Path,
+    *,
+    inputs: list[str],
+    force: bool,
+    jobs: int | None,
 ) -> Path:
     """Writes the wheel into `folder` and returns its path. `SOURCE_DATE_EPOCH` dates its files."""
     timestamp = _timestamp()
@@ -50,9 +59,7 @@ def write_wheel(
     declared = replace(distribution(package, options, sdk.package_dir, sdk.imported), version=version)
     stem = re.sub(r"[-_.]+", "_", declared.name).lower() + "-" + version
     target = folder / f"{stem}-py3-none-any.whl"
-    if not force and os.path.lexists(target) and not _is_ours(target, f"{stem}.dist-info/WHEEL"):
-        hint = "move it away, or pass --force to replace it"
-        raise SdkgenError(Problem("a file that sdkgen did not generate is in the way", str(target), hint))
+    protect_inputs([os.fspath(target)], inputs)
     dist_info = {
         f"{stem}.dist-info/METADATA": core_metadata(declared, package).encode(),
         f"{stem}.dist-info/WHEEL": render("project/wheel.jinja").encode(),
@@ -61,14 +68,30 @@ def write_wheel(
     members = _package_members(sdk, declared.data_files, jobs)
     members += (_pack(dist_info, path) for path in dist_info)
     members.append(_record(members, f"{stem}.dist-info/RECORD"))
-    _write(target, _archive(members, timestamp))
+    content = _archive(members, timestamp)
+    is_same = target.is_file() and target.stat().st_size == len(content) and target.read_bytes() == content
+    if os.path.lexists(target) and not (force or is_same or is_ours(target, f"{stem}.dist-info")):
+        hint = "move it away, or pass --force to replace it"
+        raise SdkgenError(Problem("a file that sdkgen did not generate is in the way", str(target), hint))
+    _write(target, content)
     return target
 
 
-def _is_ours(wheel: Path, description: str) -> bool:
+def is_ours(wheel: Path, dist_info: str) -> bool:
+    """Whether sdkgen wrote it, and no file was added or changed since."""
     try:
-        return b"\nGenerator: sdkgen\n" in open_tree(wheel).get(description, b"")
-    except SdkgenError:
+        tree = open_tree(wheel)
+        if b"\nGenerator: sdkgen\n" not in tree.get(f"{dist_info}/WHEEL", b""):
+            return False
+        # A tool that repacks a wheel writes a true RECORD, but gives the files dates and modes of its own.
+        with zipfile.ZipFile(wheel) as archive:
+            members = archive.infolist()
+        stamps = {(member.date_time, member.external_attr) for member in members}
+        if tree.oddities or stamps != {(members[0].date_time, _REGULAR_FILE << 16)}:
+            return False
+        record = read_record(tree.get(f"{dist_info}/RECORD", b""))
+        return not any(record_mismatch(path, record, tree) for path in tree)
+    except (SdkgenError, zipfile.BadZipFile, IsADirectoryError):
         return False
 
 

@@ -18,6 +18,8 @@ def check_text(result: Checked, colour: bool = False) -> str:
     lines = [one_line(note) for note in _notes(result)]
     if result.ok:
         verdict = f"{result.sdk} is what {result.schema} generates ({counted(result.compared, 'file')})"
+        if others := len(result.overlays) + len(result.hand_written):
+            verdict += f", beside {counted(others, 'hand-written module')}"
         return "\n".join([*lines, one_line(verdict)])
     verdict = f"{result.sdk} differs from {result.schema} in {counted(len(result.drift), 'file')}"
     lines.append(one_line(f"{verdict}: {result.cause}" if result.cause else verdict))

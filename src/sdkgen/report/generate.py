@@ -1,6 +1,6 @@
-"""What `generate` did, in a line."""
+"""What `generate` did, in a line, and a line for each file that it removed."""
 
-from sdkgen.report.safe_text import printable
+from sdkgen.report.wording import one_line
 from sdkgen.workflows.generate import Generated
 
 
@@ -12,4 +12,7 @@ def generated_text(result: Generated) -> str:
         "unchanged": result.unchanged,
     }
     summary = ", ".join(f"{len(paths)} {verb}" for verb, paths in counts.items() if paths)
-    return printable(f"{result.package} in {result.path}: {summary}" if summary else str(result.path))
+    lines = [f"{result.package} in {result.path}: {summary}" if summary else str(result.path)]
+    lines += [f"  removed {path}" for path in result.removed]
+    lines += [f"  backed up {path} as {backup}" for path, backup in result.backups.items()]
+    return "\n".join(map(one_line, lines))

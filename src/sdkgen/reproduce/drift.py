@@ -1,19 +1,18 @@
 """Compares an existing SDK with a generated one, file by file."""
 
 from collections.abc import Iterable
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from sdkgen.codegen.generated import GeneratedSdk
 from sdkgen.codegen.options import Options
 from sdkgen.codegen.sharing import map_files
 from sdkgen.distribution.metadata import Distribution, read_distribution
-from sdkgen.output.ownership import (
-    PYPROJECT,
-    README,
-    SETUP,
-    Ownership,
-    generator_of,
-)
+from sdkgen.output.disk import Disk
+from sdkgen.output.ownership import README, SETUP, Ownership, generator_of, implements_overlay
+from sdkgen.output.pyproject import PYPROJECT, Merge, dotted
 from sdkgen.reproduce.existing import ExistingSdk
 from sdkgen.schema.model import Package
 from sdkgen.sdk import utilities
@@ -22,7 +21,7 @@ from sdkgen.support.errors import Problem
 from sdkgen.support.line_ends import with_unix_lines
 from sdkgen.tree import MODULE_SUFFIXES
 
-Status = Literal["edited", "missing", "stale"]
+Status = Literal["edited", "missing", "stale", "extra"]
 Verdict = Literal["same", "line ends", "edited", "missing"]
 
 
@@ -47,7 +46,9 @@ class Comparison:
         self.options = options
         self._existing = existing
         self._prefix = self.sdk.package_dir + "/"
-        self._ownership = Ownership(self.files, package, self.sdk.package_dir, options)
+        root = Path(existing.tree.origin, ".." if existing.is_bare_package else existing.project_prefix)
+        records = Disk(root, self.sdk.package_dir) if existing.tree.kind == "folder" else {}
+        self._ownership = Ownership(self.files, records, package, self.sdk.package_dir, options)
 
     def verdicts(self, jobs: int | None, paths: Iterable[str] | None = None) -> dict[str, Verdict]:
         """Of `paths`, by default all generated files that this kind of SDK should hold."""
@@ -59,7 +60,35 @@ class Comparison:
         found += [self._edited(path) for path, verdict in verdicts.items() if verdict == "edited"]
         stale = self._ownership.stale(self.sdk)
         found += [Drift(path, "stale") for path in stale if self._may_hold(path) or "/" in path]
+        found += self._stale_and_kept(self._ownership.unwanted([*self.sdk, *stale]))
+        if PYPROJECT not in self.sdk and self._may_hold(PYPROJECT) and self._merge and self._merge.changed:
+            found.append(Drift(PYPROJECT, "stale"))
         return sorted(found + self.compare_requirements()[0])
+
+    def expected(self, path: str) -> bytes:
+        """What `generate` would leave at `path`."""
+        if path == PYPROJECT and self._merge:
+            with suppress(ValueError):
+                return self._merge.content()
+        return self.sdk[path]
+
+    def _stale_and_kept(self, others: Iterable[str]) -> list[Drift]:
+        if self.files.kind == "folder":
+            remark = "generate keeps it: delete it, or take its header off"
+            return [Drift(path, "stale", remark) for path in self._ownership.seemingly_stale(others)]
+        # A new build leaves out whatever has the header, so no more proof is needed.
+        return [
+            Drift(path, "stale")
+            for path in others
+            if "/" in path and self._ownership.has_our_header(self.files[path])
+            if not implements_overlay(self.files[path], self.package)
+        ]
+
+    @cached_property
+    def _merge(self) -> Merge | None:
+        with suppress(ValueError):
+            return self._ownership.merged_pyproject(self.sdk) if PYPROJECT in self.files else None
+        return None
 
     def hand_written(self, drift: list[Drift]) -> list[str]:
         """The modules in the package that the schema has nothing to do with."""
@@ -95,7 +124,9 @@ class Comparison:
         is_accepted = self._accepts_earlier and utilities.is_earlier_form(unix, generated)
         if unix == wanted or is_accepted or self._is_upstreams_utilities(path, unix, generated):
             return "same" if unix == present else "line ends"
-        if self._ownership.yields_to_user(path) and not self._ownership.owns(path, present):
+        if path == PYPROJECT and self._merge:
+            return "edited" if self._merge.changed or self._merge.doubtful else "same"
+        if self._ownership.yields_to_user(path) and self._ownership.needs_force(path, present):
             return "same"
         return "edited"
 
@@ -122,7 +153,10 @@ class Comparison:
             remark = "upstream's, but for other options" if known else "not a known revision of upstream's"
         elif path == self._prefix + UTILITIES_FILE and self._existing.earlier_own:
             remark = f"written by {self._existing.earlier_own}"
-        return Drift(path, "edited", remark, not self._ownership.owns(path, present))
+        elif path == PYPROJECT and self._merge and not self._merge.changed:
+            remark = f"the schema gives no {', '.join(map(dotted, self._merge.doubtful))}"
+        is_foreign = not self._merge if path == PYPROJECT else self._ownership.needs_force(path, present)
+        return Drift(path, "edited", remark, is_foreign)
 
     def compare_requirements(self) -> tuple[list[Drift], list[Problem]]:
         """A wheel has no project file to compare, but its metadata says what that required.
@@ -156,5 +190,7 @@ def _requirements(distribution: Distribution) -> dict[str, str]:
             lines[line] = line
         else:
             requirement.name = canonicalize_name(requirement.name)
-            lines[requirement.name] = str(requirement)
+            # One from a URL, or with extras, installs something else than a version of that name.
+            is_plain = not requirement.url and not requirement.extras
+            lines[requirement.name if is_plain else str(requirement)] = str(requirement)
     return lines

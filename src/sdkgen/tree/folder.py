@@ -6,9 +6,12 @@ from collections.abc import Iterator
 from sdkgen.tree import limits
 from sdkgen.tree.base import PROJECT_FILES, Oddity, Tree
 
+RECORD_FOLDER = ".sdkgen"
+BACKUP_FOLDER = ".sdkgen-backup"
+
 _ALWAYS_SKIPPED = frozenset(
     {"__pycache__", ".git", ".hg", ".svn", ".DS_Store", "Thumbs.db", ".idea", ".vscode", ".eggs"}
-    | {".mypy_cache", ".pytest_cache", ".ruff_cache", ".nox", ".tox", ".sdkgen-staging"}
+    | {".mypy_cache", ".pytest_cache", ".ruff_cache", ".nox", ".tox", ".sdkgen-staging", BACKUP_FOLDER}
 )
 
 
@@ -63,6 +66,8 @@ class FolderTree(Tree):
             siblings = {entry.name for entry in entries}
             for entry in entries:
                 is_folder = entry.is_dir(follow_symlinks=False)
+                if is_folder and entry.name == RECORD_FOLDER and _holds_only_records(entry):
+                    continue
                 if entry.name in _ALWAYS_SKIPPED or (is_folder and _is_left_by_a_build(entry, siblings)):
                     self.skipped.append(prefix + entry.name)
                 elif is_folder:
@@ -70,6 +75,13 @@ class FolderTree(Tree):
                     pending.append((entry.path, f"{prefix}{entry.name}/"))
                 else:
                     yield prefix + entry.name, entry
+
+
+def _holds_only_records(folder: os.DirEntry[str]) -> bool:
+    with os.scandir(folder) as entries:
+        return all(
+            entry.is_file() and entry.name.endswith((".record", ".gitattributes")) for entry in entries
+        )
 
 
 def _is_left_by_a_build(folder: os.DirEntry[str], siblings: set[str]) -> bool:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from pathlib import Path
 from typing import NamedTuple, Unpack
 
 from msgspec.structs import replace
@@ -107,6 +108,13 @@ def check(
 
     used = replace(settings, version=version, **best.generator._asdict())
     is_other_release = bool(best.drift and not other.drift)
+    cause = _cause(existing, best.comparison.sdk.package_dir, wants_earlier) if best.drift else ""
+    if existing.tree.kind != "folder" and existing.detected:
+        from sdkgen.reproduce.extras import extras
+
+        listed = {entry.path for entry in best.drift}
+        if added := [entry for entry in extras(existing, best.comparison.sdk) if entry.path not in listed]:
+            best, is_other_release = best._replace(drift=sorted(best.drift + added)), False
     overlays = [] if settings.overlay else sorted(best.comparison.options.overlays)
     # Without the overlays, the command would stop exporting them. With this word in it, it asks for them.
     mended = replace(used, overlay=_OVERLAY_PLACEHOLDER) if overlays else used
@@ -116,7 +124,7 @@ def check(
         schema=package.origin,
         compared=len(best.verdicts),
         drift=best.drift,
-        cause=_cause(existing, best.comparison.sdk.package_dir, wants_earlier) if best.drift else "",
+        cause=cause,
         diffs=_diffs(best),
         detected=_options_beyond(used, settings),
         matching_dialect=(other.generator.dialect or "none") if is_other_release else None,
@@ -176,10 +184,10 @@ def _cause(existing: ExistingSdk, package_dir: str, wants_earlier: bool) -> str:
 
 
 def _diffs(attempt: _Attempt) -> list[FileDiff]:
-    files, sdk = attempt.comparison.files, attempt.comparison.sdk
+    files, expected = attempt.comparison.files, attempt.comparison.expected
     edited = [entry.path for entry in attempt.drift if entry.status == "edited" and not entry.remark]
     return [
-        compare_file(path, with_unix_lines(files[path]), with_unix_lines(sdk[path]))
+        compare_file(path, with_unix_lines(files[path]), with_unix_lines(expected(path)))
         for path in edited[:_DIFFED_FILES]
     ]
 
@@ -219,5 +227,7 @@ def _mend(
 
 
 def _is_foreign_wheel(target: str, existing: ExistingSdk) -> bool:
-    records = (existing.tree[path] for path in existing.tree if path.endswith(".dist-info/WHEEL"))
-    return os.path.exists(target) and any(b"\nGenerator: sdkgen" not in record for record in records)
+    from sdkgen.output.wheel import is_ours
+
+    folders = [path.removesuffix("/WHEEL") for path in existing.tree if path.endswith(".dist-info/WHEEL")]
+    return os.path.exists(target) and not all(is_ours(Path(target), folder) for folder in folders)

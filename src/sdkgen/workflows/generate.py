@@ -1,5 +1,6 @@
 """`sdkgen.generate`: writes the SDK of a schema."""
 
+import os
 from pathlib import Path
 from typing import NamedTuple, Unpack
 
@@ -21,6 +22,7 @@ class Generated(NamedTuple):
     updated: list[str]
     unchanged: list[str]
     removed: list[str]
+    backups: dict[str, str]  # each replaced file that may have held the user's work, and where its copy is
 
 
 @collector_paused()
@@ -48,15 +50,17 @@ def generate(
     package, schema_warnings = load_package(source, settings.refs, settings.version)
     sdk = GeneratedSdk(package, options)
     warnings += [*schema_warnings, *sdk.warnings]
+    named = (source, config, settings.readme, *settings.refs)
+    inputs = [os.fspath(path) for path in named if path and os.path.isfile(path)]
     if wheel:
         from sdkgen.output.wheel import write_wheel
 
-        path = write_wheel(sdk, package, options, folder, force=force, jobs=jobs)
+        path = write_wheel(sdk, package, options, folder, inputs=inputs, force=force, jobs=jobs)
         if not package.version:
             warnings.append(
                 Problem("the wheel has no version, so it says 0.0.0", str(path), "give --version", True)
             )
-        return Generated(path, sdk.package_dir, warnings, [], [], [], [])
+        return Generated(path, sdk.package_dir, warnings, [], [], [], [], {})
 
     from sdkgen.output.project import write_project
 
@@ -64,7 +68,7 @@ def generate(
         folder.resolve() / sdk.package_dir
     ):
         raise _overlap(settings.overlay)
-    changes = write_project(sdk, package, options, folder, force=force, jobs=jobs)
+    changes = write_project(sdk, package, options, folder, inputs=inputs, force=force, jobs=jobs)
     warnings += changes.warnings
     return Generated(
         folder,
@@ -74,6 +78,7 @@ def generate(
         changes.updated,
         changes.unchanged,
         changes.removed,
+        changes.backups,
     )
 
 
