@@ -2,6 +2,7 @@
 
 import sys
 from functools import partial
+from pathlib import Path
 
 from benchmarks import inputs
 from benchmarks.measuring import Job
@@ -109,6 +110,16 @@ def _audit(wheel, label="sdkgen"):
     return sdkgen("audit", wheel, label=label, exit_codes=(0, 1))
 
 
+def declare():
+    def job(label, *options):
+        folder = inputs.SCRATCH / f"kiln-{len(options)}"
+        inputs.prepare("generate", Path(__file__).with_name("kiln.json"), "-o", folder, *options)
+        return Job(label, [script("declaring.py", folder)], reports_seconds=True)
+
+    work = "declare 1,000 resources, each with two nested defaults and a nested secret"
+    return Row(work, job("sdkgen"), job("0.1.0's SDK", "--dialect", "sdkgen-0.1.0"), within=1.1)
+
+
 def help_text():
     peer = Job("import click", [[sys.executable, "-c", "import click"]])
     return Row("--help", sdkgen("--help"), peer, within=1.5)
@@ -133,5 +144,6 @@ ROWS = {
     "audit/aws": partial(audit, AWS),
     "audit/azure-native": partial(audit, AZURE),
     "audit/per-byte": audit_azure,
+    "declare": declare,
     "help": help_text,
 }

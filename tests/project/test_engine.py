@@ -94,7 +94,7 @@ def test_up_and_destroy(pulumi, tmp_path):
         "location": {
             "field": "east",
             "rowNumber": 7,
-            "soil": {"wellDrained": False},
+            "soil": {"wellDrained": False, "acidity": 6.5},
             "shedCode": {"secret": "under-the-mat"},
         },
         "rootstock": "M26",

@@ -4,6 +4,7 @@
 
 """Support code that the generated modules of this package share."""
 
+import asyncio
 import collections.abc
 import copy
 import enum
@@ -343,7 +344,17 @@ def lift_output_func(func: Callable[..., Any]) -> Callable[[_Function], _Functio
 
 
 def secret(value: Any) -> Any:
-    return None if value is None else pulumi.Output.secret(value)
+    if not isinstance(value, (str, int, float)):
+        return None if value is None else pulumi.Output.secret(value)
+    # `Output.secret` would make a second Output, to look inside the value.
+    yes = _resolved(True)
+    return pulumi.Output(set(), _resolved(value), yes, yes)
+
+
+def _resolved(value: Any) -> "asyncio.Future[Any]":
+    future: "asyncio.Future[Any]" = asyncio.Future()
+    future.set_result(value)
+    return future
 
 
 def secret_field(getter: _Function) -> _Function:
@@ -551,6 +562,8 @@ def _conform_mapping(entries: Dict[Any, Any], type_: _Type, keep_keys: bool) -> 
     if not type_.classes:
         values = type_.values
         return {key: _conform(value, values, keep_keys) for key, value in entries.items()} if values else entries
+    if not type_.is_union:
+        return _object_of(type_.classes[0]).from_dict(entries, keep_keys)
     members = [_object_of(input_class) for input_class in type_.classes]
     likeliest = _likeliest(entries, members)
     is_tagged = any(True in _tag_matches(entries, member) for member in likeliest)
