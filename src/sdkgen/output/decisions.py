@@ -7,10 +7,11 @@ from sdkgen.codegen.generated import GeneratedSdk
 from sdkgen.codegen.options import Options
 from sdkgen.output import pyproject
 from sdkgen.output.disk import Disk, Entry
-from sdkgen.output.pyproject import PYPROJECT, Merge, dotted
+from sdkgen.output.pyproject import Merge, dotted
 from sdkgen.output.record import as_written, record_line
 from sdkgen.support.inputs import is_read_from
 from sdkgen.tree import MODULE_SUFFIXES
+from sdkgen.tree.base import PYPROJECT
 
 if TYPE_CHECKING:
     from sdkgen.output.ownership import Ownership
@@ -59,7 +60,8 @@ def _record_lines(run: Run, path: str, content: bytes) -> list[str]:
 
 
 def _decide_file(run: Run, ownership: "Ownership", path: str, content: bytes, lines: list[str]) -> Decision:
-    from sdkgen.output.ownership import README, SETUP, Claim
+    from sdkgen.output.ownership import README, Claim
+    from sdkgen.tree.base import SETUP
 
     if path == README and any(is_read_from(run.disk.location(path), source) for source in run.inputs):
         return Decision("left")  # it is the file given as `--readme`, which stays the user's
@@ -84,7 +86,7 @@ def _decide_file(run: Run, ownership: "Ownership", path: str, content: bytes, li
 
 
 def _decide_pyproject(run: Run, ownership: "Ownership") -> tuple[Decision, bytes]:
-    from sdkgen.output.ownership import SETUP
+    from sdkgen.tree.base import SETUP
 
     reason = ""
     try:

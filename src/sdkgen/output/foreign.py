@@ -6,17 +6,12 @@ from collections.abc import Container, Iterable, Mapping
 from sdkgen.distribution.paths import PLUGIN_FILE
 from sdkgen.output.decisions import Decision
 from sdkgen.output.disk import Disk, Entry
-from sdkgen.output.ownership import (
-    README,
-    SETUP,
-    generator_of,
-    implements_overlay,
-)
-from sdkgen.output.pyproject import PYPROJECT
+from sdkgen.output.ownership import README, generator_of, implements_overlay
 from sdkgen.schema.model import Package
 from sdkgen.support.errors import Problem
 from sdkgen.support.listing import first_few
 from sdkgen.tree import MODULE_SUFFIXES
+from sdkgen.tree.base import PYPROJECT, SETUP
 from sdkgen.tree.folder import BACKUP_FOLDER
 
 _MOST_NAMED = 10

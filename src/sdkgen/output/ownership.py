@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from sdkgen.codegen.options import Options
 from sdkgen.codegen.project import project_files
-from sdkgen.codegen.project.distribution import UNSTAMPED_VERSION, package_readme
+from sdkgen.codegen.project.declared import UNSTAMPED_VERSION, package_readme
 from sdkgen.dialects import EARLIER_OWN_RELEASES, OWN_TOOL, dialect_for
 from sdkgen.distribution.metadata import (
     Distribution,
@@ -23,15 +23,15 @@ from sdkgen.distribution.metadata import (
 from sdkgen.distribution.paths import PLUGIN_FILE, canonical_name
 from sdkgen.distribution.versions import to_python
 from sdkgen.output.disk import folders_above
-from sdkgen.output.pyproject import NAME, PYPROJECT, Merge, Values, is_recorded, merge, read_values
+from sdkgen.output.pyproject import NAME, Merge, Values, is_recorded, merge, read_values
 from sdkgen.output.record import Record, as_written, record_line, record_path
 from sdkgen.schema.model import Package
 from sdkgen.sdk.utilities import HEADER, constants
 from sdkgen.support.errors import SdkgenError
 from sdkgen.tree import MODULE_SUFFIXES
+from sdkgen.tree.base import PYPROJECT, SETUP
 
 README = "README.md"
-SETUP = "setup.py"
 
 _GIT_FILES = (".gitignore", ".gitattributes")
 _GENERATED_LAYOUT = b'[project]\n  name = "'

@@ -15,12 +15,12 @@ from sdkgen.codegen.sharing import map_files
 from sdkgen.output.decisions import Decision, Outcome, Run, decide
 from sdkgen.output.disk import Disk, Entry, folders_above
 from sdkgen.output.locking import claimed
-from sdkgen.output.pyproject import PYPROJECT
 from sdkgen.output.record import ATTRIBUTES, ATTRIBUTES_PATH, record_path, record_text
 from sdkgen.output.staging import Staging
 from sdkgen.schema.model import Package
 from sdkgen.support.errors import Problem, SdkgenError
 from sdkgen.support.inputs import protect_inputs
+from sdkgen.tree.base import PYPROJECT
 from sdkgen.tree.folder import BACKUP_FOLDER, RECORD_FOLDER
 
 

@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple, TypeAlias
 
 from sdkgen.output.record import Record, as_written, record_line
-
-PYPROJECT = "pyproject.toml"
+from sdkgen.tree.base import PYPROJECT
 
 Key: TypeAlias = tuple[str, ...]
 Values: TypeAlias = dict[Key, Any]

@@ -5,7 +5,6 @@ import csv
 import hashlib
 import io
 import os
-import re
 import time
 import zipfile
 from collections.abc import Mapping
@@ -17,17 +16,19 @@ from msgspec.structs import replace
 
 from sdkgen.codegen.generated import GeneratedSdk
 from sdkgen.codegen.options import Options
-from sdkgen.codegen.project.distribution import UNSTAMPED_VERSION, distribution
+from sdkgen.codegen.project.declared import UNSTAMPED_VERSION, declare
 from sdkgen.codegen.project.metadata import core_metadata
 from sdkgen.codegen.rendering import render
 from sdkgen.codegen.sharing import map_files
 from sdkgen.distribution.contents import read_record, record_mismatch
+from sdkgen.distribution.paths import canonical_name
 from sdkgen.distribution.versions import as_built, to_python
 from sdkgen.schema.model import Package
 from sdkgen.support.atomic import replace_file
 from sdkgen.support.errors import Problem, SdkgenError
 from sdkgen.support.inputs import protect_inputs
 from sdkgen.tree import MODULE_SUFFIXES, open_tree
+from sdkgen.tree.base import DIST_INFO
 
 _LEVEL = 5
 _FIRST_ZIP_SECOND, _LAST_ZIP_SECOND = 315_532_800, 4_354_819_198  # 1980 to 2107
@@ -56,21 +57,22 @@ def write_wheel(
     timestamp = _timestamp()
     # A project can be given its version later, and a wheel cannot: it has one even if none is stamped.
     version = as_built(to_python(package.version)) if package.version else UNSTAMPED_VERSION
-    declared = replace(distribution(package, options, sdk.package_dir, sdk.imported), version=version)
-    stem = re.sub(r"[-_.]+", "_", declared.name).lower() + "-" + version
+    declared = replace(declare(package, options, sdk.package_dir, sdk.imported), version=version)
+    stem = canonical_name(declared.name).replace("-", "_") + "-" + version
+    info = stem + DIST_INFO
     target = folder / f"{stem}-py3-none-any.whl"
     protect_inputs([os.fspath(target)], inputs)
     dist_info = {
-        f"{stem}.dist-info/METADATA": core_metadata(declared, package).encode(),
-        f"{stem}.dist-info/WHEEL": render("project/wheel.jinja").encode(),
-        f"{stem}.dist-info/top_level.txt": f"{sdk.package_dir}\n".encode(),
+        f"{info}/METADATA": core_metadata(declared, package).encode(),
+        f"{info}/WHEEL": render("project/wheel.jinja").encode(),
+        f"{info}/top_level.txt": f"{sdk.package_dir}\n".encode(),
     }
     members = _package_members(sdk, declared.data_files, jobs)
     members += (_pack(dist_info, path) for path in dist_info)
-    members.append(_record(members, f"{stem}.dist-info/RECORD"))
+    members.append(_record(members, f"{info}/RECORD"))
     content = _archive(members, timestamp)
     is_same = target.is_file() and target.stat().st_size == len(content) and target.read_bytes() == content
-    if os.path.lexists(target) and not (force or is_same or is_ours(target, f"{stem}.dist-info")):
+    if os.path.lexists(target) and not (force or is_same or is_ours(target, info)):
         hint = "move it away, or pass --force to replace it"
         raise SdkgenError(Problem("a file that sdkgen did not generate is in the way", str(target), hint))
     _write(target, content)

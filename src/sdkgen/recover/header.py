@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from sdkgen.codegen.options import Options
-from sdkgen.codegen.project.distribution import distribution
+from sdkgen.codegen.project.declared import declare
 from sdkgen.codegen.spelling.naming import default_package_name
 from sdkgen.dialects import Dialect
 from sdkgen.recover.type_specs import Spec
@@ -68,7 +68,7 @@ def header(name: str, tree: Tree, detected: Detected, dialect: Dialect, has_dict
     input_types = "classes-and-dicts" if has_dicts else "classes"
     options = PythonOptions(pyproject=pyproject, input_types=input_types)
     bare_package = Package(name=name, python=options, parameterization=parameterization)
-    defaults = distribution(bare_package, Options(dialect=dialect), name)
+    defaults = declare(bare_package, Options(dialect=dialect), name)
     python |= {
         "inputTypes": input_types,
         "pyproject": {"enabled": True} if pyproject else {},

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from sdkgen.linediff import FileDiff
 from sdkgen.report.wording import counted, one_line
+from sdkgen.reproduce.checking import Checked
 from sdkgen.support.listing import first_few
-from sdkgen.workflows.check import Checked
 
 _LINES_PER_FILE = 40
 _LINES_IN_ALL = 160

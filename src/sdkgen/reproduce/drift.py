@@ -11,8 +11,8 @@ from sdkgen.codegen.options import Options
 from sdkgen.codegen.sharing import map_files
 from sdkgen.distribution.metadata import Distribution, read_distribution
 from sdkgen.output.disk import Disk
-from sdkgen.output.ownership import README, SETUP, Ownership, generator_of, implements_overlay
-from sdkgen.output.pyproject import PYPROJECT, Merge, dotted
+from sdkgen.output.ownership import README, Ownership, generator_of, implements_overlay
+from sdkgen.output.pyproject import Merge, dotted
 from sdkgen.reproduce.existing import ExistingSdk
 from sdkgen.schema.model import Package
 from sdkgen.sdk import utilities
@@ -20,6 +20,7 @@ from sdkgen.sdk.detect import UTILITIES_FILE
 from sdkgen.support.errors import Problem
 from sdkgen.support.line_ends import with_unix_lines
 from sdkgen.tree import MODULE_SUFFIXES
+from sdkgen.tree.base import PYPROJECT, SETUP
 
 Status = Literal["edited", "missing", "stale", "extra"]
 Verdict = Literal["same", "line ends", "edited", "missing"]

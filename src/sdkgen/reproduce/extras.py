@@ -12,10 +12,11 @@ from sdkgen.distribution.contents import (
     is_metadata,
 )
 from sdkgen.distribution.storage import storage_faults
-from sdkgen.output.pyproject import BUILD_SYSTEM, PYPROJECT, dotted, read_values
+from sdkgen.output.pyproject import BUILD_SYSTEM, dotted, read_values
 from sdkgen.reproduce.drift import Drift
 from sdkgen.reproduce.existing import ExistingSdk
 from sdkgen.tree import MODULE_SUFFIXES, Tree
+from sdkgen.tree.base import PYPROJECT
 
 _NOT_BUILT = ("tests", "test", "docs", "examples")  # unless they are packages
 _INSTALLING_TABLES = (

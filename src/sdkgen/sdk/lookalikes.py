@@ -3,6 +3,7 @@
 from sdkgen.sdk import shape
 from sdkgen.sdk.modules import scan_index, scan_module
 from sdkgen.support.line_ends import with_unix_lines
+from sdkgen.tree.base import SETUP
 
 _STUB = f"{shape.INIT}.pyi"
 _SETUP_ENDINGS = (b" zip_safe=False)\n", b" include_package_data=False)\n")
@@ -17,7 +18,7 @@ def has_generated_shape(name: str, source: bytes) -> bool:
     source = with_unix_lines(source)
     if name == shape.UTILITIES_FILE:
         return b"\ndef get_plugin_download_url(" in source
-    if name == "setup.py" and b"\nfrom setuptools import " in source:
+    if name == SETUP and b"\nfrom setuptools import " in source:
         return b"\ndef readme():\n" in source and source.endswith(_SETUP_ENDINGS)
     if name == _STUB:
         return b"\nimport pulumi.runtime\n" in source

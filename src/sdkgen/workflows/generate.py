@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import NamedTuple, Unpack
 
 from sdkgen.codegen.generated import GeneratedSdk
+from sdkgen.sources.options import read_options
 from sdkgen.sources.packages import load_package
 from sdkgen.support.collector import collector_paused
 from sdkgen.support.errors import Problem, SdkgenError
-from sdkgen.workflows.generation import generation_options
 from sdkgen.workflows.settings import FilePath, GenerationOptions, read_settings, required
 
 
@@ -45,8 +45,7 @@ def generate(
     folder = Path(required(settings.output, "output", "-o DIR"))
     if settings.overlay and folder.resolve().is_relative_to(Path(settings.overlay).resolve()):
         raise _overlap(settings.overlay)
-    warnings: list[Problem] = []
-    options = generation_options(settings, warnings)
+    options, warnings = read_options(settings.dialect, settings.tool_name, settings.overlay, settings.readme)
     package, schema_warnings = load_package(source, settings.refs, settings.version)
     sdk = GeneratedSdk(package, options)
     warnings += [*schema_warnings, *sdk.warnings]

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from sdkgen.schema.excerpts import excerpt
 from sdkgen.support.errors import Problem, SdkgenError, did_you_mean
+from sdkgen.support.text_files import read_text
 
 SETTINGS_FILE = "sdkgen.toml"
 
@@ -54,6 +55,29 @@ class Settings(Struct, frozen=True, kw_only=True, rename="kebab"):
         changes = {key: value for key, value in changes.items() if value is not None}
         return replace(self, refs=(*map(os.fspath, refs), *self.refs), **changes)
 
+    def options_beyond(self, base: "Settings") -> dict[str, str]:
+        """The command-line options that turn `base` into these settings, but for sources and output."""
+        values = {
+            field: getattr(self, field) for field in ("version", "dialect", "tool_name", "overlay", "readme")
+        }
+        return {
+            "--" + field.replace("_", "-"): value
+            for field, value in values.items()
+            if value is not None and value != getattr(base, field)
+        }
+
+    def generate_command(self, configured: "Settings", config: FilePath | None) -> list[str]:
+        """The shortest command that has these settings, given those `configured` in the file `config`."""
+        command = ["sdkgen", "generate"]
+        command += [str(self.schema)] if self.schema != configured.schema else []
+        command += ["-o", str(self.output)] if self.output != configured.output else []
+        command += ["--config", os.fspath(config)] if config and config != str(find_settings()) else []
+        for option in self.options_beyond(configured).items():
+            command += option
+        for ref in self.refs:
+            command += ["--ref", ref] if ref not in configured.refs else []
+        return command
+
 
 def find_settings() -> Path | None:
     """The nearest sdkgen.toml: in the working folder or above it, within the repository."""
@@ -93,20 +117,6 @@ def required(value: str | None, key: str, argument: str) -> str:
         hint = f"give {argument}, or set '{key}' in {SETTINGS_FILE}"
         raise SdkgenError(Problem(f"no {key} was given", hint=hint))
     return value
-
-
-def read_text(path: FilePath) -> str:
-    """A text file as editors and shells save it, with LF line ends."""
-    from json import detect_encoding
-
-    try:
-        data = Path(path).read_bytes()
-        return data.decode(detect_encoding(data)).replace("\r\n", "\n")
-    except OSError as error:
-        raise SdkgenError(Problem(f"cannot read the file: {error.strerror}", os.fspath(path))) from None
-    except UnicodeDecodeError as error:
-        message = f"not valid {error.encoding.upper()} text, at byte {error.start}"
-        raise SdkgenError(Problem(message, os.fspath(path), "save it as UTF-8")) from None
 
 
 def _read_toml(path: FilePath) -> dict[str, Any]:

@@ -7,13 +7,15 @@ from typing import Any
 
 from sdkgen.codegen.options import Options
 from sdkgen.codegen.plan.conversions import foreign_secrets
-from sdkgen.codegen.project.distribution import Distribution, distribution, package_readme, stamped_version
+from sdkgen.codegen.project.declared import Declared, declare, package_readme, stamped_version
 from sdkgen.codegen.project.faults import changed_values, unescaped_literal, upstream_faults
 from sdkgen.codegen.rendering import render
 from sdkgen.codegen.spelling.literals import double_quoted, quoted
+from sdkgen.distribution.paths import PLUGIN_FILE
 from sdkgen.distribution.versions import as_built, to_python
 from sdkgen.schema.model import Package
 from sdkgen.support.errors import Problem
+from sdkgen.tree.base import PYPROJECT, SETUP
 
 _GO_JSON_ESCAPES = {ord(character): f"\\u{ord(character):04x}" for character in "&<>\u2028\u2029"}
 
@@ -31,18 +33,18 @@ def project_files(
     """
     found = [] if warnings is None else warnings
     dialect = options.dialect
-    declared = distribution(package, options, package_dir, imported)
+    declared = declare(package, options, package_dir, imported)
     files = {
         f"{package_dir}/_utilities.py": _utilities(package, options, package_dir),
         f"{package_dir}/py.typed": "",
-        f"{package_dir}/pulumi-plugin.json": _plugin_json(package),
+        f"{package_dir}/{PLUGIN_FILE}": _plugin_json(package),
         f"{package_dir}/README.md": package_readme(package),
     }
     if declared.has_pyproject:
-        files["pyproject.toml"] = _pyproject(declared)
+        files[PYPROJECT] = _pyproject(declared)
     if declared.has_setup:
         literal = quoted if dialect.mended else lambda text: unescaped_literal(text, package, dialect, found)
-        files["setup.py"] = _setup(declared, package, options, literal)
+        files[SETUP] = _setup(declared, package, options, literal)
     if declared.readme is not None:
         files["README.md"] = declared.readme
     if dialect.git_files:
@@ -97,7 +99,7 @@ def _plugin_json(package: Package) -> str:
     return json.dumps(present, indent=2, ensure_ascii=False).translate(_GO_JSON_ESCAPES) + "\n"
 
 
-def _pyproject(declared: Distribution) -> str:
+def _pyproject(declared: Declared) -> str:
     is_bare_key = re.fullmatch(r"[A-Za-z0-9_-]+", declared.name)
     return render(
         "project/pyproject.toml.jinja",
@@ -122,7 +124,7 @@ def _toml(value: str | tuple[str, ...]) -> str:
     return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f") if value else ""
 
 
-def _setup(declared: Distribution, package: Package, options: Options, literal: Callable[[str], str]) -> str:
+def _setup(declared: Declared, package: Package, options: Options, literal: Callable[[str], str]) -> str:
     def optional(text: str) -> str:
         return literal(text) if text else ""
 

@@ -3,7 +3,7 @@
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.specifiers import SpecifierSet
 
-from sdkgen.codegen.project.distribution import Distribution
+from sdkgen.codegen.project.declared import Declared
 from sdkgen.codegen.project.files import placeholder_readme
 from sdkgen.codegen.rendering import render
 from sdkgen.schema.model import Package
@@ -12,7 +12,7 @@ from sdkgen.support.errors import Problem, SdkgenError
 _CONTINUATION = "\n" + " " * 8
 
 
-def core_metadata(declared: Distribution, package: Package) -> str:
+def core_metadata(declared: Declared, package: Package) -> str:
     pyproject = declared.has_pyproject
     urls = {"Homepage": declared.homepage if pyproject else "", "Repository": declared.repository}
     fields = [

@@ -2,19 +2,21 @@
 
 import re
 
+from sdkgen.distribution.paths import METADATA, PLUGIN_FILE
 from sdkgen.distribution.versions import is_same_version
 from sdkgen.linediff.files import compare_file
 from sdkgen.linediff.fold import rules
 from sdkgen.linediff.fold.sides import DROPPED, Side
 from sdkgen.sdk import utilities
+from sdkgen.tree.base import PKG_INFO, PYPROJECT, SETUP
 
 _VERSION = rb"(\d[\w.+!-]*+)"
 _RELEASE_STAMPS = {
-    "METADATA": [rb"\nVersion: %b\n"],
-    "PKG-INFO": [rb"\nVersion: %b\n"],
-    "pyproject.toml": [rb'\n *version = "%b"\n'],
-    "setup.py": [rb'\nVERSION = "%b"\n'],
-    "pulumi-plugin.json": [rb'\n  "version": "%b"'],
+    METADATA: [rb"\nVersion: %b\n"],
+    PKG_INFO: [rb"\nVersion: %b\n"],
+    PYPROJECT: [rb'\n *version = "%b"\n'],
+    SETUP: [rb'\nVERSION = "%b"\n'],
+    PLUGIN_FILE: [rb'\n  "version": "%b"'],
     "_utilities.py": [
         rb'\n_GENERATED_VERSION = "%b"',
         rb'\n_GENERATED_PYTHON_VERSIONS = "%b"',
@@ -40,7 +42,7 @@ def is_git_file(path: str, old: bytes | None, new: bytes | None) -> bool:
 
 def fold_version(name: str, old: Side, new: Side, versions: tuple[str, str]) -> None:
     """A stamp that is not its release's version shows: it may fetch another plugin."""
-    is_parameterized = name == "pulumi-plugin.json" and _PARAMETERIZED.search(old.text + new.text)
+    is_parameterized = name == PLUGIN_FILE and _PARAMETERIZED.search(old.text + new.text)
     for stamp in [_PARAMETERIZED_STAMP] if is_parameterized else _RELEASE_STAMPS.get(name, ()):
         pattern = re.compile(stamp % _VERSION)
         before, after = pattern.search(old.text), pattern.search(new.text)

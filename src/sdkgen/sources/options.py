@@ -1,4 +1,4 @@
-"""From settings to an SDK that is ready to render: what `generate` and `check` share."""
+"""Reads what, beside the schema, decides an SDK's bytes: what `generate` and `check` share."""
 
 import os
 from pathlib import Path
@@ -7,16 +7,19 @@ from warnings import catch_warnings
 from sdkgen.codegen.options import Options
 from sdkgen.dialects import OWN_TOOL, dialect_for
 from sdkgen.support.errors import Problem, SdkgenError
+from sdkgen.support.text_files import read_text
 from sdkgen.tree import MODULE_SUFFIXES, open_tree
-from sdkgen.workflows.settings import Settings, read_text
 
 
-def generation_options(settings: Settings, warnings: list[Problem]) -> Options:
-    tool_name = settings.tool_name or OWN_TOOL
-    dialect = dialect_for(settings.dialect, settings.tool_name or None)
-    overlays = _read_overlays(settings.overlay, dialect.mended, warnings) if settings.overlay else {}
-    readme = read_text(settings.readme) if settings.readme else None
-    return Options(dialect=dialect, tool_name=tool_name, overlays=overlays, readme=readme)
+def read_options(
+    release: str | None, tool_name: str | None, overlay: str | None, readme: str | None
+) -> tuple[Options, list[Problem]]:
+    """From the values of `--dialect`, `--tool-name`, `--overlay` and `--readme`. Also gives warnings."""
+    warnings: list[Problem] = []
+    dialect = dialect_for(release, tool_name or None)
+    overlays = _read_overlays(overlay, dialect.mended, warnings) if overlay else {}
+    text = read_text(readme) if readme else None
+    return Options(dialect=dialect, tool_name=tool_name or OWN_TOOL, overlays=overlays, readme=text), warnings
 
 
 def _read_overlays(folder: str, rewrite: bool, warnings: list[Problem]) -> dict[str, bytes]:

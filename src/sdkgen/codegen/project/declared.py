@@ -8,13 +8,14 @@ from msgspec import Struct
 
 from sdkgen.codegen.options import Options
 from sdkgen.codegen.project.requirements import python_requires, requirements, stamps_version
+from sdkgen.distribution.paths import PLUGIN_FILE
 from sdkgen.distribution.versions import as_built, to_python
 from sdkgen.schema.model import Package
 
 UNSTAMPED_VERSION = "0.0.0"
 
 
-class Distribution(Struct, frozen=True, kw_only=True):
+class Declared(Struct, frozen=True, kw_only=True):
     name: str
     version: str  # the Python form
     summary: str
@@ -31,14 +32,12 @@ class Distribution(Struct, frozen=True, kw_only=True):
     has_setup: bool
 
 
-def distribution(
-    package: Package, options: Options, package_dir: str, imported: Collection[str] = ()
-) -> Distribution:
+def declare(package: Package, options: Options, package_dir: str, imported: Collection[str] = ()) -> Declared:
     """`imported` names the externals whose SDKs the code imports."""
     dialect = options.dialect
     stamped = stamped_version(package)
     version = to_python(stamped, dialect) if stamped else UNSTAMPED_VERSION
-    data_files = ["py.typed", "pulumi-plugin.json"]
+    data_files = ["py.typed", PLUGIN_FILE]
     if dialect.mended:
         data_files += sorted(
             path for path in options.overlays if not path.endswith(".py") and path not in data_files
@@ -47,7 +46,7 @@ def distribution(
     if readme is None and dialect.mended and package.python.pyproject:
         readme = package_readme(package) or f"# {package_dir}\n"
     lines = package.description.splitlines() if dialect.mended else package.description.split("\n")
-    return Distribution(
+    return Declared(
         name=package_dir,
         version=as_built(version) if dialect.true_metadata else version,
         summary=lines[0] if lines else "",

@@ -1,0 +1,162 @@
+"""Finds the generator that comes closest to an existing SDK, and says how the SDK still differs."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from sdkgen.codegen.options import Options
+from sdkgen.dialects import EARLIER_OWN_RELEASES, distinct_releases
+from sdkgen.distribution.paths import dist_info_paths
+from sdkgen.linediff import FileDiff, compare_file
+from sdkgen.reproduce.drift import Comparison, Drift, Verdict
+from sdkgen.reproduce.existing import ExistingSdk, Generator
+from sdkgen.reproduce.search import closest, probed, workable
+from sdkgen.schema.model import Package
+from sdkgen.support.errors import Problem
+from sdkgen.support.line_ends import with_unix_lines
+
+_DIFFED_FILES = 10
+
+
+class Checked(NamedTuple):
+    sdk: str
+    schema: str
+    compared: int  # files
+    drift: list[Drift]
+    cause: str  # what explains most of the drift, if it is not the files' content
+    diffs: list[FileDiff]  # from what is there to what should be, for the first few edited files
+    detected: dict[str, str]  # the options that were taken from the SDK, such as {"--dialect": "3.185"}
+    matching_dialect: str | None  # set if the drift is only another release of the generator
+    overlays: list[str]  # hand-written modules that the package exports, found without `--overlay`
+    hand_written: list[str]  # other modules that the schema does not yield
+    crlf_files: int  # files that differ only in their line ends, which is no drift
+    mend: list[str]  # the command that removes the drift
+    warnings: list[Problem]
+
+    @property
+    def ok(self) -> bool:
+        return not self.drift
+
+
+_Candidate = tuple[Generator, Comparison]
+
+
+class _Attempt(NamedTuple):
+    generator: Generator
+    comparison: Comparison
+    verdicts: dict[str, Verdict]
+    drift: list[Drift]
+
+
+def check_sdk(
+    package: Package,
+    options: Options,
+    existing: ExistingSdk,
+    asked: Generator,
+    *,
+    is_configured: bool,
+    finds_overlays: bool,
+    jobs: int | None,
+) -> tuple[Checked, Generator]:
+    """The result, but for `detected` and `mend`, and the generator that it holds for.
+
+    `is_configured` says that sdkgen.toml has a bare `generate` write this SDK.
+    """
+    wants_earlier = asked.dialect in EARLIER_OWN_RELEASES
+
+    def comparison(generator: Generator) -> _Candidate:
+        chosen = generator.options(options)
+        made = Comparison(package, chosen, existing, wants_earlier)
+        if finds_overlays and (found := existing.overlays(package, made.sdk, made.sdk.package_dir)):
+            made = Comparison(package, replace(chosen, overlays=found), existing, wants_earlier)
+        return generator, made
+
+    def attempt(candidate: _Candidate) -> _Attempt:
+        generator, made = candidate
+        verdicts = made.verdicts(jobs)
+        return _Attempt(generator, made, verdicts, made.drift(verdicts))
+
+    def search(generators: list[Generator], best: _Attempt | None = None) -> _Attempt:
+        made = workable(generators, comparison, required=not best)
+        return closest(made, attempt, lambda each: len(each.drift), _mends_some, best)
+
+    # An option that sdkgen.toml leaves out then has its default.
+    is_pinned = is_configured and not existing.is_upstreams
+    candidates = [asked] if is_pinned else existing.generators(asked)
+    best = search(candidates)
+    if best.drift and best.generator.dialect in EARLIER_OWN_RELEASES and not wants_earlier:
+        # Nobody chose that dialect: it was the default then, and today's default takes its place.
+        best = search([best.generator._replace(dialect=None)])
+    others = [other for other in existing.generators(asked._replace(dialect=None)) if other not in candidates]
+    other = search(others, best)
+
+    is_other_release = bool(best.drift and not other.drift)
+    cause = _cause(existing, best.comparison.sdk.package_dir, wants_earlier) if best.drift else ""
+    if existing.tree.kind != "folder" and existing.detected:
+        from sdkgen.reproduce.extras import extras
+
+        listed = {entry.path for entry in best.drift}
+        if added := [entry for entry in extras(existing, best.comparison.sdk) if entry.path not in listed]:
+            best, is_other_release = best._replace(drift=sorted(best.drift + added)), False
+    checked = Checked(
+        sdk=existing.tree.origin,
+        schema=package.origin,
+        compared=len(best.verdicts),
+        drift=best.drift,
+        cause=cause,
+        diffs=_diffs(best),
+        detected={},
+        matching_dialect=(other.generator.dialect or "none") if is_other_release else None,
+        overlays=sorted(best.comparison.options.overlays) if finds_overlays else [],
+        hand_written=best.comparison.hand_written(best.drift),
+        crlf_files=list(best.verdicts.values()).count("line ends"),
+        mend=[],
+        warnings=(other if is_other_release else best).comparison.compare_requirements()[1],
+    )
+    return checked, best.generator
+
+
+def _mends_some(candidate: _Candidate, best: _Attempt) -> bool:
+    _, made = candidate
+    paths = probed([entry.path for entry in best.drift])
+    verdicts = made.verdicts(1, [path for path in paths if path in made.sdk])
+    return not set(paths) <= {entry.path for entry in made.drift(verdicts)}
+
+
+def _cause(existing: ExistingSdk, package_dir: str, wants_earlier: bool) -> str:
+    if not existing.detected:
+        return "it holds no generated SDK"
+    if existing.detected.package not in (package_dir, ""):
+        return f"it holds the package {existing.detected.package}, and the schema gives {package_dir}"
+    if existing.earlier_own and not wants_earlier:
+        return f"an older sdkgen wrote it ({existing.earlier_own}), so regenerate it"
+    if existing.predates_dialects:
+        return f"its generator is older than {distinct_releases()[0]}, the oldest that sdkgen reproduces"
+    return ""
+
+
+def _diffs(attempt: _Attempt) -> list[FileDiff]:
+    files, expected = attempt.comparison.files, attempt.comparison.expected
+    edited = [entry.path for entry in attempt.drift if entry.status == "edited" and not entry.remark]
+    return [
+        compare_file(path, with_unix_lines(files[path]), with_unix_lines(expected(path)))
+        for path in edited[:_DIFFED_FILES]
+    ]
+
+
+def where_to_mend(target: str, existing: ExistingSdk, drift: list[Drift]) -> tuple[str, list[str]]:
+    """The output folder and the flags with which `generate` replaces the SDK that `target` names."""
+    if existing.tree.kind == "folder":
+        is_project = not existing.is_bare_package and not existing.project_prefix
+        project = os.path.normpath(os.path.join(target, existing.project_prefix or os.pardir))
+        return target if is_project else project, ["--force"] if any(entry.foreign for entry in drift) else []
+    if not os.path.exists(target):
+        return "dist", ["--wheel"]
+
+    from sdkgen.output.wheel import is_ours
+
+    folders = [path.partition("/")[0] for path in dist_info_paths(existing.tree, "WHEEL")]
+    is_replaceable = all(is_ours(Path(target), folder) for folder in folders)
+    return os.path.dirname(target) or os.curdir, ["--wheel"] if is_replaceable else ["--wheel", "--force"]
