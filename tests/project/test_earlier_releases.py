@@ -2,11 +2,12 @@
 
 import json
 import shutil
+import zipfile
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
-from support.archives import write_folder, write_sdist, write_zip
+from support.archives import write_folder, write_sdist
 from support.sdks import from_file
 
 import sdkgen
@@ -47,7 +48,12 @@ def stored(request, tmp_path):
     else:
         members = {path: files[path] for path in files if "/" in path and not path.endswith(".md")}
         members |= {f"{info.name}/{file.name}": file.read_bytes() for file in info.iterdir()}
-        sdk = write_zip(tmp_path / f"{info.stem}-py3-none-any.whl", members)
+        sdk = tmp_path / f"{info.stem}-py3-none-any.whl"
+        with zipfile.ZipFile(sdk, "w") as archive:
+            for path, content in members.items():
+                member = zipfile.ZipInfo(path)
+                member.external_attr = 0o100644 << 16  # as 0.1.0 stored them
+                archive.writestr(member, content)
     return STORED / name / "schema.json", sdk
 
 
