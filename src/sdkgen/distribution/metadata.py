@@ -130,9 +130,8 @@ def _from_setup(text: str) -> dict[str, Any]:
     if not isinstance(call, ast.Call):
         raise ValueError("no call of setup()")
     literals = ast.Constant, ast.List, ast.Dict
-    given = {
-        word.arg: ast.literal_eval(word.value) for word in call.keywords if isinstance(word.value, literals)
-    }
+    words = (word for word in call.keywords if word.arg != "cmdclass")  # before 3.80, it names a class
+    given = {word.arg: ast.literal_eval(word.value) for word in words if isinstance(word.value, literals)}
     version = re.search(r'^VERSION = "(.*)"', text, re.MULTILINE)
     return {
         "name": given["name"],

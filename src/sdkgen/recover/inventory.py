@@ -187,7 +187,7 @@ def _fill(
             folder.resources.append(ResourceFile(stem, resource, module, token, scanned.self_references))
         elif function := next((f for f in module.functions if loosely(f.name) == loosely(stem)), None):
             folder.functions.append(FunctionFile(stem, function, module))
-        elif path in files:
+        elif path in files and path != shape.CONFIG_FILE:
             overlays.append(path)
 
 

@@ -31,6 +31,9 @@ _DECORATORS = (
 _ACCESSORS = (
     r"\n    def (\w+)\(self\) -> (.*):"
     rf'(?:\n        """({IN_DOCSTRING})""")?'
+    # Releases 3.73 to 3.120 warn in the body, where later ones have the decorator.
+    rf'(?:\n        warnings\.warn\("""({IN_TRIPLE_QUOTES})""", DeprecationWarning\)'
+    rf'\n        pulumi\.log\.warn\("""{IN_TRIPLE_QUOTES}"""\)\n)?'
     r'(?:\n        return pulumi\.get\(self, "\w+"\)\n)?'
     r'(?:\n    @\w+\.setter\n    def .*\n        pulumi\.set\(self, "\w+", value\)\n)?'
 )
@@ -39,7 +42,9 @@ _EDITED_GETTER = re.compile(f"(?:{_DECORATORS})?{_ACCESSORS}")
 _ANY_GETTER = re.compile(r"\n    def \w+\(self\) -> ")  # of the class itself, not of a method's result class
 _CLASS_HEAD = re.compile(rf'class (\w+)(\(dict\))?:(?:\n    """({IN_DOCSTRING})""")?')
 _DEFAULT = re.compile(r"\n        if (\w+) is None:\n            \w+ = (.*)")
-_CONST = re.compile(rf'pulumi\.set\(__self__, "(\w+)", ({LITERAL})\)\n')
+# Releases 3.83 to 3.91 set members through `_setter`, in a method `_configure`.
+_CONST = re.compile(rf'\((?:__self__, |(?<=_setter\())"(\w+)", ({LITERAL})\)\n')
+_WARNING = re.compile(rf'if (\w+) is not None:\n +warnings\.warn\("""({IN_TRIPLE_QUOTES})"""')
 _ALIAS = re.compile(r"^(\w+) = \1_+$", re.MULTILINE)  # upstream's name for a class that sdkgen had to rename
 _TAG = re.compile(rf"'({IN_SINGLE_QUOTES})'")
 _ENTRY = re.compile(r"\n        :param (.*?) (\w+): ")
@@ -60,10 +65,10 @@ def read_getters(text: str, leftovers: list[str]) -> tuple[str, list[Member], st
             annotation,
             not annotation.startswith(_OPTIONAL),
             docstring_text(docstring, 8) if docstring else "",
-            deprecation or "",
+            deprecation or warning or "",
             **_marked(marks) if marks else {},
         )
-        for wire_name, deprecation, marks, name, annotation, docstring in getters
+        for wire_name, deprecation, marks, name, annotation, docstring, warning in getters
     ]
     leftovers += filter(None, gaps[1:-1])
     return gaps[0], members, gaps[-1] if members else ""
@@ -99,6 +104,9 @@ def read_object_class(text: str, leftovers: list[str]) -> ObjectClass | None:
     else:
         checks = dict(_TYPE_CHECK.findall(constructor))
         members = [replace(m, checked_as_union=True) if _is_union(m, checks) else m for m in members]
+    if "warnings.warn(" in constructor:  # before 3.73, no getter tells of a deprecation
+        warned = dict(_WARNING.findall(constructor))
+        members = [replace(m, deprecation=m.deprecation or warned.get(m.name, "")) for m in members]
     warns_of_keys = role == "output" and constructor.startswith("\n    @staticmethod\n    def __key_warning")
     return ObjectClass(head[1], role, tuple(members), description, blank_lines, warns_of_keys)
 

@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from sdkgen.sdk.classes import with_default
 from sdkgen.sdk.declarations import Member
 from sdkgen.sdk.syntax.literals import IN_DOCSTRING, IN_SINGLE_QUOTES, docstring_text
@@ -14,6 +16,22 @@ _VARIABLE = re.compile(
     r"        return (?:_utilities\.first_set\()?"
     rf"__config__\.get(?:_\w+)?\('({IN_SINGLE_QUOTES})'\)(?:(?: or|,) (.*))?\n"
 )
+# Until the summer of 2021, settings were variables of the module, and all were read as text.
+_MODULE_VARIABLE = re.compile(
+    rf"\n(\w+) = __config__\.get\('({IN_SINGLE_QUOTES})'\)(?: or (.*))?\n"
+    rf'(?:"""({IN_DOCSTRING})"""\n)?'
+)
+
+
+def read_config_variables(text: str, leftovers: list[str]) -> tuple[list[Member], str]:
+    """The settings that are variables of the module, and the text without them."""
+    gaps, matches = split_matches(_MODULE_VARIABLE, text)
+    variables = []
+    for name, wire_name, default, docstring in matches:
+        variable = Member(name, wire_name, "Optional[str]", False, docstring_text(docstring or "", 0))
+        variable = with_default(variable, default, leftovers) if default else variable
+        variables.append(variable if variable.default is None else replace(variable, annotation="str"))
+    return variables, "".join(gaps)
 
 
 def read_config(text: str, leftovers: list[str]) -> list[Member]:

@@ -176,7 +176,7 @@ class ModuleFile:
         """Whether its blocks tell all that it defines, which spares parsing it."""
         if self.is_package or not self.has_header or self._head.error or self.listed is None:
             return False
-        if any(block.kind in ("other", "config") for block in self.blocks):
+        if len(self.blocks) == 1 or any(block.kind in ("other", "config") for block in self.blocks):
             return False
         return {found.name for found in self._bindings_by_blocks}.issuperset(self.listed)
 

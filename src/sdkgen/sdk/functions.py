@@ -22,6 +22,8 @@ _CALL = re.compile(
     r"\n    (?:\w+ = |return )?(?:pulumi\.runtime|_utilities)\.(?P<function>(?:invoke|call)\w*)"
     rf"\('(?P<token>{IN_SINGLE_QUOTES})', __args__(?:.*?, typ=(?P<result>[\w.]+))?(?P<rest>.*)"
 )
+# Before 3.134, this decorator gave the `_output` form its body.
+_LIFTING = "\n@_utilities.lift_output_func("
 _ENTRY = re.compile(r"(?P<type>.*?) (?P<name>\w+): ")
 _ENTRY_INDENT = "\n       "
 
@@ -30,7 +32,10 @@ def read_function(text: str, leftovers: list[str]) -> Function | None:
     """Reads a plain function, its `_output` form, or one followed by the other."""
     first, _, second = text.partition("\ndef ")
     function = _read_def(first, leftovers)
-    twin = _read_def("def " + second, leftovers, documented=function is None) if second else None
+    if function and second and first.endswith(f"{_LIFTING}{function.name})"):
+        twin = _read_lifted("def " + second, function, leftovers)
+    else:
+        twin = _read_def("def " + second, leftovers, documented=function is None) if second else None
     if not function or not twin:
         return function or twin
     required = {parameter.name for parameter in twin.parameters if parameter.required}
@@ -40,6 +45,24 @@ def read_function(text: str, leftovers: list[str]) -> Function | None:
         returns=twin.returns,
         has_output_form=True,
     )
+
+
+def _read_lifted(text: str, function: Function, leftovers: list[str]) -> Function | None:
+    """An `_output` form that is only a signature."""
+    head = _HEAD.match(text)
+    if not head or not text.rstrip().endswith("\n    ..."):
+        leftovers.append(text)
+        return None
+    parameters = (
+        Member(name, name, annotation, _is_required(annotation))
+        for name, annotation, _ in _PARAMETER.findall(head["parameters"])
+    )
+    return replace(function, parameters=tuple(parameters), returns=head["returns"])
+
+
+def _is_required(annotation: str) -> bool:
+    """A function's parameters are all optional; the `_output` form says so twice where the schema does."""
+    return parse_annotation(annotation).optional < 2
 
 
 def read_method(text: str, leftovers: list[str]) -> Function | None:
@@ -69,8 +92,7 @@ def _read_def(
     for name, annotation, default in signature:
         if name not in wire_names:
             leftovers.append(f"{name}: {annotation}")
-        # A function's parameters are all optional; the `_output` form says so twice where the schema does.
-        required = not default if method else output_form and parse_annotation(annotation).optional < 2
+        required = not default if method else output_form and _is_required(annotation)
         documented_as, text = entries.get(name, ("", ""))
         const = parse_annotation(documented_as).literal if "Literal[" in documented_as else None
         wire_name = wire_names.get(name, name)

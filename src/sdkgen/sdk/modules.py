@@ -12,7 +12,7 @@ import msgspec
 
 from sdkgen.sdk import shape
 from sdkgen.sdk.classes import read_object_class
-from sdkgen.sdk.config import read_config
+from sdkgen.sdk.config import read_config, read_config_variables
 from sdkgen.sdk.declarations import Declarations, Registration, Unread
 from sdkgen.sdk.enums import read_enum
 from sdkgen.sdk.functions import read_function
@@ -39,7 +39,7 @@ _START = re.compile(
     rb"\n(?=[@cdiw])(?:"
     rb"(?:@pulumi\.(input_type|output_type|type_token).*\n|if not MYPY:\n    )?"
     rb"class ([^\s(:]+)(?:\((.*)\))?:$"
-    rb'|def ([^\s(]+)\(|warnings\.warn\(""")',
+    rb'|def (?!_register_module\(\))([^\s(]+)\(|warnings\.warn\(""")',
     re.MULTILINE,
 )
 _TYPED_DICT = re.compile(rb"(?:if not MYPY:\n    )?class ([^\s(:]+)\(TypedDict\):")
@@ -56,6 +56,12 @@ _CHILD = re.compile(r"^    (\w+) = (?:__\1$|_utilities\.lazy_import\()", re.MULT
 _REGISTER = re.compile(
     rf'\n_utilities\.register\(\n    resource_modules="""({IN_TRIPLE_QUOTES})""",\n'
     rf'    resource_packages="""{IN_TRIPLE_QUOTES}"""\n\)\n'
+)
+# In the spring of 2021, an `__init__.py` imported its subpackages at once, and had code to register classes.
+_EAGER_CHILDREN = re.compile(r"\nfrom \. import \(\n((?>    \w+,\n)*+)\)\n")
+_REGISTERING_CODE = re.compile(r"\ndef _register_module\(\):\n(?>(?:    .*)?\n)*+_register_module\(\)\n")
+_INDEX_MARK = re.compile(
+    r"\n(?:import typing|# Export this package's modules as members:|from \. import \()\n"
 )
 _WARNING = re.compile(rf'warnings\.warn\("""{IN_TRIPLE_QUOTES}""", DeprecationWarning\)')
 
@@ -150,15 +156,20 @@ def scan_blocks(blocks: Iterable[Block]) -> Declarations:
 
 
 def _read_head(text: str, module: Declarations, leftovers: list[str]) -> None:
-    if "\nimport typing\n" in text:
+    if _INDEX_MARK.search(text):
         module.exports = [name for name in _EXPORT.findall(text) if name != shape.INPUTS]
         module.imports = [line for line in (INPUTS_IMPORT, OUTPUTS_IMPORT) if f"\n{line}\n" in text]
         module.children = list(dict.fromkeys(_CHILD.findall(text)))
+        if eager := _EAGER_CHILDREN.search(text):
+            module.children += eager[1].replace(",", "").split()
+        text = _REGISTERING_CODE.sub("", _EAGER_CHILDREN.sub("", text))
         if register := _REGISTER.search(text):
             text = text[: register.start()] + text[register.end() :]
             module.registrations = _registrations(register[1], leftovers)
     elif imports := _TYPE_IMPORTS.search(text):
         module.imports = imports[1].splitlines()
+    if " = __config__.get(" in text:
+        module.config, text = read_config_variables(text, leftovers)
     leftovers.append(_HEAD_LINES.sub("", text, count=1))
 
 

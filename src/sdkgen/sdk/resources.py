@@ -4,7 +4,7 @@ import re
 from typing import Literal
 
 from sdkgen.sdk.classes import count_blank_lines, read_getters, read_object_class
-from sdkgen.sdk.declarations import Function, ObjectClass, Resource
+from sdkgen.sdk.declarations import Function, Member, ObjectClass, Resource
 from sdkgen.sdk.functions import read_method
 from sdkgen.sdk.syntax.literals import IN_DOUBLE_QUOTES, IN_SINGLE_QUOTES, IN_TRIPLE_QUOTES, docstring_text
 
@@ -33,6 +33,7 @@ _SECRET_INPUT = re.compile(_STORED + r"pulumi\.Output\.secret\(")
 _JSON_INPUT = re.compile(_STORED + r"pulumi\.runtime\.to_json")
 _OPTION = re.compile(r"\n {8}\w+ = pulumi\.ResourceOptions\((\w+)=\[(.*)")
 _STRING = re.compile(rf'"({IN_DOUBLE_QUOTES})"')
+_ALIAS = re.compile(rf'type_="({IN_DOUBLE_QUOTES})"')  # before 3.95, a name and a project can stand beside it
 _TOKEN = re.compile(rf"\n            '({IN_SINGLE_QUOTES})',\n            resource_name,")
 _METHOD_START = re.compile(r"\n(?=@pulumi\.output_type\n|def )")
 _FIRST_METHOD = re.compile(r"\n    (?:@pulumi\.output_type\n|def \w+\(__self__)")
@@ -58,7 +59,7 @@ def read_resource(text: str, leftovers: list[str]) -> Resource | None:
         leftovers.append(constructor)
     signature_end = constructor.find("__props__=None")
     deprecation = _DEPRECATION.match(constructor, signature_end)  # sdkgen warns on use, upstream on import
-    options = {name: tuple(_STRING.findall(items)) for name, items in _OPTION.findall(constructor)}
+    options = dict(_OPTION.findall(constructor))
     description, blank_lines = count_blank_lines(_lead_text(text, start))
     return Resource(
         name=head["name"],
@@ -71,15 +72,25 @@ def read_resource(text: str, leftovers: list[str]) -> Resource | None:
         outputs=tuple(outputs),
         secret_inputs=tuple(_SECRET_INPUT.findall(constructor)) if ".secret(" in constructor else (),
         json_inputs=tuple(_JSON_INPUT.findall(constructor)) if kind == "provider" else (),
-        secret_outputs=options.get("additional_secret_outputs", ()),
-        replace_on_changes=options.get("replace_on_changes", ()),
-        aliases=options.get("aliases", ()),
+        secret_outputs=tuple(_STRING.findall(options.get("additional_secret_outputs", ""))),
+        replace_on_changes=_wire_paths(_STRING.findall(options.get("replace_on_changes", "")), outputs),
+        aliases=tuple(_ALIAS.findall(options.get("aliases", ""))),
         methods=methods,
         results=results,
         description=description,
         blank_lines=blank_lines,
         deprecation=head["warning"] or (deprecation[1] if deprecation else ""),
     )
+
+
+def _wire_paths(paths: list[str], outputs: list[Member]) -> tuple[str, ...]:
+    """Before 3.110 a path was in snake case, and the runtime translated its first name."""
+    if not paths:
+        return ()
+    names = {each.name: each.wire_name for each in outputs} | {
+        each.wire_name: each.wire_name for each in outputs
+    }
+    return tuple(re.sub(r"^\w+", lambda first: names.get(first[0], first[0]), path) for path in paths)
 
 
 def _find(text: str, needle: str, start: int) -> int:
