@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from sdkgen.support.errors import Problem, SdkgenError
 
-OLDEST = 148
+OLDEST = 143
 NEWEST = 272
 UPSTREAM_TOOL = "pulumi-language-python"
 OWN_TOOL = "sdkgen"
@@ -103,13 +103,14 @@ _NOTES = {
 TRAITS = {name: note for name, note in _NOTES.items() if isinstance(note, Trait)}
 OWN_TRAITS = {name: note for name, note in _NOTES.items() if isinstance(note, OwnTrait)}
 
+_LOCAL_VERSIONS = 148  # changed only upstream's `_utilities.py`, by which it is detected
 _PULUMI_FLOORS = {OLDEST: "3.142.0", 166: "3.165.0", 233: "3.231.0"}
 
 
 def dialect_for(release: str | None = None, tool_name: str | None = None) -> Dialect:
     """The dialect that `--dialect` and `--tool-name` ask for; with no release, the newest one, mended."""
     is_own = release is None or release in EARLIER_OWN_RELEASES
-    minor = NEWEST if is_own or release == "latest" else _minor_of(str(release))
+    minor = NEWEST if is_own or release == "latest" else minor_of(str(release))
     return Dialect(
         release=f"3.{minor}",
         mended=is_own,
@@ -126,13 +127,13 @@ def _has_own_trait(release: str | None, trait: OwnTrait) -> bool:
 
 def distinct_releases() -> list[str]:
     """The first release of each run of releases that share one output, oldest first."""
-    edges = {OLDEST, *_PULUMI_FLOORS}
+    edges = {OLDEST, _LOCAL_VERSIONS, *_PULUMI_FLOORS}
     for trait in TRAITS.values():
         edges |= {trait.since, trait.until or trait.since}
     return [f"3.{minor}" for minor in sorted(edges)]
 
 
-def _minor_of(release: str) -> int:
+def minor_of(release: str) -> int:
     match = re.fullmatch(r"v?3\.([0-9]{1,6})(\.[0-9]+)?", release)
     if not match or int(match[1]) < OLDEST:
         hint = f"give an upstream release from 3.{OLDEST} on, such as 3.185, or 'latest'"

@@ -1,4 +1,5 @@
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -149,9 +150,10 @@ def test_an_empty_folder_misses_everything(tmp_path):
 def test_drift_with_one_cause_names_it(schema):
     sdk = generated(**UPSTREAM)
     support = sdk / "pulumi_acme/_utilities.py"
-    header = "".join(support.read_text().splitlines(keepends=True)[:3])
-    support.write_text(header + "def _get_semver_version(): ...\n")
-    assert "its generator is older than 3.148" in run("check", schema, sdk).stdout
+    support.write_text("".join(support.read_text().splitlines(keepends=True)[:3]))
+    for project in [*sdk.glob("setup.py"), *sdk.glob("pyproject.toml")]:
+        project.write_text(re.sub(r"pulumi>=[0-9.]+", "pulumi>=3.136.0", project.read_text()))
+    assert "its generator is older than 3.143" in run("check", schema, sdk).stdout
     write_schema(schema, name="other", resources={})
     assert (
         "holds the package pulumi_acme, and the schema gives pulumi_other" in run("check", schema, sdk).stdout

@@ -242,7 +242,7 @@ def test_an_sdk_older_than_every_dialect_is_told_so():
     files[INFO + "METADATA"] += b"Requires-Dist: pulumi <4.0.0,>=3.136.0\n"
     audit = sdkgen.audit(as_wheel(files))
     assert not audit.clean
-    assert "before 3.148" in audit.warnings[0].message
+    assert "before 3.143" in audit.warnings[0].message
 
 
 def reasons(old, new, folder):

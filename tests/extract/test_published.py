@@ -64,7 +64,7 @@ def test_comes_back_and_audits_clean(requirement, tmp_path):
 def test_an_sdk_older_than_every_dialect(requirement):
     audit = sdkgen.audit(corpus.wheel(requirement))
     assert not audit.clean
-    assert ["before 3.148" in warning.message for warning in audit.warnings] == [True]
+    assert ["before 3.143" in warning.message for warning in audit.warnings] == [True]
 
 
 def test_the_fallback_for_the_download_url_is_no_constant():

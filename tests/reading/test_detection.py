@@ -115,3 +115,13 @@ def test_many_files_with_one_fault_make_one_reason():
     assert reasons({}, {f"{n}.py": b"" for n in range(8)}) == [
         "each of 0.py, 1.py, 2.py, 3.py, 4.py and 3 more is not listed in RECORD"
     ]
+
+
+@pytest.mark.parametrize(
+    ("since", "tail"), [(17, b""), (95, b"\ndef get_plugin_download_url():\n\treturn None\n"), (122, TAIL)]
+)
+def test_each_body_goes_with_the_tail_of_its_time(monkeypatch, since, tail):
+    body = HEADER + b"\nimport os\n"
+    monkeypatch.setitem(utilities._BODIES, utilities.digests(body)[0], utilities.Revision(since, since + 1))
+    tails = {b"", b"\ndef get_plugin_download_url():\n\treturn None\n", TAIL}
+    assert {each for each in tails if utilities.recognise(body + each)} == {tail}

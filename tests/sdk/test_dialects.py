@@ -104,7 +104,7 @@ def test_every_dialect_compiles(release):
     assert_compiles(from_file(examples.SCHEMAS["orchard-1.0.0"], release))
 
 
-@pytest.mark.parametrize("release", ["3.147", "4.0", "newest", "3"])
+@pytest.mark.parametrize("release", ["3.142", "4.0", "newest", "3"])
 def test_an_unknown_release_is_refused(release):
     with pytest.raises(SdkgenError, match="unknown dialect"):
         dialect_for(release)

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from sdkgen.codegen.generated import GeneratedSdk
 from sdkgen.codegen.options import Options
 from sdkgen.codegen.sharing import map_files
+from sdkgen.dialects import OLDEST
 from sdkgen.distribution.metadata import Distribution, read_distribution
 from sdkgen.output.disk import Disk
 from sdkgen.output.ownership import README, Ownership, generator_of, implements_overlay
@@ -140,6 +141,7 @@ class Comparison:
         registered = (base.base_name, base.base_version, self.package.name, base.parameter) if base else ()
         return (
             known is not None
+            and known.revision.reaches(OLDEST)
             and generator_of(present) == self.options.tool_name
             and (known.download_url, known.fixed_version) == utilities.constants(generated)
             and (b"def get_package(" in present) == bool(base)

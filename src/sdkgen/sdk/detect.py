@@ -5,7 +5,15 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeAlias
 
-from sdkgen.dialects import EARLIER_OWN_RELEASES, OLDEST, OWN_TOOL, TRAITS, dialect_for, distinct_releases
+from sdkgen.dialects import (
+    EARLIER_OWN_RELEASES,
+    OLDEST,
+    OWN_TOOL,
+    TRAITS,
+    dialect_for,
+    distinct_releases,
+    minor_of,
+)
 from sdkgen.distribution.metadata import Distribution, Plugin, read_distribution, read_plugin
 from sdkgen.distribution.paths import PLUGIN_FILE, folder_name, package_folder
 from sdkgen.distribution.versions import to_semver
@@ -76,8 +84,10 @@ def detect(tree: Tree) -> Detected | None:
         distinct_releases(), [found for source in samples.values() for found in markers(source)]
     )
     if revision := utilities.revision_of(support):
-        until = revision.until or float("inf")
-        releases = _keep(releases, [r for r in releases if revision.since <= int(r[2:]) < until])
+        minors = {release: minor_of(release) for release in releases}
+        releases = _keep(
+            releases, [r for r, m in minors.items() if revision.since <= m and revision.reaches(m)]
+        )
     releases = _by_requirements(releases, distribution.requirements)
     written = (plugin.parameters or plugin).version or utilities.constants(support)[1] or distribution.version
     generated, spellings = utilities.generated_version(support) or (written, [])
@@ -98,11 +108,11 @@ def detect(tree: Tree) -> Detected | None:
 
 def predates_dialects(tree: Tree, detected: Detected) -> bool:
     """Whether its `_utilities.py`, or the oldest runtime that it allows, is from before the first dialect."""
-    support = tree.get(detected.folder + UTILITIES_FILE, b"")
-    if revision := utilities.revision_of(support):
-        return revision.since < OLDEST
-    if b"get_semver_version(" in support and b".local" not in support:
-        return True  # the first dialect's taught it local versions
+    revision = utilities.revision_of(tree.get(detected.folder + UTILITIES_FILE, b""))
+    if revision and not revision.reaches(OLDEST):
+        return True
+    if revision and revision.since >= OLDEST:
+        return False
     oldest = _numbers(dialect_for(f"3.{OLDEST}").pulumi_floor)
     return any(_numbers(floor) < oldest for floor in _pulumi_floors(detected.distribution.requirements))
 
@@ -127,7 +137,7 @@ def narrowed(releases: Iterable[str], evidence: Iterable[Evidence]) -> tuple[str
             count for (trait, holds), count in votes.items() if TRAITS[trait].holds_in(minor) != holds
         )
         for release in releases
-        for minor in [int(release[2:])]
+        for minor in [minor_of(release)]
     }
     return tuple(release for release, count in against.items() if count == min(against.values()))
 

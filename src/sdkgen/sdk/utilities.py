@@ -25,6 +25,10 @@ class Revision(NamedTuple):
     since: int
     until: int | None
 
+    def reaches(self, since: int) -> bool:
+        """Whether release 3.`since`, or any later one, has it."""
+        return self.until is None or since < self.until
+
 
 class Utilities(NamedTuple):
     revision: Revision
@@ -32,7 +36,21 @@ class Utilities(NamedTuple):
     fixed_version: str  # empty unless the version is a constant
 
 
+# Before 3.50, the numbers go by the dates of published SDKs, and may be a few off.
 _BODIES = {
+    "286a7a2b33c9ea4e5f019528d0cc71fabad423c24708b48b03e0db9c5cf4ef95": Revision(0, 3),
+    "1c1aad3f41cd719503a66b119e582adbe6d3d7dc4fdf9f90210356eb9efab231": Revision(3, 11),
+    "b0dc7585a9acd1093dbcce80a8edd5aa293e0551889f9b00f917c864ca10035a": Revision(11, 13),
+    "b9b88e045a96939c7a363bc22eecf5512a96fcc3e4dda8fd714920bdfd8d18d6": Revision(13, 17),
+    "e322bfad9bbe28950dc125b8bb02215a34ba9f8ecebc4ce375b9040ef0600783": Revision(17, 35),
+    "0da0e1fe9cddddcb71581bd60147bc1341cf3381d40e6c718f4d07dc9b2317d0": Revision(35, 95),
+    "c1f15feb16f9ab78f04030ee2771ceb01f27232adfc5872573240cf902f54f86": Revision(90, 92),
+    "64736984421f4e243686c997a7d529ed4332750b77754f71971c9510d2bb0f77": Revision(95, 104),
+    "d887b1201ef64761a61f66089764ac17d0601349959d33b28b7f754fdd716a25": Revision(104, 105),
+    "ea94f0b777425948069133f6fb1280c233f1f74c2d36e2bbc8ffa2ed00d24ec1": Revision(105, 121),
+    "b54f74e17a47e9644f6b223e23695590405b48fce50b5d218278e9706434528a": Revision(121, 122),
+    "f0b8995a7c3d03503ad658e7d930538c66ff14bc8ab517f142401d5173f78865": Revision(122, 125),
+    "ba4ef575a5a6abc1dbb1e5de61cfd2110f519eac245aff47c3d924a5a6822610": Revision(125, 135),
     "22aed436822243237589be9681664948d20777a8bdcb356ff655fa448486c829": Revision(135, 148),
     "90fa364b585e97a129e9c3bf388f6b5057b383c60fa6032fe8b9a637d0c09d60": Revision(148, 221),
     "6280e8abd8eb5d33f58ee93534e76c61c9784bf60e82f9a243c4f5a9d10670dc": Revision(221, 249),
@@ -45,6 +63,11 @@ _TAILS = {
     "d89becb00e1b36abdb37a7b314b7c9e456dcdcfb46e977c48d22d6a734494c5e",  # a constant version
     "aeef1c4d8e3f27c09e0aa78d9c4d1db5e1cd1d9ac678d1261371185d3db2283a",  # parameterized, before 3.249
     "6fdbd3ee15851e7a77442522c912c7532371cc765659f4de36eaee19f6b1c371",  # parameterized, from 3.249
+}
+# By the first release that no longer has each.
+_OLD_TAILS = {
+    35: sha256(b"").hexdigest(),
+    122: "acbbfba0a14f0b996290168778bfdaf19719632b9b0f9c985ca8c02ff450fc03",  # only the download URL
 }
 _TAIL_START = b"\ndef get_plugin_download_url("
 # Only the strings that a schema decides. Another, such as the one in `url or ""`, would escape the notices.
@@ -82,9 +105,11 @@ def recognise(source: bytes) -> Utilities | None:
     """What an upstream `_utilities.py` holds; None for any other file, however close."""
     header = HEADER.match(source)
     body, tail = digests(source)
-    if not header or body not in _BODIES or tail not in _TAILS:
+    if not header or not (revision := _BODIES.get(body)):
         return None
-    return Utilities(_BODIES[body], *constants(source))
+    old_tail = next((digest for until, digest in _OLD_TAILS.items() if revision.since < until), None)
+    is_known_tail = tail == old_tail if old_tail else tail in _TAILS
+    return Utilities(revision, *constants(source)) if is_known_tail else None
 
 
 def revision_of(source: bytes) -> Revision | None:
