@@ -1,0 +1,1 @@
+"""What a user's code refers to, read from its text. It is never run, and nothing here knows of changes."""
