@@ -5,8 +5,8 @@ from support import examples
 from support.archives import wheel_files
 from support.sdks import from_file
 
+from sdkgen.accounting.reasons import release_reasons
 from sdkgen.dialects import distinct_releases
-from sdkgen.distribution.reasons import release_reasons
 from sdkgen.sdk import utilities
 from sdkgen.sdk.detect import detect
 from sdkgen.tree import MemoryTree

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from sdkgen.distribution.metadata import has_malformed_headers
 from sdkgen.distribution.paths import metadata_paths
-from sdkgen.distribution.reasons import describe_oddity
 from sdkgen.distribution.zip_layout import ambiguities
 from sdkgen.tree import Tree
 from sdkgen.tree.zip import ZipTree
@@ -12,7 +11,7 @@ from sdkgen.tree.zip import ZipTree
 
 def storage_faults(tree: Tree) -> Iterator[tuple[str, str]]:
     """A path and a reason."""
-    yield from ((oddity.path, describe_oddity(oddity.kind)) for oddity in tree.oddities)
+    yield from ((oddity.path, oddity.description) for oddity in tree.oddities)
     if isinstance(tree, ZipTree):
         yield from ambiguities(tree.origin)
     for path in metadata_paths(tree):

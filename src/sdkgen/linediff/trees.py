@@ -13,7 +13,7 @@ from sdkgen.support.parallel import parallel_map
 from sdkgen.tree import Tree
 
 if TYPE_CHECKING:
-    from sdkgen.linediff.fold import Folder
+    from sdkgen.linediff.fold import Folding
 
 _WORTH_WORKERS_BYTES = 12_000_000
 _FOLDING_COST = 2
@@ -21,7 +21,7 @@ _FOLDING_COST = 2
 
 class Wanted(NamedTuple):
     plain: bool = True
-    folder: "Folder | None" = None
+    folding: "Folding | None" = None
     hunks: bool = True  # or only counts
     binary_patches: bool = False
 
@@ -61,7 +61,7 @@ def compare_trees(
     jobs: int | None = None,
 ) -> TreeDiff:
     records = []
-    if wanted.folder:
+    if wanted.folding:
         from sdkgen.linediff.fold.record import paired_records
 
         records = [pair for pair in paired_records(old, new) if not selected or selected(pair.path)]
@@ -69,7 +69,7 @@ def compare_trees(
     pairs = list(_pairs_to_compare(job, selected))
     sizes = {pair: _size(old, pair.old_path) + _size(new, pair.new_path) for pair in pairs}
     tasks = sorted(pairs, key=sizes.__getitem__, reverse=True)
-    if jobs is None and sum(sizes.values()) * (_FOLDING_COST if wanted.folder else 1) < _WORTH_WORKERS_BYTES:
+    if jobs is None and sum(sizes.values()) * (_FOLDING_COST if wanted.folding else 1) < _WORTH_WORKERS_BYTES:
         jobs = 1
     if wanted.plain and tasks:
         import_module("sdkgen.linediff.engine")  # once, and not in every forked worker
@@ -81,7 +81,7 @@ def compare_trees(
         return TreeDiff(
             plain=[_unpacked(outcome.plain, spool) for outcome in outcomes if outcome.plain],
             left=[_unpacked(outcome.left, spool) for outcome in outcomes if outcome.left],
-            folded=wanted.folder.totals(outcome.folded for outcome in outcomes) if wanted.folder else [],
+            folded=wanted.folding.totals(outcome.folded for outcome in outcomes) if wanted.folding else [],
             digests=digests,
         )
 
@@ -149,10 +149,10 @@ def _compare_pair(job: _Job, pair: Pair) -> _Outcome:
         plain = plain._replace(binary_patch=binary_patch(old, new))
     left: FileDiff | None = None
     folded: dict[str, int] = {}
-    if job.wanted.folder and link:
+    if job.wanted.folding and link:
         left = plain or compare_file(pair.path, old, new, pair.old_path)
-    elif job.wanted.folder and any(pair.path in record for record in job.records):
-        folded = job.wanted.folder.fold_whole_record(old, new)
-    elif job.wanted.folder:
-        left, folded = job.wanted.folder.fold(pair.path, old, new, pair.old_path)
+    elif job.wanted.folding and any(pair.path in record for record in job.records):
+        folded = job.wanted.folding.fold_whole_record(old, new)
+    elif job.wanted.folding:
+        left, folded = job.wanted.folding.fold(pair.path, old, new, pair.old_path)
     return _Outcome(parcel(plain), parcel(left), folded, b"" if new is None else sha256(new).digest())

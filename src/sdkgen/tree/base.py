@@ -9,6 +9,12 @@ MODULE_SUFFIXES = (".py", ".pyi")
 DIST_INFO = ".dist-info"
 PKG_INFO = "PKG-INFO"
 PROJECT_FILES = PYPROJECT, SETUP = "pyproject.toml", "setup.py"
+_ODDITIES = {
+    "duplicate": "is in the archive more than once",
+    "escapes": "is a path that leaves the archive",
+    "link": "is a symbolic link",
+    "special": "is a device, pipe or socket",
+}
 
 
 class Oddity(NamedTuple):
@@ -22,6 +28,10 @@ class Oddity(NamedTuple):
 
     kind: Literal["duplicate", "escapes", "link", "special"]
     path: str
+
+    @property
+    def description(self) -> str:
+        return _ODDITIES[self.kind]
 
 
 class Tree(Mapping[str, bytes]):

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from sdkgen.accounting.reasons import release_reasons
 from sdkgen.distribution.align import Aligned, align
 from sdkgen.distribution.paths import folder_name, package_folder
-from sdkgen.distribution.reasons import release_reasons
 from sdkgen.distribution.release import Release, release_of
 from sdkgen.linediff.results import FileDiff, Folded
 from sdkgen.linediff.selection import Selection
@@ -18,7 +18,7 @@ from sdkgen.tree import Tree
 if TYPE_CHECKING:
     from sdkgen.api.results import ApiReport
     from sdkgen.codegen.markdown import Descriptions
-    from sdkgen.linediff.fold import Folder
+    from sdkgen.linediff.fold import Folding
 
 
 class Diff(NamedTuple):
@@ -81,7 +81,7 @@ def diff(
     fold = fold and lines
     wanted = Wanted(
         plain=lines and (unfolded or not fold),
-        folder=_folder(sides, *releases) if fold else None,
+        folding=_folding(sides, *releases) if fold else None,
         hunks=hunks,
         binary_patches=patch,
     )
@@ -113,11 +113,11 @@ def _in_whole(sides: Aligned, digests: dict[str, bytes]) -> dict[str, bytes]:
     return {sides.whole_prefix + path: digest for path, digest in digests.items()}
 
 
-def _folder(sides: Aligned, old: Release, new: Release) -> "Folder":
-    from sdkgen.linediff.fold import Folder
+def _folding(sides: Aligned, old: Release, new: Release) -> "Folding":
+    from sdkgen.linediff.fold import Folding
 
     package = folder_name(package_folder(sides.new_whole) or "")
-    return Folder((old.version, new.version), package, _normalise)
+    return Folding((old.version, new.version), package, _normalise)
 
 
 def _normalise(description: str) -> str:

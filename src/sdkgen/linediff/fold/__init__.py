@@ -4,6 +4,6 @@ Each rule rewrites one side to the other's form, and the rewritten texts are com
 only if the rewrites explain every byte of it. What is left is shown as it stands in the real files.
 """
 
-from sdkgen.linediff.fold.folder import Folder
+from sdkgen.linediff.fold.folding import Folding
 
-__all__ = ["Folder"]
+__all__ = ["Folding"]

@@ -22,7 +22,7 @@ from sdkgen.tree import MODULE_SUFFIXES
 _SIGNS_OF_CODE = (b'pulumi.set(__self__, "', b'pulumi.get(self, "')
 
 
-class Folder(NamedTuple):
+class Folding(NamedTuple):
     versions: tuple[str, str]  # of OLD and NEW; empty where unknown
     package: str  # the import name
     normalise: Normaliser  # a description as upstream prints it again

@@ -27,12 +27,6 @@ _URL_IN_PYTHON = re.compile(
     re.MULTILINE,
 )
 _JSON_ESCAPE = re.compile(r"\\u([0-9A-Fa-f]{4})")
-_ODDITIES = {
-    "duplicate": "is in the archive more than once",
-    "escapes": "is a path that leaves the archive",
-    "link": "is a symbolic link",
-    "special": "is a device, pipe or socket",
-}
 
 
 def release_reasons(old: Tree, new: Tree, changed: Iterable[str] | Mapping[str, bytes]) -> list[str]:
@@ -53,7 +47,7 @@ def release_reasons(old: Tree, new: Tree, changed: Iterable[str] | Mapping[str, 
     if absent := absent_from(new):
         reasons += [f"{path} {ABSENT}" for path in sorted(set(absent).difference(absent_from(old)))]
     reasons += _new_hazards(old, new, paths)
-    reasons += [f"{odd.path} {describe_oddity(odd.kind)}" for odd in new.oddities if odd not in old.oddities]
+    reasons += [f"{odd.path} {odd.description}" for odd in new.oddities if odd not in old.oddities]
     if any(path.endswith("entry_points.txt") for path in paths):
         reasons += [
             f"new entry point: {entry}" for entry in sorted(entry_points(new).keys() - entry_points(old))
@@ -66,10 +60,6 @@ def release_reasons(old: Tree, new: Tree, changed: Iterable[str] | Mapping[str, 
     if any(path.endswith(_REQUIREMENT_FILES) for path in paths) and (wanted := _from_urls(new)):
         reasons += [f"new requirement from a URL: {line}" for line in sorted(wanted - _from_urls(old))]
     return reasons
-
-
-def describe_oddity(kind: str) -> str:
-    return _ODDITIES[kind]
 
 
 def _new_hazards(old: Tree, new: Tree, paths: list[str]) -> Iterator[str]:
