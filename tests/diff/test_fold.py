@@ -14,6 +14,7 @@ from sdkgen.cli import main
 from sdkgen.codegen.generated import GeneratedSdk
 from sdkgen.codegen.options import Options
 from sdkgen.dialects import TRAITS, dialect_for
+from sdkgen.linediff.fold import rules, sides
 from sdkgen.linediff.fold.rules import RULES
 from sdkgen.schema.bind import bind
 from sdkgen.sdk.syntax.strings import code_of
@@ -167,6 +168,7 @@ def test_lines_are_counted_by_rule():
             "class RuleArgsDict(TypedDict):\n    extra = print()",
         ),
         ("_enums.py", '"hot"', '"hot\x02"'),
+        ("_enums.py", '"hot"', '"hot\x010\x01"'),
     ],
 )
 @pytest.mark.parametrize("old", ["3.150", "3.164"])
@@ -265,8 +267,8 @@ def test_a_respelling_in_a_docstring_folds(then):
 def test_no_rule_folds_a_module_that_is_quoted_as_a_value(trait, name):
     texts = [sdk(dialect)[f"pulumi_acme/{name}"] for dialect in without_and_with(trait)]
     old, new = ({name: b"TEXT = '''\n" + text + b"'''\n"} for text in texts)
-    for sides in ((old, new), (new, old)):
-        result = fold(*sides)
+    for pair in ((old, new), (new, old)):
+        result = fold(*pair)
         assert (len(result.files), result.folded) == (1, [])
 
 
@@ -466,6 +468,16 @@ def test_a_plugin_version_that_is_not_the_releases_shows():
         assert shown(fold(wheel("1.0.0", "1.0.0"), wheel(version, stamp)))[-1] == f'+"version": "{stamp}"'
 
 
+def test_any_number_of_rules_can_mark_one_line(monkeypatch):
+    monkeypatch.setattr(rules, "RULES", many := [])
+    monkeypatch.setattr(sides, "RULES", many)
+    marks = [rules._rule(f"rule-{number}", summary="Another.").mark for number in range(300)]
+    side = sides.Side(b"12\n3\n")
+    side.text = b"1%b2\n3%b\n" % (b"".join(marks), marks[-1])
+    assert side.rewritten == side.content
+    assert side.explained(marks[0]) == dict.fromkeys(many[1:], 1) | {many[-1]: 2}
+
+
 def test_the_manual_lists_every_rule():
     manual = (examples.ROOT / "docs/diffs.md").read_text("utf-8")
     assert {rule.id for rule in RULES} <= set(re.findall(r"`([a-z-]+)`", manual))
@@ -483,7 +495,7 @@ def test_scrambled_modules_give_sound_hunks(seed):
         b"        :param x y: z",
         b"import copy",
         b"elif False:",
-        b"\x05",
+        b"\x01",
     ]
 
     def scrambled(content):
@@ -495,8 +507,8 @@ def test_scrambled_modules_give_sound_hunks(seed):
         return b"\n".join(lines)
 
     for _ in range(10):
-        sides = [sdk(generator.choice(["3.150", "3.164", "3.200", "3.240", "latest"])) for _ in "ab"]
-        for file in fold(*({path: scrambled(side[path]) for path in side} for side in sides)).files:
+        pair = [sdk(generator.choice(["3.150", "3.164", "3.200", "3.240", "latest"])) for _ in "ab"]
+        for file in fold(*({path: scrambled(side[path]) for path in side} for side in pair)).files:
             signs = [[line[0] for line in hunk.lines] for hunk in file.hunks()]
             assert [sum(hunk.count(sign) for hunk in signs) for sign in "+-"] == [file.added, file.removed]
             for hunk, found in zip(file.hunks(), signs, strict=True):

@@ -1,6 +1,5 @@
 """Collects the values of an SDK that are only data, and still matter to a reviewer."""
 
-import re
 from base64 import b64decode
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -9,7 +8,7 @@ from sdkgen.accounting.result import NOTICE_TITLES, Notice, NoticeKind
 from sdkgen.distribution.contents import entry_points
 from sdkgen.distribution.metadata import read_distributions
 from sdkgen.distribution.paths import PLUGIN_FILE, canonical_name, required_name
-from sdkgen.distribution.versions import names_another_release
+from sdkgen.distribution.versions import names_another_release, without_versions
 from sdkgen.recover.inventory import Inventory
 from sdkgen.sdk.detect import UTILITIES_FILE, Detected
 from sdkgen.sdk.shape import VITAL_NAMES
@@ -49,7 +48,7 @@ def _subject(notice: Notice) -> tuple[str, str]:
     if notice.kind == "requirement":
         return notice.kind, required_name(notice.value)
     if notice.kind in ("plugin", "base-provider"):
-        return notice.kind, re.sub(r'(?<=[ "])v?\d+\.\d+\.\d+(?:[-+][\w.+-]+)?(?=[ ":]|$)', "", notice.value)
+        return notice.kind, without_versions(notice.value)
     return notice.kind, notice.value
 
 

@@ -12,20 +12,18 @@ from sdkgen.distribution.contents import (
     record_mismatch,
     record_paths,
 )
+from sdkgen.distribution.paths import METADATA, PLUGIN_FILE, role
+from sdkgen.sdk.shape import UTILITIES_FILE
+from sdkgen.sdk.utilities import download_urls
 from sdkgen.support.listing import first_few
 from sdkgen.tree import Tree
+from sdkgen.tree.base import PKG_INFO, PROJECT_FILES
 
-_VERSIONED_FOLDER = re.compile(r"^[^/]+(?=\.(?:data|dist-info)/)")
-_REQUIREMENT_FILES = ("METADATA", "PKG-INFO", "pyproject.toml", "setup.py")
+_REQUIREMENT_FILES = (METADATA, PKG_INFO, *PROJECT_FILES)
 _DECLARED_FROM_URL = re.compile(rb"^Requires-Dist:\s*([^;@\r\n]*@\s*\S+)", re.MULTILINE | re.IGNORECASE)
 _QUOTED_FROM_URL = re.compile(rb"""["']([\w.-]+ *(?:\[[\w, -]*\])? *@ *[\w+]+:[^"'\s]+)""")
-_URL_FILES = ("pulumi-plugin.json", "_utilities.py")
+_URL_FILES = (PLUGIN_FILE, UTILITIES_FILE)
 _URL_IN_JSON = re.compile(r'"server"\s*:\s*"(.*?)"', re.IGNORECASE)
-_URL_IN_PYTHON = re.compile(
-    r"""(?:\ndef get_plugin_download_url\(\).*\s+return (?!None\s)"""
-    r"""|_url\(\) or (?!""))["']?(.*?)["']?,?\s*$""",
-    re.MULTILINE,
-)
 _JSON_ESCAPE = re.compile(r"\\u([0-9A-Fa-f]{4})")
 
 
@@ -64,9 +62,9 @@ def release_reasons(old: Tree, new: Tree, changed: Iterable[str] | Mapping[str, 
 
 def _new_hazards(old: Tree, new: Tree, paths: list[str]) -> Iterator[str]:
     hazards = {path: found for path in paths if (found := hazard(path, new))}
-    earlier = {_VERSIONED_FOLDER.sub("", path): path for path in old} if hazards else {}
+    earlier = {role(path): path for path in old} if hazards else {}
     for path, description in hazards.items():
-        twin = earlier.get(_VERSIONED_FOLDER.sub("", path))
+        twin = earlier.get(role(path))
         if twin is None:
             yield f"{path} is new, and is {description}"
         elif old[twin] != new[path]:
@@ -82,7 +80,7 @@ def _download_urls(tree: Tree) -> set[str]:
             if path.endswith(".json"):  # where even a key can be spelled with escapes
                 found = _URL_IN_JSON.findall(_JSON_ESCAPE.sub(lambda code: chr(int(code[1], 16)), text))
             else:
-                found = _URL_IN_PYTHON.findall(text)
+                found = download_urls(text)
             urls |= set(filter(None, found)) or {"Pulumi's default"}
     return urls
 

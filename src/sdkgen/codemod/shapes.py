@@ -10,18 +10,16 @@ import keyword
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import chain, pairwise
+from itertools import chain, pairwise, zip_longest
 
 from sdkgen.codemod.docstrings import with_private_types
 from sdkgen.codemod.refusal import CannotRewrite
 from sdkgen.codemod.whole import rewrite_module
+from sdkgen.sdk.syntax.literals import COMMENT, LONG_STRING, SHORT_STRING
 
 _MASK = "\0"  # cannot occur in a module that parses
-# Repeated groups are atomic because `(?:...)*+` can match wrongly before Python 3.11.5.
-_ESCAPE = r"\\(?:\r\n|.)"
-_STRING = rf'"""[^"\\]*+(?>(?:{_ESCAPE}|"(?!""))[^"\\]*+)*+"""|"[^"\\\n]*+(?>{_ESCAPE}[^"\\\n]*+)*+"'
-_LITERAL = re.compile("(" + "|".join([_STRING, _STRING.replace('"', "'"), r"#[^\r\n]*+"]) + ")", re.DOTALL)
-_FORMAT_PREFIX = re.compile(r"\0(?:(?<=[fFtT]\0)|(?<=[fFtT][rR]\0))")
+_LITERAL = re.compile(f"({LONG_STRING}|{SHORT_STRING}|{COMMENT})")
+_FORMAT_PREFIX = re.compile(r"\0(?:(?<=[fFtT]\0)|(?<=[fFtT][rR]\0))")  # the mask first, to search quickly
 _BARE_FIELDS_ONLY = re.compile(r"(?>[^{}]++|\{(?!_?builtins|copy)\w*\})*+")
 _LONE_RETURN = re.compile(r"\r(?!\n)")
 _BLOCK_START = re.compile(r"\n(?>@.*\n)*+(?:class|def) ")
@@ -91,19 +89,18 @@ def _masked_pieces(text: str) -> Iterator[tuple[str, list[str], bool]]:
     """The header, cut around its two imports, then each top-level class or function with what follows it."""
     parts = _LITERAL.split(text)
     masked, literals = _MASK.join(parts[::2]), parts[1::2]
-    cuts = [0, *(match.start() + 1 for match in _BLOCK_START.finditer(masked)), len(masked)]
-    header = _HEADER_IMPORT.split(masked[: cuts[1]])
+    starts = [match.start() + len("\n") for match in _BLOCK_START.finditer(masked)]
+    head, *blocks = (masked[start:end] for start, end in pairwise([0, *starts, len(masked)]))
+    header = _HEADER_IMPORT.split(head)
     used = 0
-    for position, piece in enumerate(chain(header, (masked[start:end] for start, end in pairwise(cuts[1:])))):
+    for position, piece in enumerate(header + blocks):
         count = piece.count(_MASK)
         yield piece, literals[used : used + count], position < len(header)
         used += count
 
 
 def _unmasked(masked: str, literals: list[str]) -> str:
-    parts = [""] * (2 * len(literals) + 1)
-    parts[::2], parts[1::2] = masked.split(_MASK), literals
-    return "".join(parts)
+    return "".join(chain.from_iterable(zip_longest(masked.split(_MASK), literals, fillvalue="")))
 
 
 def _rewrite_obvious(masked: str, literals: list[str]) -> str | None:

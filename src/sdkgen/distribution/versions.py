@@ -44,6 +44,11 @@ def names_another_release(version: str, other: str) -> bool:
     return any(numbers) and any(others) and numbers != others
 
 
+def without_versions(text: str) -> str:
+    """Takes out the semantic versions that stand as words, or in quotes."""
+    return re.sub(r'(?<=[ "])v?\d+\.\d+\.\d+(?:[-+][\w.+-]+)?(?=[ ":]|$)', "", text)
+
+
 def is_within(inner: "SpecifierSet", outer: "SpecifierSet") -> bool:
     """Whether `outer` allows every release that `inner` does."""
     if any(clause.operator == "===" for clause in inner):  # which need not name a version

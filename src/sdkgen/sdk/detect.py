@@ -16,7 +16,7 @@ from sdkgen.dialects import (
 )
 from sdkgen.distribution.metadata import Distribution, Plugin, read_distribution, read_plugin
 from sdkgen.distribution.paths import PLUGIN_FILE, folder_name, package_folder
-from sdkgen.distribution.versions import to_semver
+from sdkgen.distribution.versions import release_numbers, to_semver
 from sdkgen.sdk import utilities
 from sdkgen.sdk.shape import UTILITIES_FILE as UTILITIES_FILE
 from sdkgen.support.errors import SdkgenError
@@ -113,12 +113,10 @@ def predates_dialects(tree: Tree, detected: Detected) -> bool:
         return True
     if revision and revision.since >= OLDEST:
         return False
-    oldest = _numbers(dialect_for(f"3.{OLDEST}").pulumi_floor)
-    return any(_numbers(floor) < oldest for floor in _pulumi_floors(detected.distribution.requirements))
-
-
-def _numbers(version: str) -> list[int]:
-    return [int(number) for number in re.findall(r"[0-9]{1,9}", version)]
+    oldest = release_numbers(dialect_for(f"3.{OLDEST}").pulumi_floor)
+    return any(
+        release_numbers(floor) < oldest for floor in _pulumi_floors(detected.distribution.requirements)
+    )
 
 
 def _pulumi_floors(requirements: tuple[str, ...]) -> set[str]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from sdkgen.distribution.stamps import VERSION
 from sdkgen.support.line_ends import with_unix_lines
 
 # A carriage return would end the comment for Python, and what followed it would run.
@@ -124,7 +125,7 @@ def earlier_own_release(source: bytes) -> str | None:
 
 def is_earlier_own(source: bytes) -> bool:
     """Whether an earlier release of sdkgen wrote all of it, for whichever package."""
-    header, body, tail = _parts(source)
+    header, body, tail = parts(source)
     is_known_tail = sha256(_OWN_CONSTANT.sub(b"", tail)).hexdigest() in _EARLIER_OWN_TAILS
     return bool(header) and is_known_tail and sha256(body).hexdigest() in _EARLIER_OWN_BODIES
 
@@ -133,7 +134,7 @@ def is_earlier_form(source: bytes, generated: bytes) -> bool:
     """Whether an earlier release of sdkgen wrote `source` where this one writes `generated`."""
 
     def variable_parts(text: bytes) -> tuple[bytes, list[bytes], bool]:
-        header, _, tail = _parts(text)
+        header, _, tail = parts(text)
         return header, _OWN_CONSTANT.findall(tail), b" extension=True,\n" in tail
 
     return is_earlier_own(source) and variable_parts(source) == variable_parts(generated)
@@ -161,6 +162,23 @@ def base_provider(source: bytes) -> tuple[str, ...]:
     return tuple(match[1] for match in found if match) if all(found) else ()
 
 
+def version_stamps() -> list[re.Pattern[bytes]]:
+    """Patterns whose one group is the package's version."""
+    places = (
+        rb'\n_GENERATED_VERSION = "%b"',
+        rb'\n_GENERATED_PYTHON_VERSIONS = "%b"',
+        rb'\ndef get_version\(\).*:\n\s+return "%b"\n',
+        rb'\n\s+package_version="%b",\n',
+    )
+    return [re.compile(place % VERSION) for place in places]
+
+
+def download_urls(text: str) -> list[str]:
+    """Whatever may stand for the URL, a constant or not: an edited file need have no known shape."""
+    pattern = r"""(?:\ndef get_plugin_download_url\(\).*\s+return (?!None\s)|_url\(\) or (?!""))"""
+    return re.findall(pattern + r"""["']?(.*?)["']?,?\s*$""", text, re.MULTILINE)
+
+
 def is_extension(source: bytes) -> bool:
     """Of upstream's text."""
     return _EXTENSION_FLAG in source
@@ -181,12 +199,12 @@ def without_tail(source: bytes) -> bytes:
 
 def digests(source: bytes) -> tuple[str, str]:
     """Of the body, and of the tail without its constants."""
-    _, body, tail = _parts(source)
+    _, body, tail = parts(source)
     skeleton = _CONSTANT.sub(rb'\1\2""', tail).replace(b'"",\n' + _EXTENSION_FLAG, b'"",\n', 1)
     return sha256(body).hexdigest(), sha256(skeleton).hexdigest()
 
 
-def _parts(source: bytes) -> tuple[bytes, bytes, bytes]:
+def parts(source: bytes) -> tuple[bytes, bytes, bytes]:
     """The header, the body and the tail."""
     header = match[0] if (match := HEADER.match(source)) else b""
     body, _, tail = source.removeprefix(header).partition(_TAIL_START)

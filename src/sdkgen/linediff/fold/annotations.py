@@ -1,42 +1,22 @@
-"""Folds the changes in how a type is spelled."""
+"""Folds the changes in how a type is spelled, by giving each side the older of the two spellings."""
 
-import re
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from typing import NamedTuple
 
 from sdkgen.linediff.fold import rules
 from sdkgen.linediff.fold.rules import Rule
 from sdkgen.linediff.fold.sides import STRAY, Side
+from sdkgen.sdk.shape import INPUTS_FILE, OUTPUTS_FILE
+from sdkgen.sdk.syntax import spellings
+from sdkgen.sdk.syntax.spellings import BARE, BUILTINS_IMPORTS, COPY_IMPORT, PRIVATE, QUALIFIED, has_import
 from sdkgen.sdk.syntax.strings import uses_module
-from sdkgen.support.search import contains, find
 
-_BARE, _QUALIFIED, _PRIVATE = b"", b"builtins.", b"_builtins."
-_IMPORTS = {_QUALIFIED: b"import builtins\n", _PRIVATE: b"import builtins as _builtins\n"}
-_HEAD_BYTES = 4000
-
-# Only here does a generator spell a type. A default, a wire name or a description is never touched.
-_ANNOTATION = re.compile(
-    (
-        rb"(\n *+(?::param |@(?=_)|def NAME\((?:self\) -> |self, value: |NAME: )|NAME: |class NAME\())"
-        rb"(DOTTED(?>(?:'[^'\n]*+'|, (?!NAME:))DOTTED)*+)(?=[,:)\n]| = | NAME:)"
-    )
-    .replace(b"NAME", rb"[A-Za-z0-9_\x80-\xff]++")
-    .replace(b"DOTTED", rb"[A-Za-z0-9_.\[\]]*+")
-)
-_IMPORT_COPY = b"import copy\n"
-_BUILTIN = re.compile(rb"'[^']*'|(?<![\w.])(_?builtins\.)(str|int|float|bool|property)\b")
-_OPTIONAL_ITEM = re.compile(rb"NotRequired\[pulumi\.Input\[Optional\[(.*)\]")
-_OUTPUT_TWIN = re.compile(
-    rb"(Union\['(?:_root_inputs\.()|((?:\w+\.)*))(\w+?)(?:Args)?', '[\w.]+Dict')"
-    rb", '(?(2)_root_|\3)outputs\.\4(?:Result)?'\]"
-)
-_TWINS = b"Dict', '"
-_OPTIONAL_INSIDE, _OPTIONAL_OUTSIDE = b"pulumi.Input[Optional[", b"Optional[pulumi.Input["
-_OUTPUTS_IMPORT = re.compile(
-    rb"\nfrom \.+ import (?:outputs as (?=_root_outputs$)|(\w+) as (?=_\1$)|(?=outputs$))(\w+)$", re.MULTILINE
-)
-_RELATIVE_PROVIDER = re.compile(rb"\n(from \.+provider import Provider\n)")
+_PREFIX_RULES = {
+    (BARE, QUALIFIED): rules.QUALIFIED_BUILTINS,
+    (QUALIFIED, PRIVATE): rules.PRIVATE_BUILTINS,
+    (BARE, PRIVATE): rules.BARE_TO_PRIVATE,
+}
 
 
 class _Respelling(NamedTuple):
@@ -48,6 +28,30 @@ class _Respelling(NamedTuple):
     optional_inside: bool
     output_twins: bool
     provider: bytes  # `'pulumi_acme.Provider'`, if only this side names it so
+
+    @property
+    def is_needed(self) -> bool:
+        return bool(self.prefix_rule or self.optional_inside or self.output_twins or self.provider)
+
+    def apply(self, annotation: bytes) -> bytes:
+        """With the mark of each rule that changed it."""
+        steps: list[tuple[Rule, bytes]] = []
+        text = annotation
+        if self.optional_inside:
+            steps.append((rules.OPTIONAL_INSIDE_INPUT, text := spellings.with_optional_outside(text)))
+        if self.output_twins:
+            steps.append((rules.OUTPUTS_AS_INPUTS, text := spellings.without_output_twins(text)))
+        if self.provider:
+            text = text.replace(self.provider, spellings.RELATIVE_PROVIDER)
+            steps.append((rules.RELATIVE_PROVIDER, text))
+        if self.prefix_rule:
+            text = spellings.with_prefix(text, self.prefix, self.common_prefix, flag=STRAY)
+            steps.append((self.prefix_rule, text.replace(STRAY, b"")))
+        for rule, result in steps:
+            if result != annotation:
+                text += rule.mark
+            annotation = result
+        return text
 
 
 class _Cache(dict[bytes, bytes]):
@@ -61,147 +65,69 @@ class _Cache(dict[bytes, bytes]):
         return value
 
 
-def fold_annotations(old: Side, new: Side, name: str, package: str) -> None:
-    """`name` is the file's, and `package` the import name of the SDK."""
-    prefixes = _prefix(old), _prefix(new)
-    common, newer = sorted(prefixes, key=len)
-    prefix_rule = _prefix_rule(common, newer)
-    has_inputs, has_keywords = name != "outputs.py", name not in ("outputs.py", "_inputs.py")
-    optionals = [has_inputs and _optional_form(side) for side in (old, new)]
-    twins = [has_keywords and contains(side.text, _TWINS) for side in (old, new)]
-    imports_itself = f"\nimport {package}\n".encode()
-    respellings = []
-    for this, (side, other) in enumerate(((old, new), (new, old))):
-        absolute = _in_head(side, imports_itself) and not _in_head(other, imports_itself)
-        respelling = _Respelling(
-            prefix=prefixes[this],
-            common_prefix=common,
-            prefix_rule=prefix_rule if prefixes[this] == newer or _in_head(side, newer) else None,
-            optional_inside=(optionals[this], optionals[1 - this]) == (_OPTIONAL_INSIDE, _OPTIONAL_OUTSIDE),
-            output_twins=twins[this] and not twins[1 - this],
-            provider=f"'{package}.Provider'".encode() if absolute else b"",
-        )
-        if any(respelling[2:]):
-            _respell(side, respelling)
-        respellings.append((side, other, respelling))
-    for side, other, respelling in respellings:
-        if respelling.output_twins:
-            _drop_output_imports(side, other)
-        if respelling.provider and not _needs_import(other, package.encode()):
-            side.drop(rules.RELATIVE_PROVIDER, imports_itself[1:])
-            if relative := _RELATIVE_PROVIDER.search(other.content, 0, _HEAD_BYTES):
-                other.drop(rules.RELATIVE_PROVIDER, relative[1])
-    _drop_imports(old, new, prefixes, prefix_rule)
-
-
-def _optional_form(side: Side) -> bytes:
-    """The one that comes first."""
-    places = [(find(side.text, b": " + form), form) for form in (_OPTIONAL_INSIDE, _OPTIONAL_OUTSIDE)]
-    return min(((place, form) for place, form in places if place >= 0), default=(0, b""))[1]
-
-
-def _drop_output_imports(side: Side, other: Side) -> None:
-    for match in _OUTPUTS_IMPORT.finditer(side.content, 0, _HEAD_BYTES):
-        line = match[0] + b"\n"
-        is_for_twins = not _in_head(other, line) and contains(side.content, b"%b%b." % (_TWINS, match[2]))
-        if is_for_twins and not _needs_import(other, match[2]):
-            side.drop(rules.OUTPUTS_AS_INPUTS, line[1:])
-
-
-def _needs_import(side: Side, name: bytes) -> bool:
-    """For its code, or for a quoted type."""
-    quoted = rb"(?:\[|, |: |-> )'%b\.\w" % re.escape(name)
-    is_quoted = contains(side.content, b"'%b." % name) and re.search(quoted, side.content)
-    return bool(is_quoted) or uses_module(side.content, name)
-
-
-def _prefix(side: Side) -> bytes:
-    head = b"\n" + side.content[:_HEAD_BYTES]
-    return next(
-        (prefix for prefix in (_PRIVATE, _QUALIFIED) if contains(head, b"\n" + _IMPORTS[prefix])), _BARE
-    )
-
-
-def _prefix_rule(older: bytes, newer: bytes) -> Rule | None:
-    if older == newer:
-        return None
-    if newer == _QUALIFIED:
-        return rules.QUALIFIED_BUILTINS
-    return rules.PRIVATE_BUILTINS if older == _QUALIFIED else rules.BARE_TO_PRIVATE
-
-
-def _in_head(side: Side, lines: bytes) -> bool:
-    return find(side.content, lines, 0, _HEAD_BYTES) >= 0
-
-
-def _respell(side: Side, respelling: _Respelling) -> None:
-    side.mask_values()
-    parts = _ANNOTATION.split(side.text)
-    parts[2::3] = map(_respeller(respelling), parts[2::3])
-    side.text = b"".join(parts)
-    possible = (
-        respelling.prefix_rule,
-        respelling.optional_inside and rules.OPTIONAL_INSIDE_INPUT,
-        respelling.output_twins and rules.OUTPUTS_AS_INPUTS,
-        respelling.provider and rules.RELATIVE_PROVIDER,
-    )
-    side.rules.update(rule for rule in possible if isinstance(rule, Rule))
-
-
 @cache
 def _respeller(respelling: _Respelling) -> Callable[[bytes], bytes]:
     """Most annotations occur many times, so each is worked out once."""
-
-    def common_builtin(match: re.Match[bytes]) -> bytes:
-        if not match[1]:
-            return match[0]
-        if match[1] != respelling.prefix:
-            return match[0] + STRAY
-        return match[2] if match[2] == b"property" else respelling.common_prefix + match[2]
-
-    # Each step has a word without which it changes nothing.
-    steps: list[tuple[Rule, bytes, Callable[[bytes], bytes]]] = []
-    if respelling.optional_inside:
-        steps.append((rules.OPTIONAL_INSIDE_INPUT, _OPTIONAL_INSIDE, _optional_outside))
-    if respelling.output_twins:
-        steps.append(
-            (rules.OUTPUTS_AS_INPUTS, _TWINS, partial(_OUTPUT_TWIN.sub, lambda twin: twin[1] + b"]"))
-        )
-    if provider := respelling.provider:
-        steps.append((rules.RELATIVE_PROVIDER, provider, lambda text: text.replace(provider, b"'Provider'")))
-    if respelling.prefix_rule:
-        steps.append((respelling.prefix_rule, _QUALIFIED, partial(_BUILTIN.sub, common_builtin)))
-
-    def respell(annotation: bytes) -> bytes:
-        marks = b""
-        for rule, word, step in steps:
-            if contains(annotation, word):
-                before, annotation = annotation, step(annotation)
-                if annotation.replace(STRAY, b"") != before:
-                    marks += rule.mark
-        return annotation + marks
-
-    return _Cache(respell).__getitem__
+    return _Cache(respelling.apply).__getitem__
 
 
-def _optional_outside(annotation: bytes) -> bytes:
-    if annotation.startswith(_OPTIONAL_INSIDE):
-        return _OPTIONAL_OUTSIDE + annotation.removeprefix(_OPTIONAL_INSIDE)
-    item = _OPTIONAL_ITEM.fullmatch(annotation)
-    return b"NotRequired[pulumi.Input[" + item[1] if item else annotation
-
-
-def _drop_imports(old: Side, new: Side, prefixes: tuple[bytes, bytes], rule: Rule | None) -> None:
-    doubled = _IMPORTS[_QUALIFIED] * 2
+def fold_annotations(old: Side, new: Side, name: str, package: bytes) -> None:
+    """`name` is the file's, and `package` the import name of the SDK."""
+    sides = old, new
+    prefixes = {side: spellings.builtins_prefix(side.content) for side in sides}
+    common, newer = sorted(prefixes.values(), key=spellings.PREFIXES.index)
+    prefix_rule = _PREFIX_RULES.get((common, newer))
+    has_inputs, has_keywords = name != OUTPUTS_FILE, name not in (OUTPUTS_FILE, INPUTS_FILE)
+    optionals = {side: spellings.optional_form(side.content) for side in sides if has_inputs}
+    twins = {side: has_keywords and spellings.has_output_twins(side.content) for side in sides}
+    provider, imports_itself = spellings.absolute_provider(package)
     for side, other in ((old, new), (new, old)):
-        if _in_head(side, doubled) and not _in_head(other, doubled):
-            side.drop(rules.QUALIFIED_BUILTINS, _IMPORTS[_QUALIFIED])
-    # An import that the file still needs, or lacks, is no churn.
-    if rule is None or STRAY in old.text or STRAY in new.text:
-        return
-    for side, other, prefix in zip((old, new), (new, old), prefixes, strict=True):
-        if prefix and not uses_module(other.content, prefix[:-1]):
-            side.drop(rule, _IMPORTS[prefix])
-        lost_copy = _PRIVATE in prefixes and prefix != _PRIVATE and _in_head(side, _IMPORT_COPY)
-        if lost_copy and not uses_module(other.content, b"copy"):
-            side.drop(rule, _IMPORT_COPY)
+        has_newer = prefixes[side] == newer or spellings.is_among_imports(side.content, newer)
+        forms = optionals.get(side), optionals.get(other)
+        respelling = _Respelling(
+            prefix=prefixes[side],
+            common_prefix=common,
+            prefix_rule=prefix_rule if has_newer else None,
+            optional_inside=forms == (spellings.OPTIONAL_INSIDE, spellings.OPTIONAL_OUTSIDE),
+            output_twins=twins[side] and not twins[other],
+            provider=provider if _only_imported_by(side, other, imports_itself) else b"",
+        )
+        if respelling.is_needed:
+            side.mask_values()
+            side.text = spellings.with_annotations(side.text, _respeller(respelling))
+    # An import that the other side still needs, or lacks, is no churn.
+    for side, other in ((old, new), (new, old)):
+        if twins[side] and not twins[other]:
+            _drop_imports_of_twins(side, other)
+        if _only_imported_by(side, other, imports_itself):
+            _drop_provider_imports(side, other, package)
+        if _only_imported_by(side, other, BUILTINS_IMPORTS[QUALIFIED] * 2):
+            side.drop(rules.QUALIFIED_BUILTINS, BUILTINS_IMPORTS[QUALIFIED])
+        if prefix_rule and STRAY not in old.text and STRAY not in new.text:
+            _drop_builtins_import(side, other, prefixes[side], newer, prefix_rule)
+
+
+def _only_imported_by(side: Side, other: Side, lines: bytes) -> bool:
+    return has_import(side.content, lines) and not has_import(other.content, lines)
+
+
+def _drop_imports_of_twins(side: Side, other: Side) -> None:
+    for line, name in spellings.imports_of_twins(side.content):
+        if not has_import(other.content, line) and not spellings.needs_import(other.content, name):
+            side.drop(rules.OUTPUTS_AS_INPUTS, line)
+
+
+def _drop_provider_imports(absolute: Side, relative: Side, package: bytes) -> None:
+    if not spellings.needs_import(relative.content, package):
+        _, imports_itself = spellings.absolute_provider(package)
+        absolute.drop(rules.RELATIVE_PROVIDER, imports_itself)
+        if line := spellings.relative_provider_import(relative.content):
+            relative.drop(rules.RELATIVE_PROVIDER, line)
+
+
+def _drop_builtins_import(side: Side, other: Side, prefix: bytes, newer: bytes, rule: Rule) -> None:
+    if prefix and not uses_module(other.content, prefix.removesuffix(b".")):
+        side.drop(rule, BUILTINS_IMPORTS[prefix])
+    lost_copy = prefix != newer == PRIVATE and has_import(side.content, COPY_IMPORT)
+    if lost_copy and not uses_module(other.content, b"copy"):
+        side.drop(rule, COPY_IMPORT)

@@ -1,7 +1,7 @@
 """Applies the rules to one pair of files."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from sdkgen.distribution.paths import moved_with_version
@@ -13,13 +13,13 @@ from sdkgen.linediff.fold.annotations import fold_annotations
 from sdkgen.linediff.fold.hunks import print_hunks
 from sdkgen.linediff.fold.prose import Normaliser, Prose
 from sdkgen.linediff.fold.rules import RULES, Rule
-from sdkgen.linediff.fold.sides import Edits, Side
+from sdkgen.linediff.fold.sides import Edits, Side, has_marks
 from sdkgen.linediff.results import FileDiff, Folded
+from sdkgen.sdk.shape import INPUTS_FILE, OUTPUTS_FILE, UTILITIES_FILE
+from sdkgen.sdk.syntax.blocks import has_property_code
 from sdkgen.sdk.syntax.strings import QUOTES, code_of
 from sdkgen.support.search import contains
 from sdkgen.tree import MODULE_SUFFIXES
-
-_SIGNS_OF_CODE = (b'pulumi.set(__self__, "', b'pulumi.get(self, "')
 
 
 class Folding(NamedTuple):
@@ -34,12 +34,10 @@ class Folding(NamedTuple):
         if stamps.is_git_file(path, old, new):
             return None, _all_lines(rules.GIT_FILES, old, new)
         file = describe_file(path, old, new, old_path)
-        if old is None or new is None or file.binary:
+        if old is None or new is None or file.binary or has_marks(old) or has_marks(new):
             return compare_file(path, old, new, old_path), {}
         before, after = Side(old), Side(new)
         self._rewrite(path, before, after)
-        if any(side.has_marks(side.content) for side in (before, after)):
-            return compare_file(path, old, new, old_path), {}
 
         olds, news = engine.edits(before.rewritten, after.rewritten)
         removed, added = before.edits(olds), after.edits(news)
@@ -49,12 +47,12 @@ class Folding(NamedTuple):
             is_left, counts = Prose(before, after, self.normalise).fold(removed, added)
             if counts:
                 removed, added = removed.only(is_left), added.only(is_left)
-        visible = b"".join(removed.texts), b"".join(added.texts)
-        counts.update(before.explained(visible[0]))
-        counts.update(after.explained(visible[1]))
-        by_id = {rule.id: lines for rule, lines in counts.items() if lines}
+        visible = {before: b"".join(removed.texts), after: b"".join(added.texts)}
+        for side, lines in visible.items():
+            counts += side.explained(lines)
+        by_id = {rule.id: count for rule, count in counts.items()}
         if added.texts:
-            marked = is_python and _only_docstrings_differ(before, after, added.ranges, visible)
+            marked = is_python and _only_docstrings_differ(before, after, added.ranges, visible.values())
             return _with_edits(file._replace(docstrings_only=marked), before, after, removed, added), by_id
         if file.status == "renamed" and not moved_with_version(str(old_path), path):
             return file, by_id
@@ -75,17 +73,17 @@ class Folding(NamedTuple):
     def _rewrite(self, path: str, old: Side, new: Side) -> None:
         name = path.rpartition("/")[2]
         _fold_line_ends(old, new)
-        if name == "_utilities.py":
+        if name == UTILITIES_FILE:
             stamps.fold_utilities(old, new)
         elif name.endswith(MODULE_SUFFIXES):
-            if name == "_inputs.py":
+            if name == INPUTS_FILE:
                 structure.fold_class_order(old, new)
             structure.fold_accessor_order(old, new)
-            fold_annotations(old, new, name, self.package)
+            fold_annotations(old, new, name, self.package.encode())
             for side, other in ((old, new), (new, old)):
-                if name == "_inputs.py":
+                if name == INPUTS_FILE:
                     structure.fold_dict_guards(side, other)
-                elif name != "outputs.py":
+                elif name != OUTPUTS_FILE:
                     structure.fold_type_tokens(side, other)
         structure.fold_tool_name(old, new)
         stamps.fold_version(name, old, new, self.versions)
@@ -103,7 +101,7 @@ def _fold_line_ends(old: Side, new: Side) -> None:
         for side in (old, new)
         if b"\r" in side.text
         and side.text.count(b"\r\n") == side.text.count(b"\n")
-        and side.text[:2] != b"#!"
+        and not side.text.startswith(b"#!")
     ]
     for side in converted:
         side.content = side.text = side.text.replace(b"\r\n", b"\n")
@@ -112,7 +110,7 @@ def _fold_line_ends(old: Side, new: Side) -> None:
 
 def _with_edits(file: FileDiff, old: Side, new: Side, removed: Edits, added: Edits) -> FileDiff:
     olds, news = old.real_ranges(removed.ranges), new.real_ranges(added.ranges)
-    old_lines = old.real_lines.between(*olds) if old.has_marks(b"".join(removed.texts)) else removed.texts
+    old_lines = old.real_lines.between(*olds) if has_marks(b"".join(removed.texts)) else removed.texts
     return file._replace(
         added=sum(news.ends) - sum(news.starts),
         removed=sum(olds.ends) - sum(olds.starts),
@@ -120,8 +118,8 @@ def _with_edits(file: FileDiff, old: Side, new: Side, removed: Edits, added: Edi
     )
 
 
-def _only_docstrings_differ(old: Side, new: Side, news: Ranges, changed: Sequence[bytes]) -> bool:
-    if any(contains(lines, sign) for lines in changed for sign in _SIGNS_OF_CODE):
+def _only_docstrings_differ(old: Side, new: Side, news: Ranges, changed: Collection[bytes]) -> bool:
+    if any(map(has_property_code, changed)):
         return False  # the usual case, known without finding any docstring
     if any(contains(lines, QUOTES) for lines in changed):
         return code_of(old.rewritten) == code_of(new.rewritten)

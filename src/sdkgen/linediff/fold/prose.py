@@ -4,64 +4,22 @@ import re
 import string
 from collections import Counter
 from collections.abc import Callable
+from functools import cached_property
 from itertools import compress
 from operator import ne, not_
-from typing import NamedTuple
 
 from sdkgen.linediff.fold import rules
 from sdkgen.linediff.fold.rules import Rule
-from sdkgen.linediff.fold.sides import APART, Edits, Side
-from sdkgen.sdk.syntax.strings import QUOTES, Span
-from sdkgen.support.search import contains, rfind
+from sdkgen.linediff.fold.sides import APART, Edits, Side, unmarked
+from sdkgen.sdk.syntax.docstrings import Passage, Passages, entries_follow, labels_and_descriptions
+from sdkgen.sdk.syntax.strings import QUOTES
+from sdkgen.support.search import contains
 
 Normaliser = Callable[[str], str]
 
 _NOT_LETTERS = bytes(set(range(128)).difference(string.ascii_letters.encode(), APART))
 _LETTER = re.compile(rb"[A-Za-z]")
 _FENCE_INFO = re.compile(rb"(``` *+\w*+).*")
-_ENTRY_START = re.compile(rb"^(:param .*? \w+: ?)", re.MULTILINE)
-_ENTRY_INDENT = b"\n" + b" " * 7
-_ESCAPE = re.compile(rb'\\([\\"])')
-_THEN_ENTRIES = re.compile(rb"(?:\n *+){1,9}:param ")
-_PASSAGE_END = re.compile(rb'\n[ \t]*+(?::param |""")|\n\Z')
-
-
-class _Passage(NamedTuple):
-    """The lead text or `:param` entries that an edit touches, as offsets of lines."""
-
-    quotes: int  # the nearest line above with triple quotes
-    start: int
-    end: int
-
-
-class _Passages:
-    """Finds the passages of edits that come in order, looking at no line twice."""
-
-    def __init__(self, side: Side) -> None:
-        self._side = side
-        self._last = _Passage(-1, 0, 0)
-        self._searched = 0
-
-    def around(self, start: int, end: int) -> _Passage:
-        lines = self._side.lines
-        text = lines.padded
-        quotes, first, last = self._last
-        # Lines that are only inserted belong to the entry above.
-        touched, end = lines.offsets((start + (start < end), end))
-        if (found := _last_line_with(QUOTES, text, self._searched, touched)) >= 0:
-            quotes, first = found, max(first, text.index(b"\n", found + 1))
-        first = max(first, _last_line_with(b":param ", text, max(first, self._searched), touched))
-        last = next(_PASSAGE_END.finditer(text, max(last, end))).start()
-        self._last, self._searched = _Passage(quotes, first, last), touched
-        return self._last
-
-
-def _last_line_with(beginning: bytes, text: bytes, start: int, end: int) -> int:
-    while (found := rfind(text, beginning, start, end)) >= 0:
-        end = text.rfind(b"\n", 0, found)
-        if text[end : found + len(beginning)].lstrip().startswith(beginning):
-            return end
-    return -1
 
 
 class Prose:
@@ -69,10 +27,12 @@ class Prose:
 
     def __init__(self, old: Side, new: Side, normalise: Normaliser) -> None:
         self._old, self._new = old, new
-        self._old_passages, self._new_passages = _Passages(old), _Passages(new)
         self._normalise = normalise
-        self._blank = b"\n" + old.marks + new.marks
-        self._verdicts: dict[tuple[_Passage, _Passage], bool] = {}
+        self._verdicts: dict[tuple[Passage, Passage], bool] = {}
+
+    @cached_property
+    def _passages(self) -> dict[Side, Passages]:
+        return {side: Passages(side.lines.padded) for side in (self._old, self._new)}
 
     def fold(self, removed: Edits, added: Edits) -> tuple[list[bool], Counter[Rule]]:
         """Whether each edit is left, and the lines that each rule explains."""
@@ -80,38 +40,46 @@ class Prose:
         is_left = list(map(ne, _letters_of_each(before, after), _letters_of_each(after, before)))
         counts: Counter[Rule] = Counter()
         for edit in compress(range(len(is_left)), map(not_, is_left)):
-            old, new = (olds.starts[edit], olds.ends[edit]), (news.starts[edit], news.ends[edit])
+            old, new = range(olds.starts[edit], olds.ends[edit]), range(news.starts[edit], news.ends[edit])
             if rule := self._rule_for(old, new, before[edit] + after[edit]):
-                counts[rule] += max(old[1] - old[0], new[1] - new[0])
+                counts[rule] += max(len(old), len(new))
             else:
                 is_left[edit] = True
         return is_left, counts
 
-    def _rule_for(self, old: Span, new: Span, lines: bytes) -> Rule | None:
+    def _rule_for(self, old: range, new: range, lines: bytes) -> Rule | None:
         if contains(lines, QUOTES):
             return None
-        if not lines.strip(self._blank) and self._precedes_entries(new[1]):
+        if not unmarked(lines).strip(b"\n") and self._precedes_entries(new.stop):
             return rules.LEAD_TEXT_SPACING
-        passages = self._old_passages.around(*old), self._new_passages.around(*new)
+        passages = self._passage(self._old, old), self._passage(self._new, new)
         if passages not in self._verdicts:
             self._verdicts[passages] = self._is_only_normalised(*passages)
         return rules.NORMALISED_TEXT if self._verdicts[passages] else None
 
+    def _passage(self, side: Side, lines: range) -> Passage:
+        """Lines that are only inserted belong to the entry above, and others to that of the first."""
+        after_first = lines.start + 1 if lines else lines.start
+        return self._passages[side].around(*side.lines.offsets((after_first, lines.stop)))
+
     def _precedes_entries(self, index: int) -> bool:
         lines = self._new.real_lines
         offset = lines.offset(*self._new.real_indexes([index]))
-        return _THEN_ENTRIES.match(lines.padded, offset) is not None and not self._new.is_in_value(offset)
+        return entries_follow(lines.padded, offset) and not self._new.is_in_value(offset)
 
-    def _is_only_normalised(self, old: _Passage, new: _Passage) -> bool:
+    def _is_only_normalised(self, old: Passage, new: Passage) -> bool:
         if old.quotes < 0 or new.quotes < 0:
             return False
-        old_text, new_text = _text(self._old, old), _text(self._new, new)
+        old_text, new_text = (
+            self._passages[self._old].unindented(old),
+            self._passages[self._new].unindented(new),
+        )
         if _letters(old_text) != _letters(new_text):
             return False
-        olds, news = _entries(old_text), _entries(new_text)
+        (old_labels, olds), (new_labels, news) = map(labels_and_descriptions, (old_text, new_text))
         return (
-            olds[1::2] == news[1::2]
-            and all(map(self._says_the_same, olds[::2], news[::2]))
+            old_labels == new_labels
+            and all(map(self._says_the_same, olds, news))
             and self._old.in_docstring(old.start, old.end)
             and self._new.in_docstring(new.start, new.end)
         )
@@ -135,16 +103,3 @@ def _letters(text: bytes) -> bytes:
     if contains(text, b"```"):
         text = _FENCE_INFO.sub(lambda fence: fence[1], text)
     return text.translate(None, _NOT_LETTERS)
-
-
-def _text(side: Side, passage: _Passage) -> bytes:
-    text = side.lines.padded
-    indent = text[passage.quotes : text.index(QUOTES, passage.quotes)]
-    return text[passage.start : passage.end].replace(indent, b"\n")[1:]
-
-
-def _entries(text: bytes) -> list[str]:
-    """The lead text, then each entry's label and description."""
-    parts = _ENTRY_START.split(_ESCAPE.sub(rb"\1", text))
-    parts[2::2] = [description.replace(_ENTRY_INDENT, b"\n") for description in parts[2::2]]
-    return [part.decode(errors="surrogateescape").rstrip("\n") for part in parts]

@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 from sdkgen.dialects import TRAITS
 
-# Control characters that source code has no use for. A file that holds one is not rewritten.
-_FREE_MARKS = iter([*range(0x01, 0x09), *range(0x0E, 0x1B)])
+MARK = b"\x01"  # before and after a rule's number. Source code has no use for this byte
 
 
 class Rule(NamedTuple):
@@ -19,7 +18,7 @@ RULES: list[Rule] = []
 
 
 def _rule(id: str, *traits: str, summary: str = "") -> Rule:
-    RULES.append(Rule(id, summary or TRAITS[traits[0]].summary, traits, bytes([next(_FREE_MARKS)])))
+    RULES.append(Rule(id, summary or TRAITS[traits[0]].summary, traits, b"%b%d%b" % (MARK, len(RULES), MARK)))
     return RULES[-1]
 
 

@@ -1,5 +1,6 @@
 """One version of a file while it is rewritten, and the way back to its real lines."""
 
+import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -9,7 +10,7 @@ from operator import add
 from typing import NamedTuple
 
 from sdkgen.linediff.engine import Ranges
-from sdkgen.linediff.fold.rules import Rule
+from sdkgen.linediff.fold.rules import MARK, RULES, Rule
 from sdkgen.sdk.syntax.strings import Span, is_docstring, is_in_string, long_strings, long_values
 from sdkgen.support.search import Lines, count, find, last_of
 
@@ -17,6 +18,30 @@ DROPPED = b"\0"  # stands for a whole line, newline included
 MASK = b"\x1f"  # starts a line inside a string, so that no pattern matches there
 STRAY = b"\x1e"  # follows a name from a `builtins` that the file does not import
 APART = b"\x1d"  # separates pieces of text that are worked on together
+_CONTROLS = MARK + DROPPED + MASK + STRAY + APART
+
+
+def has_marks(text: bytes) -> bool:
+    """A file that has one of these bytes of its own is not rewritten."""
+    return last_of(text, _CONTROLS) >= 0
+
+
+def dropped(rule: Rule, lines: bytes) -> bytes:
+    """What takes the place of these whole lines."""
+    return (rule.mark + DROPPED) * lines.count(b"\n")
+
+
+def unmarked(text: bytes) -> bytes:
+    return _split_marks(text)[0]
+
+
+def _split_marks(text: bytes) -> tuple[bytes, list[bytes]]:
+    """The text without any marks, and the rule's number in each of those that have one."""
+    parts = text.split(MARK)
+    plain, numbers = b"".join(parts[::2]), parts[1::2]
+    for control in (DROPPED, MASK, STRAY):
+        plain = plain.replace(control, b"")  # they are sparse, so this beats `translate`
+    return plain, numbers
 
 
 class Edits(NamedTuple):
@@ -36,7 +61,6 @@ class Side:
     def __init__(self, content: bytes) -> None:
         self.content = content
         self.text = content
-        self.rules: set[Rule] = set()  # those whose marks may be in `text`
         self.counted: Counter[Rule] = Counter()  # lines explained without a mark
         self.line_numbers: Sequence[int] | None = None  # the real index of each line, if lines were moved
         self._is_masked = False
@@ -49,8 +73,7 @@ class Side:
 
     def is_in_value(self, offset: int) -> bool:
         """Of an offset into `content`."""
-        before = bisect_left(self.values, (offset,))
-        return before > 0 and offset < self.values[before - 1][1]
+        return offset < _last_before(self.values, offset).end
 
     def mask_values(self) -> None:
         """Call it before a rewrite that looks at more than the head of the file."""
@@ -65,20 +88,18 @@ class Side:
         if pieces:
             self.text = b"".join([*pieces, text[position:]])
 
-    def mark(self, rule: Rule) -> bytes:
-        self.rules.add(rule)
-        return rule.mark
-
-    def dropped(self, rule: Rule, lines: int = 1) -> bytes:
-        return (self.mark(rule) + DROPPED) * lines
+    def replace_group(self, rule: Rule, match: re.Match[bytes], value: bytes) -> None:
+        """Takes a match in `text` that has one group."""
+        if match[1] != value:
+            self.text = self.text[: match.start(1)] + value + rule.mark + self.text[match.end(1) :]
 
     def drop(self, rule: Rule, lines: bytes) -> None:
         """Drops the first run of these whole lines, given with their newlines, unless it is in a string."""
         start = find(self.text, lines)
         if start < 0 or is_in_string(self.text, start):
             return
-        if self.text[start - 1 : start] in (b"", b"\n", DROPPED):
-            self.text = self.text.replace(lines, self.dropped(rule, lines.count(b"\n")), 1)
+        if not start or self.text.endswith((b"\n", DROPPED), 0, start):
+            self.text = self.text.replace(lines, dropped(rule, lines), 1)
 
     def rearrange(self, ranges: Sequence[tuple[int, int]]) -> None:
         """Puts byte ranges of whole lines in a new order. Call it before any rewrite that marks lines."""
@@ -92,13 +113,11 @@ class Side:
         self.content = self.text = b"".join([text[start:end] for start, end in ranges])
         vars(self).pop("values", None)
 
-    def has_marks(self, text: bytes) -> bool:
-        return last_of(text, APART + self.marks) >= 0
-
     @property
     def rewritten(self) -> bytes:
         """Read this, and what follows, only after the last rewrite."""
-        return self._unmarked[0]
+        text, _ = self._unmarked
+        return text
 
     def edits(self, ranges: Ranges) -> Edits:
         """Takes ranges of rewritten lines."""
@@ -120,10 +139,10 @@ class Side:
     def in_docstring(self, start: int, end: int) -> bool:
         """Whether some whole lines of the rewritten text, by offset, lie between a docstring's quotes."""
         known = self._strings
-        while (not known or known[-1][1] < end) and (span := next(self._unread_strings, None)):
+        while (not known or known[-1].end < end) and (span := next(self._unread_strings, None)):
             known.append(span)
-        index = bisect_left(known, (start,))
-        return index > 0 and end <= known[index - 1][1] and is_docstring(self.rewritten, *known[index - 1])
+        opening, closing = _last_before(known, start)
+        return end <= closing and is_docstring(self.rewritten, opening, closing)
 
     def real_ranges(self, ranges: Ranges) -> Ranges:
         return Ranges(*map(self.real_indexes, ranges))
@@ -135,31 +154,23 @@ class Side:
             return [index + bisect_left(drops, index) for index in indexes]
         return list(map(add, indexes, repeat(len(drops))))
 
-    def explained(self, visible: bytes) -> dict[Rule, int]:
+    def explained(self, visible: bytes) -> Counter[Rule]:
         """How many lines each rule changed, apart from some marked lines."""
-        totals = self._unmarked[1]
-        by_mark = {rule: totals.get(rule.mark[0], 0) - count(visible, rule.mark) for rule in self.rules}
-        return {rule: self.counted[rule] + by_mark.get(rule, 0) for rule in (*self.counted, *by_mark)}
-
-    @property
-    def marks(self) -> bytes:
-        return b"".join([DROPPED, MASK, STRAY, *[rule.mark for rule in self.rules]])
+        (_, numbers), (_, visible_numbers) = self._unmarked, _split_marks(visible)
+        hidden = Counter(numbers) - Counter(visible_numbers)
+        return self.counted + Counter({RULES[int(number)]: lines for number, lines in hidden.items()})
 
     @cached_property
     def _marked_part(self) -> bytes:
         """The text up to its last mark. On one side that is usually an import."""
-        return b"" if self.text is self.content else self.text[: last_of(self.text, self.marks) + 1]
+        return b"" if self.text is self.content else self.text[: last_of(self.text, _CONTROLS) + 1]
 
     @cached_property
-    def _unmarked(self) -> tuple[bytes, dict[int, int]]:
-        """The text without marks, and how many there were of each."""
-        text, totals = self._marked_part, {}
-        if not text:
-            return self.text, {}
-        for mark in self.marks:
-            shorter = text.replace(bytes([mark]), b"")  # marks are sparse, so this beats `translate`
-            text, totals[mark] = shorter, len(text) - len(shorter)
-        return text + memoryview(self.text)[len(self._marked_part) :], totals
+    def _unmarked(self) -> tuple[bytes, list[bytes]]:
+        if not self._marked_part:
+            return self.text, []
+        text, numbers = _split_marks(self._marked_part)
+        return text + memoryview(self.text)[len(self._marked_part) :], numbers
 
     @cached_property
     def _drops(self) -> list[int]:
@@ -173,3 +184,9 @@ class Side:
     @cached_property
     def _unread_strings(self) -> Iterator[Span]:
         return long_strings(self.rewritten)
+
+
+def _last_before(spans: list[Span], offset: int) -> Span:
+    """The last that starts before the offset, or one that holds nothing."""
+    following = bisect_left(spans, (offset,))
+    return spans[following - 1] if following else Span(-1, -1)

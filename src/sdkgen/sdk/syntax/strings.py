@@ -6,11 +6,10 @@ gets its text as a value. What cannot be shown to be one counts as a value.
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from sdkgen.sdk.syntax.literals import COMMENT, IN_DOCSTRING, LONG_STRING, SHORT_STRING
 from sdkgen.support.search import contains, count, find
-
-Span = tuple[int, int]
 
 QUOTES = b'"""'
 
@@ -39,6 +38,11 @@ _STARTS_A_LINE = "|".join(rf"(?<=[^\\\r]\n {{{indent}}})" for indent in (8, 4, 0
 _CODE_AND_DOCSTRINGS = re.compile(
     rf"(?>{IN_DOCSTRING}(?:{_STARTS_A_LINE}){_PLAIN_LONG_STRING}(?={_THEN_A_STATEMENT}))*+".encode()
 )
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
 
 
 def long_values(text: bytes) -> list[Span]:
@@ -89,10 +93,10 @@ def long_strings(text: bytes, *, skip_docstrings: bool = False) -> Iterator[Span
         if match and not match[1]:
             return
         if not match or _may_nest_quotes(text, *match.span(1)):
-            yield position, len(text)
+            yield Span(position, len(text))
             return
         position = match.end()
-        yield match.span(1)
+        yield Span(*match.span(1))
 
 
 def is_docstring(text: bytes, start: int, end: int) -> bool:
