@@ -7,8 +7,6 @@ import re
 from hashlib import sha256
 from typing import NamedTuple
 
-import msgspec
-
 from sdkgen.distribution.stamps import VERSION
 from sdkgen.support.line_ends import with_unix_lines
 
@@ -186,6 +184,8 @@ def is_extension(source: bytes) -> bool:
 
 def foreign_secrets(source: bytes) -> dict[str, list[str]]:
     """The secret fields of other packages' classes that sdkgen's own `_utilities.py` lists."""
+    import msgspec  # a plain diff reads this module too
+
     table = re.search(rb"\n_FOREIGN_SECRETS: .*? = (.*)", source)
     try:
         return msgspec.json.decode(table[1], type=dict[str, list[str]]) if table else {}
