@@ -1,5 +1,6 @@
-"""pip is pointed at a folder of our own, as a user's configuration would point it at an index."""
+"""pip's configuration names a folder or a loopback server of our own, as a user's would name an index."""
 
+import hashlib
 import os
 import sys
 import threading
@@ -7,15 +8,12 @@ from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
-from packaging.version import Version
 from support.archives import write_sdist, write_wheel
 
 from sdkgen import SdkgenError
-from sdkgen.sources import download as downloading
+from sdkgen.sources import index as indexes
 from sdkgen.sources import is_requirement, is_sdk, open_source
 from sdkgen.sources.download import download
-from sdkgen.sources.pip_errors import explain
-from sdkgen.sources.pip_settings import Setting
 
 
 @pytest.fixture
@@ -45,15 +43,15 @@ def test_a_release_is_fetched_once_and_no_local_code_runs(index, tmp_path):
 
 def test_an_sdist_is_never_built(index, tmp_path):
     write_sdist(index, {"setup.py": f"open({str(tmp_path / 'ran')!r}, 'w')"})
-    with pytest.raises(SdkgenError, match="could not download a wheel: No matching distribution"):
-        open_source("acme==1.0")
+    assert open_source("acme==1.0").kind == "sdist"
     assert not (tmp_path / "ran").exists()
-    assert not list((tmp_path / "cache").glob("*/*"))
+    publish(index, "wheel")
+    assert fetched() == "wheel"
 
 
-@pytest.mark.parametrize("requirement", ["acme==latest", "--pre==1", "../acme==1", "acme"])
-def test_only_a_name_and_a_version_reach_pip(index, requirement):
-    with pytest.raises(SdkgenError, match="exact version"):
+@pytest.mark.parametrize("requirement", ["acme==newest", "acme~=1", "--pre==1", "../acme==1", "acme"])
+def test_only_a_name_and_a_version_reach_an_index(index, requirement):
+    with pytest.raises(SdkgenError, match="version or a range"):
         download(requirement)
 
 
@@ -67,11 +65,11 @@ def test_a_file_wins_over_a_requirement(index, tmp_path):
 def test_a_missing_release_names_its_neighbours(index):
     for version in ("0.9", "1.0", "1.2a1", "1.10", "2.0"):
         write_wheel(index, {"acme/__init__.py": ""}, version, "acme")
-    with pytest.raises(SdkgenError, match="the nearest with a wheel: 1.0, 1.10;"):
+    with pytest.raises(SdkgenError, match="the nearest: 1.0, 1.10"):
         download("acme==1.1")
 
 
-@pytest.mark.parametrize("typed", ["pulumi-acme", "pulumi-acme@1.0", "pulumi-acme>=1", "acme=1.0", "1.0.0"])
+@pytest.mark.parametrize("typed", ["pulumi-acme", "pulumi-acme@1.0", "pulumi-acme:1.0", "acme=1.0", "1.0.0"])
 def test_a_release_in_another_spelling_is_told_the_right_one(index, typed):
     assert is_sdk(typed)
     with pytest.raises(SdkgenError, match="write name==version"):
@@ -89,6 +87,8 @@ def fetched(requirement="acme==1.0"):
 
 class Handler(SimpleHTTPRequestHandler):
     def do_GET(self):
+        if "private" in self.path and self.headers["Authorization"] != "Basic bWU6aHVudGVyMg==":
+            return self.send_error(401)
         return self.send_error(403) if "closed" in self.path else super().do_GET()
 
     def log_message(self, *_):
@@ -97,7 +97,7 @@ class Handler(SimpleHTTPRequestHandler):
 
 @pytest.fixture
 def server(index, monkeypatch):
-    """Serves the folder `index`. Each test names an index on it, so that pip asks no other."""
+    """Serves the folder `index`. Each test names an index on it, so that no other is asked."""
     monkeypatch.delenv("PIP_NO_INDEX")
     monkeypatch.delenv("PIP_FIND_LINKS")
     with HTTPServer(("127.0.0.1", 0), partial(Handler, directory=index)) as served:
@@ -110,9 +110,9 @@ def server(index, monkeypatch):
 
 @pytest.fixture
 def default_index(server, index, monkeypatch):
-    """Makes the server pip's default, by an option that sdkgen does not see."""
+    """Makes the server the default index."""
     monkeypatch.delenv("PIP_INDEX_URL")
-    monkeypatch.setattr(downloading, "_PIP_DOWNLOAD", (*downloading._PIP_DOWNLOAD, "-i", f"{server.url}/a"))
+    monkeypatch.setattr(indexes, "_default_index", lambda: f"{server.url}/a")
     return publish(index / "a/acme", "public")
 
 
@@ -130,7 +130,7 @@ def test_an_index_that_changes_is_asked_again(server, index):
     wheel = publish(index / "a/acme", "again")
     assert (fetched(), earlier["acme/__init__.py"]) == ("again", b"first")
     wheel.unlink()
-    with pytest.raises(SdkgenError, match="No matching distribution"):
+    with pytest.raises(SdkgenError, match="no release"):
         fetched()
 
 
@@ -140,7 +140,7 @@ def test_an_index_out_of_reach_serves_only_what_it_gave(server, index, monkeypat
     server.shutdown()
     server.server_close()
     assert fetched() == "a"
-    assert "pip cannot reach this release" in caplog.text
+    assert "no index can be reached" in caplog.text
     monkeypatch.setenv("PIP_INDEX_URL", f"{server.url}/b")
     with pytest.raises(SdkgenError, match="connection error"):
         fetched()
@@ -162,7 +162,7 @@ def test_the_default_index_is_asked_once(default_index, tmp_path, monkeypatch):
     monkeypatch.setenv("PIP_FIND_LINKS", str(tmp_path))
     assert fetched() == "public"
     monkeypatch.setenv("PIP_TIMEOUT", "99")
-    monkeypatch.setattr(downloading, "_run_pip", None)
+    monkeypatch.setattr(indexes, "open_index", None)
     assert fetched("Acme==1") == "public"
 
 
@@ -204,7 +204,7 @@ def test_a_configuration_file_counts(index, tmp_path, monkeypatch, place):
 def test_any_other_setting_counts(default_index, monkeypatch):
     assert fetched() == "public"
     monkeypatch.setenv("PIP_NO_INDEX", "1")
-    with pytest.raises(SdkgenError, match="No matching distribution"):
+    with pytest.raises(SdkgenError, match="no release"):
         fetched()
 
 
@@ -226,7 +226,7 @@ def test_a_wheel_that_an_earlier_release_kept_is_not_trusted(index, tmp_path):
 )
 def test_the_reason_is_given_without_credentials(server, monkeypatch, form):
     monkeypatch.setenv("PIP_INDEX_URL", form.replace("HOST", f"127.0.0.1:{server.server_port}"))
-    with pytest.raises(SdkgenError, match="403 Client Error") as error:
+    with pytest.raises(SdkgenError, match="403") as error:
         fetched()
     assert "127.0.0.1" in str(error.value)
     assert "hunter2" not in str(error.value)
@@ -236,7 +236,7 @@ def test_a_constraint_in_the_way_is_named(index, tmp_path, monkeypatch):
     publish(index, "a")
     (tmp_path / "c.txt").write_text("acme<1")
     monkeypatch.setenv("PIP_CONSTRAINT", "c.txt")
-    with pytest.raises(SdkgenError, match=r"The user requested \(constraint\) acme<1"):
+    with pytest.raises(SdkgenError, match="has the constraint acme<1"):
         fetched()
 
 
@@ -248,8 +248,93 @@ def test_a_broken_configuration_file_is_named(index, tmp_path, monkeypatch):
     assert "hunter2" not in str(error.value)
 
 
-def test_a_password_that_breaks_the_url_is_hidden_too():
-    settings = [Setting("global", "index-url", "https://me:hunter2/more#rest@127.0.0.1/simple")]
-    errors = "ERROR: Failed to parse: https://me:hunter2/more\nERROR: the port 'hunter2' is no number"
-    problem = explain("acme==1", Version("1"), errors, "", settings)
-    assert problem.message.endswith("Failed to parse: https://me:****/****\n  the port '****' is no number")
+def test_a_password_that_breaks_the_url_is_hidden_too(server, monkeypatch):
+    monkeypatch.setenv(
+        "PIP_INDEX_URL", f"http://127.0.0.1:hunter2/more#rest@127.0.0.1:{server.server_port}/a"
+    )
+    with pytest.raises(SdkgenError, match="cannot download") as error:
+        fetched()
+    assert "hunter2" not in str(error.value)
+
+
+@pytest.fixture
+def releases(server, index):
+    """An index page with digests. 1.9 has only an sdist, and 2.1 is yanked."""
+    folder = index / "a/acme"
+    files = [publish(folder, version, version) for version in ("1.0", "2.0", "2.1", "3.0a1")]
+    files.append(write_sdist(folder, {"acme/__init__.py": "1.9"}, "1.9"))
+    links = [
+        f'<a href="{file.name}#sha256={hashlib.sha256(file.read_bytes()).hexdigest()}"'
+        f"{' data-yanked=bad' if '2.1' in file.name else ''}>{file.name}</a>"
+        for file in files
+    ]
+    (folder / "index.html").write_text("\n".join(links))
+    return files
+
+
+@pytest.mark.parametrize(
+    ("typed", "taken"),
+    [
+        ("acme==latest", "2.0"),
+        ("acme<2", "1.9"),
+        ("acme >= 1, < 1.5", "1.0"),
+        ("acme==1.*", "1.9"),
+        ("acme~=2.0", "2.0"),
+        ("acme!=2.0", "1.9"),
+        ("acme==2.1", "2.1"),
+        ("acme==3.0a1", "3.0a1"),
+        ("acme>=3.0a1", "3.0a1"),
+    ],
+)
+def test_the_newest_release_that_fits(releases, typed, taken):
+    assert fetched(typed) == taken
+
+
+def test_a_pre_release_is_taken_only_if_asked_for(releases, monkeypatch):
+    with pytest.raises(SdkgenError, match="no release fits"):
+        fetched("acme>2.0")
+    monkeypatch.setenv("PIP_PRE", "yes")
+    assert fetched("acme==latest") == "3.0a1"
+
+
+def test_the_latest_is_asked_for_each_time(default_index):
+    assert fetched("acme==latest") == "public"
+    publish(default_index.parent, "newer", "1.1")
+    assert fetched("acme==latest") == "newer"
+
+
+def test_a_file_with_a_known_digest_is_not_fetched_again(releases):
+    assert fetched("acme==2.0") == "2.0"
+    releases[1].unlink()
+    assert fetched("acme==latest") == "2.0"
+
+
+def test_a_file_that_is_not_what_the_index_lists_is_refused(releases, tmp_path):
+    publish(releases[0].parent, "tampered")
+    with pytest.raises(SdkgenError, match="Hash mismatch"):
+        fetched()
+    assert not list((tmp_path / "cache").rglob("*.whl"))
+
+
+def test_an_index_that_fails_beside_another_is_named(releases, server, monkeypatch, caplog):
+    monkeypatch.setenv("PIP_EXTRA_INDEX_URL", f"{server.url}/closed {server.url}/empty")
+    assert fetched("acme==latest") == "2.0"
+    assert "403" in caplog.text
+    assert "404" not in caplog.text
+
+
+def test_an_index_with_a_password(server, index, monkeypatch):
+    publish(index / "private/acme", "private")
+    monkeypatch.setenv("PIP_INDEX_URL", server.url.replace("//", "//me:hunter2@") + "/private")
+    assert fetched() == "private"
+    monkeypatch.setenv("PIP_INDEX_URL", f"{server.url}/private")
+    with pytest.raises(SdkgenError, match="401"):
+        fetched()
+
+
+def test_the_environment_overrides_a_file(index, tmp_path, monkeypatch):
+    publish(index, "environment")
+    publish(index / "other", "file", "2.0")
+    (tmp_path / "pip.conf").write_text(f"[download]\nfind-links = {index / 'other'}\n")
+    monkeypatch.setenv("PIP_CONFIG_FILE", "pip.conf")
+    assert fetched("acme==latest") == "environment"

@@ -38,7 +38,7 @@ def release_of(tree: Tree) -> Release:
         return Release(
             name, version, f"{version}.zip" if tree.origin.endswith(".zip") else f"{version}.tar.gz"
         )
-    origin = os.path.normpath(tree.origin) if tree.origin else tree.kind
+    origin = tree.alias or (os.path.normpath(tree.origin) if tree.origin else tree.kind)
     return Release(name, version, f"{version} ({origin})" if version not in ("", "0.0.0") else origin)
 
 

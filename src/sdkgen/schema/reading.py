@@ -27,9 +27,9 @@ def origin_of(source: str | Path) -> str:
     return "<stdin>" if str(source) == STDIN else str(source)
 
 
-def read_document(source: str | Path) -> Spec:
+def read_document(source: str | Path, origin: str = "") -> Spec:
     """The schema in a JSON or YAML file, or on standard input if `source` is `-`."""
-    return parse_document(_read_bytes(source), origin_of(source))
+    return parse_document(_read_bytes(source), origin or origin_of(source))
 
 
 def _read_bytes(source: str | Path) -> bytes:

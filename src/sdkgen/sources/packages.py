@@ -7,8 +7,9 @@ from sdkgen.distribution.versions import to_semver
 from sdkgen.schema.bind import bind
 from sdkgen.schema.findings import Spec
 from sdkgen.schema.model import Package
-from sdkgen.schema.reading import origin_of, read_document
+from sdkgen.schema.reading import origin_of
 from sdkgen.sources.refs import RefSources
+from sdkgen.sources.schemas import read_schema
 from sdkgen.support.errors import Problem
 
 
@@ -23,7 +24,7 @@ def load_package(
     `refs` are the values of `--ref`. `version`, in semver or PEP 440, replaces the schema's;
     `default_version` counts only if the schema has none.
     """
-    document = read_document(source)
+    document = read_schema(source)
     return bind_document(document, source, refs, version_to_set(document, version, default_version))
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from sdkgen.distribution.paths import is_package_on_disk
 from sdkgen.schema.reading import SCHEMA_SUFFIXES, read_document
 from sdkgen.schema.scopes import ReferencedSchema
-from sdkgen.sources import is_requirement, is_sdk
+from sdkgen.sources import is_requirement, is_sdk, on_disk
 from sdkgen.support.errors import InvalidSchemaError, Problem, SdkgenError
 
 _Loader = Callable[[], ReferencedSchema]
@@ -18,7 +18,7 @@ class RefSources:
     """A `Resolver`: matches packages by name, and prefers the version wanted."""
 
     def __init__(self, sources: Iterable[str | Path]) -> None:
-        self._sources = [os.fspath(source) for source in sources]
+        self._sources = [on_disk(source) for source in sources]
         self._loaded: dict[str, ReferencedSchema] = {}
         for source in self._sources:
             if not is_requirement(source) and not os.path.exists(source):

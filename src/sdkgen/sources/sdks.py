@@ -10,5 +10,5 @@ def open_sdk(sdk: Source | Tree) -> tuple[Tree, Detected]:
     tree = sdk if isinstance(sdk, Tree) else open_source(sdk)
     if not (detected := detect(tree)):
         hint = "an SDK's package has a `pulumi-plugin.json` and a `_utilities.py`"
-        raise SdkgenError(Problem("not a generated Pulumi SDK", tree.origin, hint))
+        raise SdkgenError(Problem("not a generated Pulumi SDK", tree.alias or tree.origin, hint))
     return tree, detected

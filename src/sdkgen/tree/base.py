@@ -42,6 +42,7 @@ class Tree(Mapping[str, bytes]):
 
     kind: str = "project"  # or "wheel", "sdist", "folder"
     origin: str = ""  # where it came from, for messages
+    alias: str = ""  # what the user called it, if `origin` is only a copy
     oddities: Sequence[Oddity] = ()
     skipped: Sequence[str] = ()  # what tools left in a folder, such as `__pycache__`
 

@@ -11,7 +11,7 @@ class TreeView(Tree):
     def __init__(self, tree: Tree, place: Callable[[str], str | None]) -> None:
         self._tree = tree
         self._paths = {placed: path for path in tree if (placed := place(path)) is not None}
-        self.kind, self.origin, self.skipped = tree.kind, tree.origin, tree.skipped
+        self.kind, self.origin, self.alias, self.skipped = tree.kind, tree.origin, tree.alias, tree.skipped
         self.oddities = [
             oddity if oddity.kind == "escapes" else oddity._replace(path=place(oddity.path) or oddity.path)
             for oddity in tree.oddities

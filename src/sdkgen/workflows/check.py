@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from sdkgen.reproduce.checking import Checked, check_sdk, where_to_mend
 from sdkgen.reproduce.existing import ExistingSdk, Generator
-from sdkgen.schema.reading import read_document
 from sdkgen.sources import is_sdk, open_source
 from sdkgen.sources.options import read_options
 from sdkgen.sources.packages import bind_document, version_to_set
+from sdkgen.sources.schemas import read_schema
 from sdkgen.support.collector import collector_paused
 from sdkgen.support.errors import Problem, SdkgenError
 from sdkgen.workflows.settings import FilePath, GenerationOptions, read_settings, required
@@ -40,7 +40,7 @@ def check(
         raise SdkgenError(Problem("not a schema file", source, "the order is: sdkgen check SCHEMA SDK"))
     options, warnings = read_options(settings.dialect, settings.tool_name, settings.overlay, settings.readme)
     existing = ExistingSdk(open_source(target))
-    document = read_document(source)
+    document = read_schema(source)
     version = version_to_set(document, settings.version, existing.version)
     package, schema_warnings = bind_document(document, source, settings.refs, version)
     checked, generator = check_sdk(

@@ -11,6 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sdkgen.schema.excerpts import excerpt
+from sdkgen.sources import is_at_revision, is_requirement
 from sdkgen.support.errors import Problem, SdkgenError, did_you_mean
 from sdkgen.support.text_files import read_text
 
@@ -103,10 +104,11 @@ def read_settings(path: FilePath | None) -> Settings:
     def located(value: str) -> str:
         # Windows users write backslashes, and their CI reads the same file elsewhere.
         value = os.path.expanduser(value.replace("\\", "/"))
-        return os.path.normpath(os.path.join(os.path.dirname(path), value))
+        joined = os.path.normpath(os.path.join(os.path.dirname(path), value))
+        return value if is_at_revision(value) and not os.path.lexists(joined) else joined
 
     paths = {key: getattr(settings, key) for key in ("schema", "output", "overlay", "readme")}
-    refs = tuple(ref if "==" in ref else located(ref) for ref in settings.refs)
+    refs = tuple(ref if is_requirement(ref) else located(ref) for ref in settings.refs)
     return replace(
         settings, refs=refs, **{key: located(value) if value else None for key, value in paths.items()}
     )
