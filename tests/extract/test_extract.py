@@ -1,6 +1,7 @@
 """Extract, then generate, gives the SDK back."""
 
 import json
+import re
 import shlex
 from pathlib import Path
 from random import Random
@@ -59,6 +60,62 @@ def test_mended_output(case):
 @pytest.mark.parametrize("seed", range(120))
 def test_random_schemas(seed):
     assert_round_trip(unverified(RELEASES[seed % len(RELEASES)], **random_schema(Random(seed))))
+
+
+# Each format, with the middle of a token that it leads to a module.
+MODULE_FORMATS = {
+    "(.*)": "{module}",
+    "(.*)(?:_[^_]*)": "{module}_{name}",
+    "(?:[^.]*)[.](.*)": "{name}.{module}",
+    "index-(.*)": "index-{module}",
+    "([^.]*)": "{module}.v1",
+}
+
+
+@pytest.mark.parametrize("seed", range(45))
+def test_any_module_format(seed):
+    random = Random(seed)
+    schema = random_schema(random)
+    pattern, middle = random.choice(sorted(MODULE_FORMATS.items()))
+    modules = {"index": "index", "net": "indexMine", "net/v1": "net/v1", "store": "providers"}
+
+    def moved(match):
+        module = modules[match["module"].removesuffix("/" + match["name"])]
+        return f'acme:{middle.format(module=module, name=match["name"])}:{match["name"]}"'
+
+    schema = json.loads(re.sub(r'acme:(?P<module>[\w/]+):(?P<name>\w+)"', moved, json.dumps(schema)))
+    schema["meta"] = {"moduleFormat": pattern}
+    assert_round_trip(unverified(RELEASES[seed % len(RELEASES)], **schema))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_types_that_want_one_class_name(seed):
+    random = Random(seed)
+    schema = random_schema(random)
+    for number, (token, spec) in enumerate(list(schema["types"].items())):
+        front, _, name = token.rpartition(":")
+        if "enum" not in spec and random.random() < 0.4:
+            twin = f"{front}:{name[0].swapcase()}{name[1:]}"
+            schema["types"][twin] = spec | {"properties": spec["properties"] | {"extra": STRING}}
+            random.choice(list(schema["resources"].values()))["inputProperties"][f"twin{number}"] = ref(twin)
+    assert_round_trip(unverified(None, **schema))
+
+
+@pytest.mark.parametrize("compatibility", ["", "tfbridge20"])
+@pytest.mark.parametrize("release", RELEASES)
+def test_classes_that_share_a_name(release, compatibility):
+    names = ("getPart", "Cert", "Certs", "cert", "Zone")
+    types = {f"acme:net/made:{name}": object_of(**{f"of{name}": STRING}) for name in names}
+    uses = {f"use{number}": ref(token.replace("/", "%2F")) for number, token in enumerate(types)}
+    sdk = unverified(
+        release,
+        meta={"moduleFormat": "(.*)(?:/[^/]*)"},
+        language={"python": {"compatibility": compatibility}},
+        types=types,
+        resources={"acme:net/vpc:Vpc": in_and_out(**uses)},
+        functions={"acme:net/getVpc:getVpc": {"inputs": object_of(**uses), "outputs": object_of(id=STRING)}},
+    )
+    assert_round_trip(sdk)
 
 
 def test_the_schema_says_what_the_original_said():

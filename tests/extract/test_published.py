@@ -115,3 +115,7 @@ def test_one_edit_is_blamed_on_its_file_alone(requirement):
         path, content = tamper(files, Random(seed))
         audit = sdkgen.audit(as_wheel(files | {path: content}))
         assert [file.path for file in audit.findings] == [path], seed
+
+
+def test_two_types_may_share_a_class_name():
+    assert sdkgen.audit(corpus.wheel("pulumiverse-talos==0.8.1")).findings == []

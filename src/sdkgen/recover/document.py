@@ -60,7 +60,7 @@ class _Assembly:
         ]
         self._inventory, self._dialect = inventory, dialect
         self._name = package_name(detected, providers[0] if providers else None)
-        self._tokens = Tokens.of(self._name, inventory)
+        self._tokens = Tokens.of(self._name, inventory, dialect)
         self._objects = ObjectTypes(inventory, self._tokens.bridged)
         self._externals = Externals(resolve, detected.distribution.requirements, inventory.foreign_signs)
         self._names = Names(inventory, self._tokens, self._objects, self._externals, dialect)

@@ -22,6 +22,8 @@ def refined(inventory: Inventory) -> Detected:
 
 
 def _shown(folder: Subpackage, spaced: bool) -> Iterator[Evidence]:
+    if folder.path.startswith("index"):
+        yield "exact_index_module", True
     for file in folder.resources:
         resource = file.resource
         if "" in resource.aliases:

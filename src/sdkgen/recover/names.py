@@ -78,9 +78,9 @@ class Names:
         key = name.folder, name.name
         # One name can be a resource and the bare class of a type. Only a function's inputs mean the class.
         may_be_class = name.is_output or (
-            side != "output" and (side == "bare" or name.name.endswith(ARGS_SUFFIX))
+            side != "output" and (side == "bare" or name.name.rstrip("_").endswith(ARGS_SUFFIX))
         )
-        if may_be_class and (type_ := self._objects.of_class(name)):
+        if may_be_class and (type_ := self._objects.of_class(name, side)):
             return local_reference("types", type_.token)
         if name.is_output and (type_ := self._objects.named_like(name)):
             return local_reference("types", type_.token)  # its class was taken out of `outputs.py`

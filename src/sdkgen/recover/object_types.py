@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Literal, TypeAlias
 
 from sdkgen.recover.inventory import Inventory, Subpackage
+from sdkgen.recover.type_specs import Side
 from sdkgen.sdk.declarations import Member, ObjectClass
 from sdkgen.sdk.shape import ARGS_SUFFIX, CONFIG, RESULT_SUFFIX
 from sdkgen.sdk.syntax.annotations import class_names, may_name_classes
@@ -28,6 +29,10 @@ class ObjectType:
         self.output: ObjectClass | None = None
 
     @property
+    def classes(self) -> list[ObjectClass]:
+        return [found for found in (self.wrapped, self.bare, self.output) if found]
+
+    @property
     def warns_of_keys(self) -> bool | None:
         """Whether a resource's outputs reach it; None if its class would be the same either way."""
         if self.output and any(member.name != member.wire_name for member in self.output.members):
@@ -36,7 +41,7 @@ class ObjectType:
 
     @property
     def has_result_suffix(self) -> bool:
-        return self.output is not None and self.output.name == self.name + RESULT_SUFFIX
+        return self.output is not None and self.output.name.rstrip("_") == self.name + RESULT_SUFFIX
 
 
 class ObjectTypes:
@@ -53,8 +58,8 @@ class ObjectTypes:
         self.compatibility = self._compatibility(parameters, results, bridged)
         self._bare = reachable(parameters, self._mentioned_by)
         self._results = self._with_result_suffix(results) if self.compatibility else set()
-        self._by_class: dict[_ClassKey, ObjectType] = {}
-        self._by_name: dict[tuple[str, str], ObjectType] = {}
+        self._by_class: dict[_ClassKey, list[ObjectType]] = {}
+        self._by_name: dict[tuple[str, str], list[ObjectType]] = {}
         self.all: list[ObjectType] = []
         # Each folder's classes in the order of its two files; a wrapped class sorts with a suffix.
         self.sequences = {path: self._join(folder) for path, folder in inventory.folders.items()}
@@ -62,13 +67,16 @@ class ObjectTypes:
     def locate(self, dotted: str, folder: str) -> TypeName:
         return locate(dotted, folder, self._inventory.detected.package, self._top_folders)
 
-    def of_class(self, name: TypeName) -> ObjectType | None:
-        return self._by_class.get(_key(name))
+    def of_class(self, name: TypeName, side: Side) -> ObjectType | None:
+        """Of several with that class name, the one that can stand for the others in the most places."""
+        types = self._by_class.get(_key(name), ())
+        return max(types, key=lambda type_: (bool(getattr(type_, side)), len(type_.classes)), default=None)
 
     def named_like(self, name: TypeName) -> ObjectType | None:
         """For docstrings and method signatures, which name input classes that may not exist."""
         found = self._by_name.get((name.folder, name.name.removesuffix(ARGS_SUFFIX)))
-        return found or self._by_name.get((name.folder, name.name))
+        found = found or self._by_name.get((name.folder, name.name))
+        return found[-1] if found else None
 
     def _keys(self, members: Iterable[Member], folder: str) -> Iterator[_ClassKey]:
         return self._keys_in(filter(may_name_classes, [member.annotation for member in members]), folder)
@@ -109,10 +117,10 @@ class ObjectTypes:
         files = [file for _, file in self._inventory.resources() if file.resource.kind != "provider"]
         if sum(file.stem != file.stem.lower() for file in files) * 2 > len(files):
             return "kubernetes20"
-        votes = Counter(name.endswith(RESULT_SUFFIX) for _, _, name in results)
+        votes = Counter(name.rstrip("_").endswith(RESULT_SUFFIX) for _, _, name in results)
         votes.update(
-            name.endswith(ARGS_SUFFIX)
-            and (folder, False, name.removesuffix(ARGS_SUFFIX)) not in self._classes
+            name.rstrip("_").endswith(ARGS_SUFFIX)
+            and (folder, False, name.rstrip("_").removesuffix(ARGS_SUFFIX)) not in self._classes
             for folder, _, name in parameters
         )
         documented_as_args = "outputs documented as Args" in self._inventory.signs
@@ -143,33 +151,75 @@ class ObjectTypes:
         return reachable(found & self._classes.keys(), self._mentioned_by)
 
     def _join(self, folder: Subpackage) -> list[list[tuple[ObjectType, bool]]]:
-        inputs, outputs = [], []
+        """Two tokens can give one name. Upstream then repeats the class, and sdkgen appends `_` to it."""
         damaged = {unread.block for unread in folder.inputs.unread + folder.outputs.unread}
+
+        def fits(type_: ObjectType, found: ObjectClass) -> bool:
+            twin = type_.wrapped or type_.bare
+            return twin is not None and (
+                _names(twin) == _names(found) or bool({twin.name, found.name} & damaged)
+            )
+
+        inputs: list[tuple[ObjectType, bool]] = []
         repeated = Counter(found.name for found in folder.inputs.classes)
         for found in folder.inputs.classes:
             repeated[found.name] -= 1
-            is_wrapped = not repeated[found.name] and self._is_wrapped(folder.path, found)
-            name = found.name.removesuffix(ARGS_SUFFIX) if is_wrapped or self.compatibility else found.name
-            type_ = self._type_for(folder.path, name, found, "wrapped" if is_wrapped else "bare", damaged)
+            name = self._first_name(folder.path, False, found.name)
+            is_wrapped = found.takes_outputs or (
+                not repeated[found.name] and self._is_wrapped(folder.path, name, found)
+            )
+            name = (name.removesuffix(ARGS_SUFFIX) if is_wrapped or self.compatibility else name) or name
+            # A type's bare class comes before its wrapped one.
+            open_types = (t for t in reversed(self._by_name.get((folder.path, name), ())) if not t.wrapped)
+            type_ = next((t for t in open_types if is_wrapped and fits(t, found)), None)
+            type_ = type_ or self._add(folder.path, name)
+            setattr(type_, "wrapped" if is_wrapped else "bare", found)
             inputs.append((type_, is_wrapped))
+
+        outputs: list[tuple[ObjectType, bool]] = []
+        positions, reached = {type_: at for at, (type_, _) in enumerate(inputs)}, 0
         for found in folder.outputs.classes:
-            is_result = (folder.path, True, found.name) in self._results
-            name = found.name.removesuffix(RESULT_SUFFIX) if is_result else found.name
-            outputs.append((self._type_for(folder.path, name, found, "output", damaged), False))
+            name = self._first_name(folder.path, True, found.name)
+            if {(folder.path, True, name), (folder.path, True, found.name)} & self._results:
+                name = name.removesuffix(RESULT_SUFFIX) or name
+            fitting = [
+                t for t in self._by_name.get((folder.path, name), ()) if not t.output and fits(t, found)
+            ]
+            # Both files are in the order of the tokens.
+            type_ = min(fitting, key=lambda t: (positions[t] < reached, -len(t.classes)), default=None)
+            type_ = type_ or self._add(folder.path, name)
+            type_.output, reached = found, positions.get(type_, reached)
+            outputs.append((type_, False))
+
+        for type_ in dict.fromkeys(type_ for type_, _ in inputs + outputs):
+            for found in type_.classes:
+                self._by_class.setdefault((folder.path, found is type_.output, found.name), []).append(type_)
         return [inputs, outputs]
 
-    def _is_wrapped(self, folder: str, found: ObjectClass) -> bool:
-        if found.takes_outputs:
-            return True
-        if not found.name.endswith(ARGS_SUFFIX):
+    def _first_name(self, folder: str, is_output: bool, name: str) -> str:
+        """`name` without the underscores that tell it from an earlier class."""
+        while name.endswith("_") and (folder, is_output, name.removesuffix("_")) in self._classes:
+            name = name.removesuffix("_")
+        return name
+
+    def _add(self, folder: str, name: str) -> ObjectType:
+        type_ = ObjectType(folder, name)
+        self._by_name.setdefault((folder, name), []).append(type_)
+        self.all.append(type_)
+        return type_
+
+    def _is_wrapped(self, folder: str, name: str, found: ObjectClass) -> bool:
+        """Of a class that has no member to take an Output. `name` is its `_first_name`."""
+        stem = name.removesuffix(ARGS_SUFFIX)
+        if stem == name:
             return False
-        has_bare_twin = (folder, False, found.name.removesuffix(ARGS_SUFFIX)) in self._classes
-        if has_bare_twin and not self.compatibility:
+        if (folder, False, stem) in self._classes and not self.compatibility:
             return True
         key = folder, False, found.name
         # In compatibility mode upstream writes a bare class and then a wrapped one of the same name.
         # sdkgen writes only the wrapped one.
-        return key not in self._bare or key in self._by_class or key in self._wrapped
+        is_repeated = any(t.bare and t.bare.name == found.name for t in self._by_name.get((folder, stem), ()))
+        return key not in self._bare or is_repeated or key in self._wrapped
 
     @cached_property
     def _wrapped(self) -> set[_ClassKey]:
@@ -178,21 +228,6 @@ class ObjectTypes:
         files = self._inventory.resources()
         roots = (self._keys(found.members, path) for path, file in files for found in file.module.classes)
         return reachable((key for keys in roots for key in keys), self._mentioned_by)
-
-    def _type_for(
-        self, folder: str, name: str, found: ObjectClass, shape: str, damaged: set[str]
-    ) -> ObjectType:
-        name = name or found.name
-        type_ = self._by_name.get((folder, name))
-        twin = type_ and (type_.wrapped or type_.bare)
-        # Two tokens can give one name. Their classes then have other members.
-        fits = twin and (_names(twin) == _names(found) or twin.name in damaged or found.name in damaged)
-        if not type_ or not fits or getattr(type_, shape):
-            type_ = self._by_name[folder, name] = ObjectType(folder, name)
-            self.all.append(type_)
-        setattr(type_, shape, found)
-        self._by_class[folder, shape == "output", found.name] = type_
-        return type_
 
 
 def _key(name: TypeName) -> _ClassKey:
@@ -205,7 +240,7 @@ def _may_be_result(key: _ClassKey, found: ObjectClass) -> bool:
 
 
 def _as_result(input_class: str) -> str:
-    return input_class.removesuffix(ARGS_SUFFIX) + RESULT_SUFFIX
+    return input_class.rstrip("_").removesuffix(ARGS_SUFFIX) + RESULT_SUFFIX
 
 
 def _names(found: ObjectClass) -> set[str]:

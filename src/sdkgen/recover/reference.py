@@ -67,7 +67,7 @@ class _ReferencedSdk:
         self._resources = {(entry.folder, entry.name): entry.token for entry in root.registrations}
         recorded = [(folder, token) for (folder, _), token in self._resources.items()]
         self._tokens = Tokens(
-            self._name, recorded or list(islice(self._function_tokens(), _SAMPLED_FUNCTIONS))
+            self._name, recorded or list(islice(self._function_tokens(), _SAMPLED_FUNCTIONS)), dialect_for()
         )
         for (folder, name), token in self._resources.items():
             self._tokens.accept(token, folder, name)

@@ -7,12 +7,15 @@ from functools import cache
 from itertools import pairwise
 from typing import Protocol
 
+from sdkgen.codegen.plan.modules import is_root
 from sdkgen.codegen.spelling.naming import snake, token_name
+from sdkgen.dialects import Dialect
 from sdkgen.recover.inventory import Inventory, loosely
 from sdkgen.schema.tokens import PROVIDER_PREFIX, schema_module
 
 PLAIN_FORMAT = "(.*)"
 BRIDGED_FORMAT = "(.*)(?:/[^/]*)"
+_WITHOUT_INDEX_FORMAT = "(?:index)?(.*)"  # for generators that put every `index...` module in the root
 # Upstream prints tokens unescaped, so nothing else may be copied into one.
 TOKEN = re.compile(r"[A-Za-z][\w-]*:(?:[A-Za-z_][\w./-]*)?:[^\W\d][\w./-]*")
 
@@ -40,36 +43,46 @@ def lower_first(name: str) -> str:
     return name[:1].lower() + name[1:]
 
 
-def module_format_of(recorded: Iterable[tuple[str, str]]) -> str:
-    """The format under which most tokens lie in their folders without an override."""
-    fits: Counter[str] = Counter()
-    for (folder, middle), count in Counter(
-        (folder, token.split(":")[1]) for folder, token in recorded
-    ).items():
-        for pattern in (PLAIN_FORMAT, BRIDGED_FORMAT):
-            fits[pattern] += count * (python_folder(schema_module(f":{middle}:", pattern)) == folder)
-    return BRIDGED_FORMAT if fits[BRIDGED_FORMAT] > fits[PLAIN_FORMAT] else PLAIN_FORMAT
+def module_format_of(recorded: Iterable[tuple[str, str]], dialect: Dialect) -> str:
+    """A format under which overrides can lead the tokens to their folders, and the fewest are needed.
+
+    Python does not record the schema's own format, and any that does this gives the same files.
+    """
+    middles = Counter((folder, token.split(":")[1]) for folder, token in recorded)
+
+    def cost(pattern: str) -> tuple[int, int]:
+        folders: dict[str, str] = {}
+        stranded = overridden = 0
+        for (folder, middle), count in middles.most_common():
+            module = schema_module(f":{middle}:", pattern)
+            stranded += count * (
+                folders.setdefault(module, "" if is_root(module, dialect) else folder) != folder
+            )
+            overridden += count * (python_folder(module) != folder)
+        return stranded, overridden
+
+    return min((PLAIN_FORMAT, BRIDGED_FORMAT, _WITHOUT_INDEX_FORMAT), key=cost)
 
 
 class Tokens:
-    def __init__(self, package: str, recorded: Sequence[tuple[str, str]]) -> None:
+    def __init__(self, package: str, recorded: Sequence[tuple[str, str]], dialect: Dialect) -> None:
         """`recorded` pairs folders with tokens that are known to lie in them."""
         recorded = [(folder, token) for folder, token in recorded if TOKEN.fullmatch(token)]
         self.package = package
-        self.module_format = module_format_of(recorded)
+        self.module_format = module_format_of(recorded, dialect)
         self.bridged = self.module_format == BRIDGED_FORMAT
         self.owners: set[str] = set()  # first parts of tokens, other than the package's name
         self._folders: dict[str, str] = {}  # by schema module
         self._modules: dict[str, str] = {}  # by folder
         votes = Counter((schema_module(token, self.module_format), folder) for folder, token in recorded)
         for (module, folder), _ in votes.most_common():
-            is_misplaced_root = module in ("", "index") and folder
+            is_misplaced_root = is_root(module, dialect) and folder
             if not is_misplaced_root and self._folders.setdefault(module, folder) == folder:
                 self._modules.setdefault(folder, module or "index")
         self._used: set[str] = set()
 
     @classmethod
-    def of(cls, package: str, inventory: Inventory) -> "Tokens":
+    def of(cls, package: str, inventory: Inventory, dialect: Dialect) -> "Tokens":
         recorded = [
             (path, file.registered_token or file.resource.token) for path, file in inventory.resources()
         ]
@@ -78,7 +91,7 @@ class Tokens:
         recorded += [
             (path, enum.token) for path, folder in inventory.folders.items() for enum in folder.enums
         ]
-        return cls(package, recorded)
+        return cls(package, recorded, dialect)
 
     @property
     def overrides(self) -> dict[str, str]:
@@ -103,7 +116,7 @@ class Tokens:
         name = lower_first(name) if lowered else name
         module = self._modules.get(folder) or folder or "index"
         if self.bridged:
-            middle = f"{module}/zz{level:05}{name}" if level else f"{module}/{name}"
+            middle = f"{module}/zz{level:05}" if level else f"{module}/{name}"
         else:
             module = middle = f"{module}_{level:05}" if level else module
         return f"{self.package}:{middle}:{name}"

@@ -14,6 +14,11 @@ ModulePath = tuple[str, ...]
 CONFIG: ModulePath = ("config",)
 
 
+def is_root(module: str, dialect: Dialect) -> bool:
+    """Whether a schema's module is the top of the package, whatever override it has."""
+    return module in ("", "index") or (not dialect.exact_index_module and module.startswith("index"))
+
+
 class Locator:
     """Where one package, this or another, keeps the definition of each token."""
 
@@ -43,7 +48,7 @@ class Locator:
         return path
 
     def _python_module(self, name: str) -> ModulePath:
-        if name == "index" or (not self._dialect.exact_index_module and name.startswith("index")):
+        if is_root(name, self._dialect):
             name = ""
         override = self._package.python.module_overrides.get(name)
         parts = map(snake, name.lower().split("/")) if override is None else override.split("/")
