@@ -157,6 +157,22 @@ def test_a_licence_classifier_takes_the_place_of_the_expression(schema, file):
     assert sdkgen.check(schema, file.parent).ok
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "tool.ruff.limit = nan\n",
+        '[[tool.mypy.overrides]]\nmodule = "a"\n[dependency-groups]\ndev = ["a"]\n[tool.uv]\n',
+        '[tool.a]\nday = 2020-01-01\n[project.urls]\nDocs = "x"\n[tool.b]\ns = """\n# text\n[x]\n"""\n',
+    ],
+)
+def test_any_layout_is_merged_into(schema, tmp_path, text):
+    (file := tmp_path / "pyproject.toml").write_text(text)
+    sdkgen.generate(schema, tmp_path)
+    assert set(text.splitlines()) <= set(file.read_text().splitlines())
+    assert read(file)["project"]["dependencies"] == fresh(schema)["project"]["dependencies"]
+    assert sdkgen.check(schema, tmp_path).ok
+
+
 def test_a_new_package_name_keeps_foreign_content(schema, file):
     with_foreign_content(file)
     python = {"pyproject": {"enabled": True}, "packageName": "acme_sdk"}

@@ -46,7 +46,8 @@ class Merge(NamedTuple):
 def read_values(content: bytes) -> Values:
     """Raises ValueError unless it is TOML."""
     try:
-        return dict(_leaves(tomllib.loads(as_written(content).decode()), ()))
+        # As a float, `nan` would differ from itself.
+        return dict(_leaves(tomllib.loads(as_written(content).decode(), parse_float=str), ()))
     except RecursionError:
         raise ValueError("nested too deeply") from None
 
