@@ -23,6 +23,7 @@ from sdkgen.codegen.sharing import map_files
 from sdkgen.distribution.contents import read_record, record_mismatch
 from sdkgen.distribution.paths import canonical_name
 from sdkgen.distribution.versions import as_built, to_python
+from sdkgen.output.zip_writing import FILE_ATTRIBUTES, Packed, zip_archive
 from sdkgen.schema.model import Package
 from sdkgen.support.atomic import replace_file
 from sdkgen.support.errors import Problem, SdkgenError
@@ -32,14 +33,10 @@ from sdkgen.tree.base import DIST_INFO
 
 _LEVEL = 5
 _FIRST_ZIP_SECOND, _LAST_ZIP_SECOND = 315_532_800, 4_354_819_198  # 1980 to 2107
-_UNIX, _REGULAR_FILE = 3, 0o100644
 
 
 class _Member(NamedTuple):
-    path: str
-    deflated: bytes
-    size: int
-    crc: int
+    packed: Packed
     digest: str  # as RECORD spells it
 
 
@@ -70,7 +67,7 @@ def write_wheel(
     members = _package_members(sdk, declared.data_files, jobs)
     members += (_pack(dist_info, path) for path in dist_info)
     members.append(_record(members, f"{info}/RECORD"))
-    content = _archive(members, timestamp)
+    content = zip_archive([member.packed for member in members], timestamp)
     is_same = target.is_file() and target.stat().st_size == len(content) and target.read_bytes() == content
     if os.path.lexists(target) and not (force or is_same or is_ours(target, info)):
         hint = "move it away, or pass --force to replace it"
@@ -89,7 +86,7 @@ def is_ours(wheel: Path, dist_info: str) -> bool:
         with zipfile.ZipFile(wheel) as archive:
             members = archive.infolist()
         stamps = {(member.date_time, member.external_attr) for member in members}
-        if tree.oddities or stamps != {(members[0].date_time, _REGULAR_FILE << 16)}:
+        if tree.oddities or stamps != {(members[0].date_time, FILE_ATTRIBUTES)}:
             return False
         record = read_record(tree.get(f"{dist_info}/RECORD", b""))
         return not any(record_mismatch(path, record, tree) for path in tree)
@@ -111,30 +108,14 @@ def _pack(files: Mapping[str, bytes], path: str) -> _Member:
     content = files[path]
     digest = base64.urlsafe_b64encode(hashlib.sha256(content).digest()).rstrip(b"=").decode()
     deflated = bytes(deflate.deflate_compress(content, _LEVEL))
-    return _Member(path, deflated, len(content), deflate.crc32(content), f"sha256={digest}")
+    return _Member(Packed(path, deflated, len(content), deflate.crc32(content)), f"sha256={digest}")
 
 
 def _record(members: list[_Member], path: str) -> _Member:
     text = io.StringIO()
-    rows = [(member.path, member.digest, member.size) for member in members]
+    rows = [(packed.path, digest, packed.size) for packed, digest in members]
     csv.writer(text, lineterminator="\n").writerows([*rows, (path, "", "")])
     return _pack({path: text.getvalue().encode()}, path)
-
-
-def _archive(members: list[_Member], timestamp: time.struct_time) -> bytes:
-    # zipfile takes no data that is already deflated, so it only writes the headers and the directory.
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for member in members:
-            entry = zipfile.ZipInfo(member.path, timestamp[:6])
-            entry.create_system, entry.external_attr = _UNIX, _REGULAR_FILE << 16
-            entry.compress_type, entry.CRC = zipfile.ZIP_DEFLATED, member.crc
-            entry.file_size, entry.compress_size = member.size, len(member.deflated)
-            entry.header_offset = buffer.tell()
-            buffer.writelines((entry.FileHeader(), member.deflated))
-            archive.filelist.append(entry)
-        archive.start_dir = buffer.tell()
-    return buffer.getvalue()
 
 
 def _timestamp() -> time.struct_time:
