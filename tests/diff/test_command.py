@@ -1,7 +1,6 @@
 import json
 import multiprocessing
 import os
-import signal
 import subprocess
 import sys
 
@@ -213,24 +212,25 @@ def test_a_terminal_gets_colour_through_the_pager(tmp_path, wheels):
     assert b"acme/bucket.py \x1b[32m+1" in (tmp_path / "paged here").read_bytes()
 
 
-@pytest.mark.skipif(os.name != "posix", reason="only POSIX has temporary files to leave")
-def test_sigterm_leaves_no_temporary_folder(tmp_path):
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_a_library_call_changes_no_setting_of_libgit2_in_the_callers_process(tmp_path, jobs):
     program = """
-import os, signal, sys, sdkgen, sdkgen.support.progress
+import os, sys, pygit2, sdkgen
 
-def terminate(*_):
-    assert os.listdir(os.environ["TMPDIR"])
-    signal.raise_signal(signal.SIGTERM)
+def option(*arguments, caller=os.getpid(), real=pygit2.option):
+    assert os.getpid() != caller
+    real(*arguments)
 
-sdkgen.support.progress.report = terminate
-sdkgen.diff(*sys.argv[1:], jobs=2)
+pygit2.option = option
+files = sdkgen.diff(*sys.argv[2:], jobs=int(sys.argv[1])).files
+print(*(file.added for file in files))
 """
-    old, new = folders(tmp_path, {}, {"a.py": MODULE * 9, "b.py": MODULE * 8})
-    (temp := tmp_path / "temp").mkdir()
-    command = [sys.executable, "-c", program, old, new]
-    done = subprocess.run(command, env=os.environ | {"TMPDIR": str(temp)}, capture_output=True, timeout=60)
-    assert done.returncode == -signal.SIGTERM, done.stderr
-    assert list(temp.glob("sdkgen-*")) == []
+    text = "".join(f"line_{number}\n" for number in range(5000))
+    old, new = folders(
+        tmp_path, {"a.py": text, "b.py": text}, {"a.py": text + "a\n", "b.py": "b\nc\n" + text}
+    )
+    done = subprocess.run([sys.executable, "-c", program, jobs, old, new], capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("1 2\n", "")
 
 
 def test_the_extension_of_the_output_chooses_the_format(wheels, tmp_path):

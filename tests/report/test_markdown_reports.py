@@ -57,7 +57,7 @@ def test_an_upgrade_reads_from_the_verdict_down_to_the_lines():
 
 
 def test_counts_alone_have_no_section_of_changes():
-    files = [file._replace(body=b"") for file in upgrade().files]
+    files = [file._replace(unified=b"") for file in upgrade().files]
 
     assert diff_markdown(Diff(OLD, NEW, files)).endswith("- `acme/valve.py` +1 −0 (added)\n")
 

@@ -34,7 +34,7 @@ def unexplained_changes(
             # A file can also go missing, or be stored in another way.
             known = earlier()[file.path].reasons if file.reasons and file.path in earlier() else ()
             reasons += [f"{file.path} {reason}" for reason in file.reasons if reason not in known]
-        elif file.status == "handwritten" or not file.diff or not file.diff.body:
+        elif file.status == "handwritten" or not file.diff or not file.diff.unified:
             changes.append(compare_file(file.path, old.get(file.path), new[file.path]))
         else:
             before = earlier().get(file.path)
@@ -61,4 +61,4 @@ def _new_hunks(hunks: list[Hunk], earlier: list[Hunk]) -> list[Hunk]:
 def _with_hunks(file: FileDiff, hunks: list[Hunk]) -> FileDiff:
     signs = [line[0] for hunk in hunks for line in hunk.lines]
     unified = "".join(f"{line}\n" for hunk in hunks for line in (hunk.header, *hunk.lines)).encode()
-    return file._replace(added=signs.count("+"), removed=signs.count("-"), body=unified)
+    return file._replace(added=signs.count("+"), removed=signs.count("-"), unified=unified)

@@ -75,12 +75,14 @@ def diff(
     """
     from sdkgen.cli.terminal import show_problems
     from sdkgen.support.errors import Problem
+    from sdkgen.support.parallel import claim_process
     from sdkgen.workflows.diff import diff
 
     protect(output, old, new, *refs, _settings_file(config) if output else None)
     form = format_for(form, output, _FORMATS)
     is_patch, is_html = form == "patch", form == "html"
     judged = (api and not is_patch) or is_html or fail_on == "breaking"
+    claim_process()
     result = diff(
         old,
         new,
@@ -111,7 +113,7 @@ def diff(
     if is_patch and is_terminal(output):
         from sdkgen.report.diff_text import printable_bytes
 
-        chunks = (printable_bytes(bytes(chunk)) for chunk in chunks)
+        chunks = (printable_bytes(chunk) for chunk in chunks)
     emit(chunks, output, pager=not no_pager)
     if is_html and not fold:
         result = result._replace(files=result.unfolded)
@@ -132,9 +134,7 @@ def _ignored_in_settings(config: str | None) -> tuple[str, ...]:
     return read_settings(_settings_file(config)).api.ignore
 
 
-def _report(
-    result: "Diff", form: str, *, colour: bool, stat: bool, fold: bool
-) -> Iterable[bytes | memoryview]:
+def _report(result: "Diff", form: str, *, colour: bool, stat: bool, fold: bool) -> Iterable[bytes]:
     if form == "text":
         from sdkgen.report.diff_text import diff_text
 

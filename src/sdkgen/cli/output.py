@@ -52,7 +52,7 @@ def protect(output: str | None, *inputs: str | None) -> None:
         protect_inputs([output], list(filter(None, inputs)))
 
 
-def emit(chunks: Iterable[bytes | memoryview], output: str | None = None, *, pager: bool = True) -> None:
+def emit(chunks: Iterable[bytes], output: str | None = None, *, pager: bool = True) -> None:
     """Writes UTF-8 whatever the locale. A reader that leaves early, as `head` does, is no error."""
     if output is not None:
         _write_file(chunks, output)
@@ -62,7 +62,7 @@ def emit(chunks: Iterable[bytes | memoryview], output: str | None = None, *, pag
         _write_while_read(chunks, sys.stdout.buffer)
 
 
-def _write_file(chunks: Iterable[bytes | memoryview], name: str) -> None:
+def _write_file(chunks: Iterable[bytes], name: str) -> None:
     """An existing file is replaced only by a whole report."""
     from pathlib import Path
 
@@ -76,7 +76,7 @@ def _write_file(chunks: Iterable[bytes | memoryview], name: str) -> None:
         replace_file(path.resolve(), chunks)
 
 
-def _write_while_read(chunks: Iterable[bytes | memoryview], stream: IO[bytes]) -> None:
+def _write_while_read(chunks: Iterable[bytes], stream: IO[bytes]) -> None:
     try:
         stream.writelines(chunks)
         stream.flush()
@@ -95,7 +95,7 @@ def _pager_command() -> list[str] | None:
     return command if command and shutil.which(command[0]) else None
 
 
-def _page(chunks: Iterable[bytes | memoryview], command: list[str]) -> None:
+def _page(chunks: Iterable[bytes], command: list[str]) -> None:
     """As git does. click's pager takes only text, and stops a short report from simply printing."""
     import signal
     import subprocess

@@ -1,12 +1,14 @@
 """The line diff itself, by libgit2, which runs the same algorithm as git."""
 
-import threading
 from collections.abc import Sequence
+from functools import cache
 from operator import add
 from typing import NamedTuple
 
 import pygit2
 from pygit2.enums import DiffOption, ObjectType, Option
+
+from sdkgen.support.parallel import is_own_process
 
 CONTEXT_LINES = 3
 
@@ -25,7 +27,7 @@ def unified(old: bytes, new: bytes) -> tuple[bytes, int, int]:
     """The hunks, the number of lines added and the number removed."""
     patch = _patch(old, new, CONTEXT_LINES)
     _, added, removed = patch.line_stats
-    return _from(b"\n@@ ", patch.data), added, removed
+    return _from_line(b"@@ ", patch.data), added, removed
 
 
 def edits(old: bytes, new: bytes) -> tuple[Ranges, Ranges]:
@@ -46,17 +48,20 @@ def binary_patch(old: bytes | None, new: bytes | None) -> bytes:
     """With an `index` line of full hashes, without which `git apply` refuses binary data."""
     patch = pygit2.Patch.create_from(old, new, flag=DiffOption.FORCE_BINARY | DiffOption.SHOW_BINARY)
     old_id, new_id = ("0" * 40 if side is None else pygit2.hash(side) for side in (old, new))
-    return f"index {old_id}..{new_id}\n".encode() + _from(b"\nGIT binary patch\n", patch.data)
+    return f"index {old_id}..{new_id}\n".encode() + _from_line(b"GIT binary patch\n", patch.data)
 
 
 class _Texts(pygit2.OdbBackend):
-    """Serves two texts under made-up ids. Given plain buffers, libgit2 spends 40% of a diff hashing them."""
+    """Serves two texts under made-up ids. Given plain buffers, libgit2 spends 40% of a diff hashing them.
+
+    This takes turning off libgit2's check of hashes, which holds for the whole process.
+    """
 
     ids = pygit2.Oid(hex="1" * 40), pygit2.Oid(hex="2" * 40)
 
     def __init__(self) -> None:
         super().__init__()
-        self._lock = threading.Lock()
+        pygit2.option(Option.ENABLE_STRICT_HASH_VERIFICATION, False)
         self._texts: dict[pygit2.Oid, bytes] = {}
         database = pygit2.Odb()
         database.add_backend(self, 1)
@@ -70,26 +75,22 @@ class _Texts(pygit2.OdbBackend):
         return *self.read_cb(oid), oid
 
     def blobs(self, old: bytes, new: bytes) -> list[pygit2.Blob]:
-        with self._lock:
-            self._texts = dict(zip(self.ids, (old, new), strict=True))
-            pygit2.option(Option.ENABLE_STRICT_HASH_VERIFICATION, False)
-            try:
-                return [self._repository[oid].peel(pygit2.Blob) for oid in self.ids]
-            finally:
-                pygit2.option(Option.ENABLE_STRICT_HASH_VERIFICATION, True)
+        self._texts = dict(zip(self.ids, (old, new), strict=True))
+        return [self._repository[oid].peel(pygit2.Blob) for oid in self.ids]
 
 
-_TEXTS = _Texts()
+_texts = cache(_Texts)
 
 
 def _patch(old: bytes, new: bytes, context_lines: int) -> pygit2.Patch:
-    sides = _TEXTS.blobs(old, new) if len(old) + len(new) > _WORTH_SPARING_BYTES else (old, new)
+    spares_hashing = is_own_process() and len(old) + len(new) > _WORTH_SPARING_BYTES
+    before, after = _texts().blobs(old, new) if spares_hashing else (old, new)
     # Empty paths keep the user's git attributes from choosing another diff driver.
     return pygit2.Patch.create_from(
-        sides[0], sides[1], old_as_path="", new_as_path="", flag=_AS_GIT, context_lines=context_lines
+        before, after, old_as_path="", new_as_path="", flag=_AS_GIT, context_lines=context_lines
     )
 
 
-def _from(marker: bytes, patch: bytes) -> bytes:
-    start = patch.find(marker)
-    return patch[start + 1 :] if start >= 0 else b""
+def _from_line(beginning: bytes, patch: bytes) -> bytes:
+    newline = patch.find(b"\n" + beginning)
+    return patch[newline + 1 :] if newline >= 0 else b""

@@ -23,7 +23,7 @@ def compare_file(path: str, old: bytes | None, new: bytes | None, old_path: str 
         added, removed = count_lines(new or b""), count_lines(old or b"")
         header = b"@@ -%b +%b @@\n" % (hunk_range(0, removed), hunk_range(0, added))
         hunks = header + (_signed(b"+", new) if new else _signed(b"-", old or b""))
-    return file._replace(added=added, removed=removed, body=hunks)
+    return file._replace(added=added, removed=removed, unified=hunks)
 
 
 def describe_file(path: str, old: bytes | None, new: bytes | None, old_path: str | None = None) -> FileDiff:
@@ -46,19 +46,19 @@ def has_too_many_lines(content: bytes) -> bool:
 
 
 def count_lines(text: bytes) -> int:
-    return count(text, b"\n") + (text[-1:] not in (b"", b"\n"))
+    is_unended = bool(text) and not text.endswith(b"\n")
+    return count(text, b"\n") + is_unended
 
 
 def hunk_range(start: int, lines: int) -> bytes:
     """As a hunk's header names so many lines from index `start`."""
-    return b"%d" % (start + 1) if lines == 1 else b"%d,%d" % (start + (lines > 0), lines)
+    number = start + 1 if lines else start  # an empty range names the line before it
+    return b"%d" % number if lines == 1 else b"%d,%d" % (number, lines)
 
 
 def _signed(sign: bytes, text: bytes) -> bytes:
-    lines = text.replace(b"\n", b"\n" + sign)
-    return b"".join(
-        (sign, memoryview(lines)[:-1]) if text.endswith(b"\n") else (sign, lines, NO_FINAL_NEWLINE)
-    )
+    lines = text.removesuffix(b"\n").replace(b"\n", b"\n" + sign)
+    return b"".join((sign, lines, b"\n" if text.endswith(b"\n") else NO_FINAL_NEWLINE))
 
 
 def _line_end(text: bytes) -> str:

@@ -8,7 +8,9 @@ from sdkgen.tree.limits import ORDINARY_BYTES
 
 Status = Literal["added", "removed", "changed", "renamed"]
 
-_HUNK_HEADER = re.compile(r"^(@@ -(\d+)(?:,\d+)? \+(\d+)(?:,\d+)? @@.*)\n", re.MULTILINE)
+_HUNK_HEADER = re.compile(
+    r"^(?P<header>@@ -(?P<old>\d+)(?:,\d+)? \+(?P<new>\d+)(?:,\d+)? @@.*)\n", re.MULTILINE
+)
 
 
 class Hunk(NamedTuple):
@@ -24,18 +26,13 @@ class FileDiff(NamedTuple):
     status: Status
     added: int = 0
     removed: int = 0
-    body: bytes | memoryview = b""  # the hunks as git prints them, from the first `@@` on
+    unified: bytes = b""  # the hunks as git prints them, from the first `@@` on
     binary: bool = False
     binary_patch: bytes = b""  # only if a patch was asked for
     link: bool = False  # a symbolic link, whose one line is its target
     line_ends: str = ""  # "LF → CRLF", if that is why every line differs
     docstrings_only: bool = False  # only a folded diff says so
-    unusual: bytes | None = None  # `unusual_bytes(body)`, if a worker has worked it out
-
-    @property
-    def unified(self) -> bytes:
-        """`body`, which in a large diff is a view of a temporary file, as bytes."""
-        return bytes(self.body)
+    unusual: bytes | None = None  # `unusual_bytes(unified)`, if a worker has worked it out
 
     @property
     def title(self) -> str:
@@ -83,8 +80,15 @@ def unusual_bytes(text: bytes) -> bytes:
 
 
 def parse_hunks(unified: bytes) -> list[Hunk]:
-    parts = _HUNK_HEADER.split(unified.decode("utf-8", "backslashreplace"))
+    text = unified.decode("utf-8", "backslashreplace")
+    headers = list(_HUNK_HEADER.finditer(text))
+    ends = [*(header.start() for header in headers[1:]), len(text)]
     return [
-        Hunk(header, int(old_start), int(new_start), body.split("\n")[:-1])
-        for header, old_start, new_start, body in zip(*(parts[n::4] for n in (1, 2, 3, 4)), strict=True)
+        Hunk(
+            header["header"],
+            int(header["old"]),
+            int(header["new"]),
+            text[header.end() : end].split("\n")[:-1],
+        )
+        for header, end in zip(headers, ends, strict=False)
     ]

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, NamedTuple
 from sdkgen.linediff.files import compare_file
 from sdkgen.linediff.pairing import Pair, pair_files
 from sdkgen.linediff.results import FileDiff, Folded, unusual_bytes
-from sdkgen.linediff.spool import Spool, Ticket, open_spool
 from sdkgen.support.parallel import parallel_map
 from sdkgen.tree import Tree
 
@@ -40,15 +39,11 @@ class _Job(NamedTuple):
     new_links: frozenset[str]
     wanted: Wanted
     records: list[Pair]  # folded last, when it is known which files changed
-    spool: Spool = Spool()
-
-
-_Parcel = tuple[FileDiff, bytes | Ticket]  # a result, and its hunks apart
 
 
 class _Outcome(NamedTuple):
-    plain: _Parcel | None = None
-    left: _Parcel | None = None
+    plain: FileDiff | None = None
+    left: FileDiff | None = None
     folded: dict[str, int] = {}
     digest: bytes = b""
 
@@ -73,17 +68,17 @@ def compare_trees(
         jobs = 1
     if wanted.plain and tasks:
         import_module("sdkgen.linediff.engine")  # once, and not in every forked worker
-    with open_spool(wanted.hunks and jobs != 1) as spool:
-        finished = parallel_map(_compare_pair, job._replace(spool=spool), tasks, jobs=jobs, label="Comparing")
-        by_pair = dict(zip(tasks, finished, strict=True))
-        digests = {pair.path: outcome.digest for pair, outcome in by_pair.items() if outcome.digest}
-        outcomes = [_with_record_judged(job, pair, by_pair[pair], digests) for pair in pairs]
-        return TreeDiff(
-            plain=[_unpacked(outcome.plain, spool) for outcome in outcomes if outcome.plain],
-            left=[_unpacked(outcome.left, spool) for outcome in outcomes if outcome.left],
-            folded=wanted.folding.totals(outcome.folded for outcome in outcomes) if wanted.folding else [],
-            digests=digests,
-        )
+    by_pair = dict(
+        zip(tasks, parallel_map(_compare_pair, job, tasks, jobs=jobs, label="Comparing"), strict=True)
+    )
+    digests = {pair.path: outcome.digest for pair, outcome in by_pair.items() if outcome.digest}
+    outcomes = [_with_record_judged(job, pair, by_pair[pair], digests) for pair in pairs]
+    return TreeDiff(
+        plain=[outcome.plain for outcome in outcomes if outcome.plain],
+        left=[outcome.left for outcome in outcomes if outcome.left],
+        folded=wanted.folding.totals(outcome.folded for outcome in outcomes) if wanted.folding else [],
+        digests=digests,
+    )
 
 
 def _with_record_judged(job: _Job, pair: Pair, outcome: _Outcome, digests: dict[str, bytes]) -> _Outcome:
@@ -97,12 +92,12 @@ def _with_record_judged(job: _Job, pair: Pair, outcome: _Outcome, digests: dict[
         return outcome
     shown = max(left.added, left.removed)
     folded = {rule: lines - shown for rule, lines in outcome.folded.items() if lines > shown}
-    return outcome._replace(left=(left, left.unified if job.wanted.hunks else b""), folded=folded)
+    return outcome._replace(left=_as_wanted(left, job.wanted), folded=folded)
 
 
-def _unpacked(parcel: _Parcel, spool: Spool) -> FileDiff:
-    file, hunks = parcel
-    return file._replace(body=spool.get(hunks))
+def _as_wanted(file: FileDiff, wanted: Wanted, link: bool = False) -> FileDiff:
+    hunks = file.unified if wanted.hunks else b""
+    return file._replace(link=link, unified=hunks, unusual=unusual_bytes(hunks))
 
 
 def _links(tree: Tree) -> frozenset[str]:
@@ -135,13 +130,6 @@ def _compare_pair(job: _Job, pair: Pair) -> _Outcome:
     if old == new and pair.old_path == pair.new_path:
         return _Outcome()
     link = pair.old_path in job.old_links or pair.new_path in job.new_links
-
-    def parcel(file: FileDiff | None) -> _Parcel | None:
-        if file is None:
-            return None
-        hunks = file.unified if job.wanted.hunks else b""
-        return file._replace(link=link, body=b"", unusual=unusual_bytes(hunks)), job.spool.put(hunks)
-
     plain = compare_file(pair.path, old, new, pair.old_path) if job.wanted.plain else None
     if plain and job.wanted.binary_patches and plain.binary:
         from sdkgen.linediff.engine import binary_patch
@@ -155,4 +143,5 @@ def _compare_pair(job: _Job, pair: Pair) -> _Outcome:
         folded = job.wanted.folding.fold_whole_record(old, new)
     elif job.wanted.folding:
         left, folded = job.wanted.folding.fold(pair.path, old, new, pair.old_path)
-    return _Outcome(parcel(plain), parcel(left), folded, b"" if new is None else sha256(new).digest())
+    plain, left = (file and _as_wanted(file, job.wanted, link) for file in (plain, left))
+    return _Outcome(plain, left, folded, b"" if new is None else sha256(new).digest())

@@ -18,7 +18,7 @@ def audit_text(audit: Audit, colour: bool = False) -> Iterator[bytes]:
     style = Style(colour)
     yield "\n\n".join("\n".join(section) for section in _sections(audit, style)).encode() + b"\n"
     for file in audit.findings:
-        if file.status == "modified" and file.diff and file.diff.body and file.diff.status != "removed":
+        if file.status == "modified" and file.diff and file.diff.unified and file.diff.status != "removed":
             yield f"\n{style(file.path, bold=True)}\n\n".encode()
             yield hunks_text(file.diff, colour)
 

@@ -62,7 +62,7 @@ def _bounded_diffs(diffs: Sequence[FileDiff], colour: bool) -> Iterator[str]:
         ]
         room -= len(shown)
         yield from ("", one_line(f"--- {file.path} (found)"), one_line(f"+++ {file.path} (generated)"))
-        hunks = hunks_text(file._replace(body=b"\n".join(shown)), colour)
+        hunks = hunks_text(file._replace(unified=b"\n".join(shown)), colour)
         yield hunks.decode(errors="backslashreplace") or "(binary)"
         if len(lines) > len(shown):
             yield f"... {counted(len(lines) - len(shown), 'more line')}"

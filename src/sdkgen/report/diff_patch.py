@@ -8,10 +8,10 @@ from sdkgen.linediff.results import FileDiff
 _NEEDS_QUOTING = re.compile(rb'[^ -~]|["\\]')
 
 
-def patch(files: Iterable[FileDiff]) -> Iterator[bytes | memoryview]:
+def patch(files: Iterable[FileDiff]) -> Iterator[bytes]:
     for file in files:
         yield _header(file)
-        yield file.binary_patch or file.body
+        yield file.binary_patch or file.unified
 
 
 def file_patch(file: FileDiff) -> bytes:
@@ -31,7 +31,7 @@ def _header(file: FileDiff) -> bytes:
         new_name = "/dev/null"
     elif file.status == "renamed":
         lines += [f"rename from {_quoted(old_path)}", f"rename to {_quoted(file.path)}"]
-    if file.body:
+    if file.unified:
         # A tab tells `patch` where a name with spaces ends.
         lines += [
             f"{sign} {name}" + "\t" * (" " in name) for sign, name in (("---", old_name), ("+++", new_name))

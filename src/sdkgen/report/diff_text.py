@@ -19,7 +19,7 @@ _LINE_COLOURS = {
 _MOST_LEFT_OUT = 8
 
 
-def diff_text(diff: Diff, colour: bool = False, stat: bool = False) -> Iterator[bytes | memoryview]:
+def diff_text(diff: Diff, colour: bool = False, stat: bool = False) -> Iterator[bytes]:
     """UTF-8 that is safe on a terminal, in pieces, since a whole report can run to 100 MB."""
     style = Style(colour)
     yield "\n\n".join("\n".join(section) for section in _sections(diff, style)).encode() + b"\n"
@@ -114,9 +114,9 @@ def _row(file: FileDiff, style: Style) -> str:
     return f"{row} {style('(' + ', '.join(remarks) + ')', dim=True)}" if remarks else row
 
 
-def _files_text(files: Iterable[FileDiff], style: Style) -> Iterator[bytes | memoryview]:
+def _files_text(files: Iterable[FileDiff], style: Style) -> Iterator[bytes]:
     for file in files:
-        if file.body:
+        if file.unified:
             yield f"\n{style(file.title, bold=True)}\n\n".encode()
             is_ready = not style.colour and file.unusual is not None and _is_harmless(file.unusual)
-            yield file.body if is_ready else hunks_text(file, style.colour)
+            yield file.unified if is_ready else hunks_text(file, style.colour)

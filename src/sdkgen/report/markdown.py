@@ -56,8 +56,8 @@ def file_row(file: FileDiff) -> str:
 
 def hunks_section(heading: str, files: Sequence[FileDiff]) -> Section:
     """Each file's hunks. If they cannot all fit, a long one is cut so that it leaves room for others."""
-    files = [file for file in files if file.body]
-    longest = LIMIT if sum(len(file.body) for file in files) < LIMIT * 3 // 4 else _LONGEST_EXCERPT
+    files = [file for file in files if file.unified]
+    longest = LIMIT if sum(len(file.unified) for file in files) < LIMIT * 3 // 4 else _LONGEST_EXCERPT
     return Section(heading, (_hunks(file, longest) for file in files), len(files), "file")
 
 
@@ -87,7 +87,7 @@ def _hunks(file: FileDiff, longest: int) -> str:
     whole = shown = file.unified
     if len(shown) > longest:
         shown = shown[: shown.rfind(b"\n", 0, longest) + 1]
-    text = hunks_text(file._replace(body=shown)).decode()
+    text = hunks_text(file._replace(unified=shown)).decode()
     fence = _longer_backticks(text, 3)
     cut = whole.count(b"\n", len(shown))
     note = f"_Left out to fit a comment: {counted(cut, 'more line')}._\n\n" if cut else ""

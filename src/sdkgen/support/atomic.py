@@ -8,7 +8,7 @@ from pathlib import Path
 _BUFFER_BYTES = 2**20
 
 
-def replace_file(path: Path, chunks: Iterable[bytes | memoryview]) -> None:
+def replace_file(path: Path, chunks: Iterable[bytes]) -> None:
     """A file that is there keeps its mode and, where the system allows, its owner."""
     unfinished = path.with_name(f".sdkgen-{os.urandom(8).hex()}")
     try:

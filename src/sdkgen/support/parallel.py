@@ -12,8 +12,18 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 _BATCHES_PER_WORKER = 24
-_LARGEST_KEPT_BLOCK_BYTES = 30_000_000
 _worker_state: tuple[Callable[[Any, Any], Any], Any]
+_is_own_process = False
+
+
+def claim_process() -> None:
+    """Says that no other program runs here, so that sdkgen may change settings that are process-wide."""
+    global _is_own_process
+    _is_own_process = True
+
+
+def is_own_process() -> bool:
+    return _is_own_process
 
 
 def available_cores() -> int:
@@ -33,7 +43,6 @@ def parallel_map(
     `shared` reaches each worker once: inherited where processes fork, pickled where they are spawned.
     Put the largest tasks first, and pass `jobs=1` for work that is cheaper than starting a pool.
     """
-    _keep_freed_memory()
     workers = min(jobs or available_cores(), len(tasks))
     if workers > 1:
         finished = _in_workers(function, shared, tasks, workers)
@@ -44,12 +53,6 @@ def parallel_map(
         results[index] = result
         progress.report(label, len(results), len(tasks))
     return [results[index] for index in range(len(tasks))]
-
-
-def _keep_freed_memory() -> None:
-    """glibc returns freed memory at once, and faults it in again for the next file, unless it has seen a
-    larger block freed. These zeros are never touched, so they cost nothing."""
-    bytes(_LARGEST_KEPT_BLOCK_BYTES)
 
 
 def _in_workers(
@@ -77,6 +80,7 @@ def _start_worker(function: Callable[[Any, Any], Any], shared: Any) -> None:
 
     global _worker_state
     _worker_state = function, shared
+    claim_process()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C for all
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 

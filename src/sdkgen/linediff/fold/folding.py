@@ -114,7 +114,7 @@ def _with_edits(file: FileDiff, old: Side, new: Side, removed: Edits, added: Edi
     return file._replace(
         added=sum(news.ends) - sum(news.starts),
         removed=sum(olds.ends) - sum(olds.starts),
-        body=print_hunks(old, new, olds, news, old_lines),
+        unified=print_hunks(old, new, olds, news, old_lines),
     )
 
 

@@ -2,12 +2,13 @@
 
 import re
 from itertools import pairwise
+from operator import sub
 
 from sdkgen.linediff.engine import CONTEXT_LINES, Ranges
 from sdkgen.linediff.files import NO_FINAL_NEWLINE, hunk_range
 from sdkgen.linediff.fold.sides import Side
 
-_UNENDED = NO_FINAL_NEWLINE[:-1]
+_UNENDED = NO_FINAL_NEWLINE.removesuffix(b"\n")
 # git's function context: the nearest line above that starts like a name.
 _LAST_HEADING = re.compile(rb"(?s:.*)\n([A-Za-z_$].{0,79})")
 
@@ -23,7 +24,8 @@ def print_hunks(old: Side, new: Side, olds: Ranges, news: Ranges, old_lines: lis
     if removed[-1] and not old.content.endswith(b"\n") and olds.ends[-1] == len(old.real_lines):
         removed[-1] += _UNENDED
     firsts = _first_of_each_hunk(olds, news)
-    limits = [news.starts[first] for first in firsts[1:]] + [len(lines) - text.endswith(b"\n\n")]
+    line_count = len(lines) - 1 if text.endswith(b"\n\n") else len(lines)  # none follows a final newline
+    limits = [news.starts[first] for first in firsts[1:]] + [line_count]
     parts: list[bytes] = []  # each starts with the newline that ends the line before it
     heading, searched, printed = b"", 0, 0
     for (first, after), limit in zip(pairwise([*firsts, len(starts)]), limits, strict=True):
@@ -44,16 +46,13 @@ def print_hunks(old: Side, new: Side, olds: Ranges, news: Ranges, old_lines: lis
             parts += context.replace(b"\n", b"\n "), removed[edit], added.replace(b"\n", b"\n+")
             position = ends[edit]
         parts.append(text[position : lines.offset(printed)].replace(b"\n", b"\n "))
-    parts[0] = parts[0][1:]
+    parts[0] = parts[0].removeprefix(b"\n")
     parts.append(NO_FINAL_NEWLINE if printed == len(lines) else b"\n")
     return b"".join(parts)
 
 
 def _first_of_each_hunk(olds: Ranges, news: Ranges) -> list[int]:
     """Edits share a hunk if they are close, and equally far apart on both sides."""
-    neighbours = enumerate(zip(olds.ends, olds.starts[1:], news.ends, news.starts[1:], strict=False), 1)
-    return [0] + [
-        edit
-        for edit, (old_end, old_start, new_end, new_start) in neighbours
-        if not old_start - old_end == new_start - new_end <= 2 * CONTEXT_LINES
-    ]
+    old_gaps, new_gaps = (map(sub, side.starts[1:], side.ends) for side in (olds, news))
+    gaps = enumerate(zip(old_gaps, new_gaps, strict=True), start=1)
+    return [0] + [edit for edit, (old, new) in gaps if old != new or new > 2 * CONTEXT_LINES]

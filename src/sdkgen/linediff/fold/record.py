@@ -51,7 +51,7 @@ def unexplained_lines(old: Tree, new: Tree, pair: Pair, digests: Mapping[str, by
     hunks += [b"@@ -0,0 +%b @@\n+%b\n" % (hunk_range(index, 1), line) for index, line in added]
     file = describe_file(pair.path, before, after, pair.old_path)
     body = b"" if file.binary else b"".join(hunks)
-    return file._replace(added=len(added), removed=len(removed), body=body)
+    return file._replace(added=len(added), removed=len(removed), unified=body)
 
 
 def _path_in(line: bytes) -> str:
