@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from packaging.requirements import InvalidRequirement, Requirement
+from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from sdkgen.codegen.project.requirements import requirements
 from sdkgen.dialects import dialect_for
 from sdkgen.distribution.contents import entry_points
-from sdkgen.distribution.metadata import Plugin, read_distributions, read_plugin
+from sdkgen.distribution.metadata import Plugin, parse_requirement, read_distributions, read_plugin
 from sdkgen.distribution.paths import PLUGIN_FILE, metadata_paths
 from sdkgen.distribution.versions import is_within, names_another_release
 from sdkgen.reproduce.regeneration import Regenerated
@@ -105,12 +105,12 @@ def _yielded_requirements(detected: Detected, regenerated: Regenerated) -> list[
         with suppress(SdkgenError):
             dialect = dialect_for(release, detected.tool_name)
             lines.update(requirements(regenerated.package, dialect, regenerated.generated.imported))
-    return list(filter(None, map(_parsed, lines)))
+    return list(filter(None, map(parse_requirement, lines)))
 
 
 def _is_covered(line: str, yielded: list[Requirement]) -> bool:
     """Publishers' builds raise a lower bound, so a narrower range passes."""
-    found = _parsed(line)
+    found = parse_requirement(line)
     return found is not None and any(
         canonicalize_name(found.name) == canonicalize_name(other.name)
         and (found.url, found.extras) == (other.url, other.extras)
@@ -118,10 +118,3 @@ def _is_covered(line: str, yielded: list[Requirement]) -> bool:
         and is_within(found.specifier, other.specifier)
         for other in yielded
     )
-
-
-def _parsed(line: str) -> Requirement | None:
-    try:
-        return Requirement(line)
-    except (InvalidRequirement, RecursionError):
-        return None

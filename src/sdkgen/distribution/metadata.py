@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 from msgspec import Struct
@@ -10,6 +10,9 @@ from msgspec.structs import replace
 
 from sdkgen.distribution.paths import metadata_paths
 from sdkgen.tree.base import PYPROJECT, SETUP
+
+if TYPE_CHECKING:
+    from packaging.requirements import Requirement
 
 
 class Parameters(Struct, frozen=True, forbid_unknown_fields=True):
@@ -77,6 +80,16 @@ def read_distributions(tree: Mapping[str, bytes], folder: str = "") -> Iterator[
                 yield msgspec.convert({**fields, "path": path}, Distribution)
             except (ValueError, SyntaxError, LookupError, TypeError, AttributeError, RecursionError):
                 continue  # not of a generated shape; an audit reports the file itself
+
+
+def parse_requirement(line: str) -> "Requirement | None":
+    """None if pip would not understand it."""
+    from packaging.requirements import InvalidRequirement, Requirement
+
+    try:
+        return Requirement(line)
+    except (InvalidRequirement, RecursionError):
+        return None
 
 
 def has_malformed_headers(metadata: bytes) -> bool:

@@ -10,7 +10,8 @@ from sdkgen.codegen.generated import GeneratedSdk
 from sdkgen.codegen.options import Options
 from sdkgen.codegen.sharing import map_files
 from sdkgen.dialects import OLDEST
-from sdkgen.distribution.metadata import Distribution, read_distribution
+from sdkgen.distribution.metadata import Distribution, parse_requirement, read_distribution
+from sdkgen.distribution.paths import canonical_name
 from sdkgen.output.disk import Disk
 from sdkgen.output.ownership import README, Ownership, generator_of, implements_overlay
 from sdkgen.output.pyproject import Merge, dotted
@@ -182,17 +183,12 @@ class Comparison:
 
 def _requirements(distribution: Distribution) -> dict[str, str]:
     """By name, in one spelling. The Python version is among them."""
-    from packaging.requirements import InvalidRequirement, Requirement
-    from packaging.utils import canonicalize_name
-
     lines = {}
     for line in (*distribution.requirements, f"python {distribution.python_requires}"):
-        try:
-            requirement = Requirement(line)
-        except InvalidRequirement:
+        if not (requirement := parse_requirement(line)):
             lines[line] = line
         else:
-            requirement.name = canonicalize_name(requirement.name)
+            requirement.name = canonical_name(requirement.name)
             # One from a URL, or with extras, installs something else than a version of that name.
             is_plain = not requirement.url and not requirement.extras
             lines[requirement.name if is_plain else str(requirement)] = str(requirement)

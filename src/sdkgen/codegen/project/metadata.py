@@ -1,11 +1,11 @@
 """A wheel's core metadata, as setuptools writes it for the same project."""
 
-from packaging.requirements import InvalidRequirement, Requirement
 from packaging.specifiers import SpecifierSet
 
 from sdkgen.codegen.project.declared import Declared
 from sdkgen.codegen.project.files import placeholder_readme
 from sdkgen.codegen.rendering import render
+from sdkgen.distribution.metadata import parse_requirement
 from sdkgen.schema.model import Package
 from sdkgen.support.errors import Problem, SdkgenError
 
@@ -38,10 +38,7 @@ def core_metadata(declared: Declared, package: Package) -> str:
 
 
 def _normalised(requirement: str, package: Package) -> str:
-    try:
-        return str(Requirement(requirement))
-    except InvalidRequirement:
-        hint = "leave out --dialect to have a dependency's version converted"
-        raise SdkgenError(
-            Problem(f"pip would not understand {requirement!r}", package.origin, hint)
-        ) from None
+    if parsed := parse_requirement(requirement):
+        return str(parsed)
+    hint = "leave out --dialect to have a dependency's version converted"
+    raise SdkgenError(Problem(f"pip would not understand {requirement!r}", package.origin, hint))

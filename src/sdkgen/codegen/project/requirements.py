@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from sdkgen.codegen.plan.modules import Locator
 from sdkgen.codegen.spelling.naming import snake
 from sdkgen.dialects import Dialect, dialect_for
+from sdkgen.distribution.metadata import parse_requirement
 from sdkgen.distribution.paths import required_name
 from sdkgen.distribution.versions import to_python
 from sdkgen.schema.model import Package
@@ -140,14 +141,11 @@ def allows_older_python(package: Package, dialect: Dialect) -> bool:
 
 
 def _parsed(package: Package, name: str) -> "Requirement":
-    from packaging.requirements import InvalidRequirement, Requirement
-
-    constraint = package.python.requires[name]
-    try:
-        # With the space, a bare `1.0` cannot pass as the end of another distribution's name.
-        return Requirement(f"{name} {constraint}")
-    except InvalidRequirement:
-        raise _not_a_constraint(f"{name} {constraint}", package, "requires") from None
+    # With the space, a bare `1.0` cannot pass as the end of another distribution's name.
+    line = f"{name} {package.python.requires[name]}"
+    if parsed := parse_requirement(line):
+        return parsed
+    raise _not_a_constraint(line, package, "requires")
 
 
 def _not_a_constraint(text: str, package: Package, key: str) -> SdkgenError:
