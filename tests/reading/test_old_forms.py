@@ -169,3 +169,11 @@ def test_a_setting_that_is_a_variable_has_its_line():
 def test_a_setup_file_that_installs_the_plugin_is_read():
     setup = b"setup(name='a', cmdclass={'install': InstallPluginCommand}, install_requires=['pulumi>=3'])"
     assert read_distribution({"setup.py": setup}).requirements == ("pulumi>=3",)
+
+
+def test_an_overlay_that_computes_its_token_is_compared_as_hand_written():
+    overlay = (BUCKET, r"'acme:store:Bucket',", 'f"acme:store:{kind}",')
+    edited = (BUCKET, r"def get\(resource_name: str,", "def get(resource_name: str, kind: str,")
+    report = sdkgen.diff(written_with([overlay]), written_with([overlay, edited]), api=True).api
+    assert report.not_compared == ()
+    assert report.is_breaking

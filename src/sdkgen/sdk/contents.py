@@ -48,7 +48,9 @@ def read_contents(module: ModuleFile, wanted: Callable[[Block], bool] = lambda _
         or scanned.enums
         or scanned.config
     )
-    if module.parse_error or not is_generated:
+    # Such as Kubernetes's `CustomResource`, a copy of generated code that works out its token when it runs.
+    computes_token = any(not resource.token for resource in scanned.resources)
+    if module.parse_error or not is_generated or computes_token:
         return _handwritten(module)
     return _without_edits(scanned, module)
 
