@@ -8,7 +8,7 @@ from support.archives import write_zip
 from support.running import run_program, write_tree
 from support.sdks import STRING, from_file, from_parts, in_and_out, object_of, ref
 
-from sdkgen.sdk.declarations import Function, Member, ObjectClass, Resource
+from sdkgen.sdk.declarations import Function, ObjectClass, Resource, SdkMember
 from sdkgen.sdk.handwritten import Class, Def
 from sdkgen.sdk.model import External, SdkModule, Symbol, open_sdk
 from sdkgen.tree import MemoryTree, open_tree
@@ -102,7 +102,7 @@ def test_exports_are_pythons(tmp_path, release):
             ObjectClass,
             "awaitable",
         ),
-        ("config.max_tries", "config.vars.max_tries", Member, "itself"),
+        ("config.max_tries", "config.vars.max_tries", SdkMember, "itself"),
     ],
 )
 def test_a_program_names_a_symbol(release, written, dotted, kind, form):

@@ -15,7 +15,8 @@ from sdkgen.distribution.versions import is_within, names_another_release
 from sdkgen.reproduce.regeneration import Regenerated
 from sdkgen.schema.model import Package
 from sdkgen.sdk import utilities
-from sdkgen.sdk.detect import UTILITIES_FILE, Detected
+from sdkgen.sdk.detect import Detected
+from sdkgen.sdk.shape import UTILITIES_FILE
 from sdkgen.sdk.syntax.literals import unescape
 from sdkgen.support.errors import SdkgenError
 from sdkgen.support.line_ends import with_unix_lines

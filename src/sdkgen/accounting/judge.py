@@ -19,8 +19,8 @@ from sdkgen.reproduce.regeneration import (
     comparable,
 )
 from sdkgen.sdk import utilities
-from sdkgen.sdk.detect import UTILITIES_FILE, Detected
-from sdkgen.sdk.shape import VITAL_NAMES
+from sdkgen.sdk.detect import Detected
+from sdkgen.sdk.shape import INIT_FILE, UTILITIES_FILE, VITAL_NAMES
 from sdkgen.sources import Source
 from sdkgen.sources.sdks import open_sdk
 from sdkgen.support.errors import Problem
@@ -43,7 +43,7 @@ def account_for(sdk: Source | Tree, schema: Source | None, refs: Iterable[Source
         cause = error.problems[0].message
         warnings = [Problem(f"nothing could be regenerated: {cause}", tree.origin, warning=True)]
     files = _Judge(tree, detected, best).files(regeneration.inventory)
-    if has_windows_lines(tree.get(detected.folder + "__init__.py", b"")):
+    if has_windows_lines(tree.get(detected.folder + INIT_FILE, b"")):
         warnings.append(
             Problem("lines end in CRLF, and were compared as if in LF", tree.origin, warning=True)
         )

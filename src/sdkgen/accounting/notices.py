@@ -10,8 +10,8 @@ from sdkgen.distribution.metadata import read_distributions
 from sdkgen.distribution.paths import PLUGIN_FILE, canonical_name, required_name
 from sdkgen.distribution.versions import names_another_release, without_versions
 from sdkgen.recover.inventory import Inventory
-from sdkgen.sdk.detect import UTILITIES_FILE, Detected
-from sdkgen.sdk.shape import VITAL_NAMES
+from sdkgen.sdk.detect import Detected
+from sdkgen.sdk.shape import INIT_FILE, UTILITIES_FILE, VITAL_NAMES
 from sdkgen.sdk.utilities import base_provider, constants
 from sdkgen.support.line_ends import with_unix_lines
 from sdkgen.tree import Tree
@@ -67,7 +67,7 @@ def _declared(tree: Tree, detected: Detected) -> Iterator[Notice]:
             yield Notice("plugin", f"{own.name} {version}".lstrip(), path)
     name = detected.distribution.name
     if name and canonical_name(detected.package) != canonical_name(name):
-        yield Notice("package", detected.package, detected.folder + "__init__.py")
+        yield Notice("package", detected.package, detected.folder + INIT_FILE)
     for parameters in filter(None, (plugin.parameterization, plugin.extension_parameterization)):
         described = _base_provider(plugin.name, plugin.version, parameters.name, parameters.value)
         yield Notice("base-provider", described, plugin_path)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from sdkgen.distribution.contents import ABSENT, absent_from, read_record, record_mismatch, record_paths
 from sdkgen.distribution.storage import storage_faults
 from sdkgen.sdk.detect import Detected
+from sdkgen.sdk.shape import INIT_FILE
 from sdkgen.tree import Tree
 
 # What runs when Python starts, what builds or installs an SDK, and what every SDK imports.
@@ -23,7 +24,7 @@ def objections(tree: Tree, detected: Detected, digests: Mapping[str, bytes]) -> 
             if mismatch := record_mismatch(path, record, tree, digests.get(path)):
                 yield path, mismatch
     yield from storage_faults(tree)
-    index = detected.folder + "__init__.py"
+    index = detected.folder + INIT_FILE
     if tree.kind == "wheel" and detected.folder.count("/") != 1:
         yield index, "is not in a folder at the top of the wheel, so it installs as something else"
     if detected.package.lower() in _TAKEN_NAMES:

@@ -78,7 +78,7 @@ class ModuleReader:
     ) -> Declaration:
         outputs = _members_of(classes, function.result_class)
         if (function.lifted or not function.result_class) and "None" not in function.returns.split("[")[-1]:
-            outputs = (scanned.Member(RETURN_VALUE, "", function.returns, True),)
+            outputs = (scanned.SdkMember(RETURN_VALUE, "", function.returns, True),)
         forms = {
             function.name: function.has_plain_form,
             function.name + OUTPUT_FORM_SUFFIX: function.has_output_form,
@@ -112,7 +112,7 @@ class ModuleReader:
         return Declaration(Kind.ENUM, name, self._module, pack({Role.ENUM_MEMBER: members}), nature=enum.base)
 
     def _members(
-        self, members: Iterable[scanned.Member], secret: Container[str] = (), unwrapped: bool = False
+        self, members: Iterable[scanned.SdkMember], secret: Container[str] = (), unwrapped: bool = False
     ) -> dict[str, Member]:
         result = {}
         for member in members:
@@ -131,7 +131,7 @@ class ModuleReader:
             )
         return result
 
-    def _references(self, members: Iterable[scanned.Member]) -> tuple[str, ...]:
+    def _references(self, members: Iterable[scanned.SdkMember]) -> tuple[str, ...]:
         annotations = [member.annotation for member in members if "'" in member.annotation]
         return tuple(
             sorted({name for text in annotations for name in (self._types.get(text) or self._type(text))[2]})

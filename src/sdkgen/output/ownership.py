@@ -26,6 +26,7 @@ from sdkgen.output.disk import folders_above
 from sdkgen.output.pyproject import NAME, Merge, Values, is_recorded, merge, read_values
 from sdkgen.output.record import Record, as_written, record_line, record_path
 from sdkgen.schema.model import Package
+from sdkgen.sdk import shape
 from sdkgen.sdk.utilities import HEADER, constants
 from sdkgen.support.errors import SdkgenError
 from sdkgen.tree import MODULE_SUFFIXES
@@ -65,8 +66,7 @@ def implements_overlay(source: bytes, package: Package) -> bool:
 def is_exported(files: Mapping[str, bytes], path: str) -> bool:
     """Whether the `__init__.py` beside a module takes in its names, as it does for an overlay."""
     folder, _, name = path.rpartition("/")
-    line = f"\nfrom .{name.rpartition('.')[0]} import *".encode(errors="replace")
-    return line in files.get(f"{folder}/__init__.py", b"")
+    return shape.star_import(name.rpartition(".")[0]) in files.get(f"{folder}/{shape.INIT_FILE}", b"")
 
 
 class Ownership:
@@ -232,13 +232,13 @@ class Ownership:
 
         for folder in folders_above(path):
             if folder not in self._entries:
-                self._entries[folder] = generated_entries(self._files.get(f"{folder}/__init__.py", b""))
+                self._entries[folder] = generated_entries(self._files.get(f"{folder}/{shape.INIT_FILE}", b""))
             if path.removeprefix(f"{folder}/").partition("/")[0] not in self._entries[folder]:
                 return False
         return True
 
     def _holds_our_code(self, folder: str) -> bool:
-        names = ("__init__.py", "_utilities.py", "provider.py")
+        names = (shape.INIT_FILE, shape.UTILITIES_FILE, shape.PROVIDER_FILE)
         return any(self.has_our_header(self._files.get(f"{folder}/{name}", b"")) for name in names)
 
     def _describes_provider(self, plugin_file: bytes) -> bool:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from sdkgen.codemod import CannotRewrite, predates_builtins, rewrite_source
+from sdkgen.sdk.shape import INIT, UTILITIES_FILE
 from sdkgen.support.atomic import replace_file
 from sdkgen.support.errors import Problem, SdkgenError
 from sdkgen.support.parallel import parallel_map
@@ -124,13 +125,11 @@ def _compare(path: str, old: bytes, new: bytes) -> "FileDiff":
 def _without_false_age(files: list[RewrittenFile]) -> list[RewrittenFile]:
     """A current SDK has files with the header and without the import: `_utilities.py`, and overlays."""
     current = {
-        Path(file.path).parent
-        for file in files
-        if Path(file.path).stem == "__init__" and file.status != "predates"
+        Path(file.path).parent for file in files if Path(file.path).stem == INIT and file.status != "predates"
     }
 
     def is_current(path: Path) -> bool:
-        return path.parent in current or path.name == "_utilities.py"
+        return path.parent in current or path.name == UTILITIES_FILE
 
     return [
         file._replace(status="unchanged")

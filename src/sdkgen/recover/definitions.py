@@ -13,7 +13,7 @@ from sdkgen.recover.properties import Properties
 from sdkgen.recover.texts import Texts
 from sdkgen.recover.tokens import TOKEN, lower_first
 from sdkgen.recover.type_specs import PRIMITIVES, Side, Spec, as_union, shown_as
-from sdkgen.sdk.declarations import Enum, EnumMember, Function, Member, ObjectClass
+from sdkgen.sdk.declarations import Enum, EnumMember, Function, ObjectClass, SdkMember
 from sdkgen.sdk.shape import RESULT_SUFFIX
 from sdkgen.sdk.syntax.annotations import may_name_classes
 
@@ -161,7 +161,7 @@ def _facts(found: ObjectClass) -> list[object]:
     return [*map(_member_facts, found.members), found.description, found.blank_lines]
 
 
-def _typed_like(output: ObjectClass, given: ObjectClass) -> tuple[Member, ...]:
+def _typed_like(output: ObjectClass, given: ObjectClass) -> tuple[SdkMember, ...]:
     annotations = {member.name: member.annotation for member in given.members}
     return tuple(
         replace(member, annotation=annotations[member.name], documented_as="")

@@ -11,7 +11,8 @@ from sdkgen.recover.type_specs import Spec
 from sdkgen.schema.model import Package, Parameterization, PythonOptions
 from sdkgen.schema.tokens import PROVIDER_PREFIX
 from sdkgen.sdk.declarations import Resource
-from sdkgen.sdk.detect import UTILITIES_FILE, Detected
+from sdkgen.sdk.detect import Detected
+from sdkgen.sdk.shape import UTILITIES_FILE
 from sdkgen.sdk.utilities import constants
 from sdkgen.tree import Tree
 

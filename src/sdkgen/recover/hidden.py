@@ -10,7 +10,7 @@ from functools import partial
 from typing import Literal, NamedTuple, TypeAlias
 
 from sdkgen.dialects import Dialect
-from sdkgen.recover.names import Target
+from sdkgen.recover.names import Referent
 from sdkgen.recover.object_types import ObjectType
 from sdkgen.recover.type_specs import ANY, PRIMITIVES, Spec, as_union, leaf_of, references_in, with_leaf
 from sdkgen.sdk.type_names import TypeImport, type_import
@@ -45,7 +45,7 @@ class Graph:
     def __init__(
         self,
         types: dict[str, tuple[ObjectType, Spec]],
-        targets: dict[str, Target],
+        targets: dict[str, Referent],
         compatible: bool,
         dialect: Dialect,
     ) -> None:
@@ -213,7 +213,7 @@ def _hiding(leaf: Spec, member: str) -> Spec:
     return {**union, "type": leaf["type"]} if "type" in leaf else union
 
 
-def _need_of(target: Target, folder: str, as_output: bool) -> TypeImport:
+def _need_of(target: Referent, folder: str, as_output: bool) -> TypeImport:
     """The import by which a module of `folder` names `target`."""
     kind, where, name = target
     if kind == "external":

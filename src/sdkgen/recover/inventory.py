@@ -13,7 +13,7 @@ from sdkgen.recover.effects import Effect, effects_of
 from sdkgen.recover.self_references import find_self_references
 from sdkgen.sdk import shape
 from sdkgen.sdk.config import read_config_stub
-from sdkgen.sdk.declarations import Declarations, Enum, Function, Member, ObjectClass, Resource
+from sdkgen.sdk.declarations import Declarations, Enum, Function, ObjectClass, Resource, SdkMember
 from sdkgen.sdk.detect import Detected, Evidence, rare_markers
 from sdkgen.sdk.files import ModuleFile
 from sdkgen.sdk.modules import scan_module
@@ -119,7 +119,7 @@ def take_inventory(tree: Tree, detected: Detected, jobs: int | None = None) -> I
     return inventory
 
 
-def _completed(variables: list[Member], stub: list[Member]) -> list[Member]:
+def _completed(variables: list[SdkMember], stub: list[SdkMember]) -> list[SdkMember]:
     """What an edit has cost `vars.py` is taken from the stub, which would otherwise be reported with it."""
     known = {name: variable for variable in variables for name in (variable.name, variable.wire_name)}
     completed = []

@@ -18,7 +18,7 @@ PROVIDER_REFERENCE = "#/provider"
 _AFTER_ASCII = "\u2022"  # what old generators append to a wrapped type's token before sorting
 
 
-class Target(NamedTuple):
+class Referent(NamedTuple):
     """What a `$ref` leads to."""
 
     kind: Literal["object", "enum", "resource", "external"]
@@ -42,11 +42,11 @@ class Names:
     ) -> None:
         self._tokens, self._objects, self._externals = tokens, objects, externals
         self._folders, self._mended = inventory.folders, dialect.mended
-        self.targets: dict[str, Target] = {PROVIDER_REFERENCE: Target("resource", "", PROVIDER_CLASS)}
+        self.targets: dict[str, Referent] = {PROVIDER_REFERENCE: Referent("resource", "", PROVIDER_CLASS)}
         self.enums: dict[tuple[str, str], tuple[str, Enum]] = {}  # by folder and name
         self.resources: dict[tuple[str, str], str] = {}
         self.missing: dict[str, Spec] = {}  # types that are named and have no class
-        self._missing_references: dict[Target, str] = {}
+        self._missing_references: dict[Referent, str] = {}
         self._type_tokens: set[str] = set()
         for folder in inventory.folders.values():
             self._name_types(folder, "" if dialect.token_order else _AFTER_ASCII)
@@ -63,7 +63,7 @@ class Names:
         if not name.package:
             return {"$ref": self._local(name, side)}
         if reference := self._externals.reference(name, side, is_object):
-            self.targets[reference] = Target("external", name.package, name.name)
+            self.targets[reference] = Referent("external", name.package, name.name)
             return {"$ref": reference}
         return ANY
 
@@ -101,7 +101,7 @@ class Names:
     def _missing(self, name: TypeName, section: str) -> str:
         """A type or resource that is named, and has no class."""
         stem = name.name if name.is_output or section != "types" else name.name.removesuffix(ARGS_SUFFIX)
-        target = Target("object" if section == "types" else "resource", name.folder, stem or name.name)
+        target = Referent("object" if section == "types" else "resource", name.folder, stem or name.name)
         if target not in self._missing_references:
             reference = local_reference(section, self.unused_type_token(name.folder, target.name))
             self.missing[reference] = {"type": "object", "isOverlay": self._may_be_overlay(name, section)}
@@ -125,7 +125,7 @@ class Names:
         registered = file.registered_token if TOKEN.fullmatch(file.registered_token) else None
         token = next(accepted, registered) or self.made_up(folder, resource.name)
         self.resources[folder, resource.name] = token
-        self.targets[local_reference("resources", token)] = Target("resource", folder, resource.name)
+        self.targets[local_reference("resources", token)] = Referent("resource", folder, resource.name)
 
     def made_up(self, folder: str, name: str) -> str:
         """A token for a resource or function whose own cannot be used."""
@@ -154,12 +154,12 @@ class Names:
             self._add_enum(path, enum, stand_in.token)
         for type_ in types:
             self._type_tokens.add(type_.token)
-            self.targets[local_reference("types", type_.token)] = Target("object", path, type_.name)
+            self.targets[local_reference("types", type_.token)] = Referent("object", path, type_.name)
 
     def _add_enum(self, folder: str, enum: Enum, token: str) -> None:
         self._type_tokens.add(token)
         self.enums[folder, enum.name] = token, enum
-        self.targets[local_reference("types", token)] = Target("enum", folder, enum.name)
+        self.targets[local_reference("types", token)] = Referent("enum", folder, enum.name)
 
 
 def _starts_in_lower_case(type_: ObjectType) -> bool:

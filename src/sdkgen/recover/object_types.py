@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 
 from sdkgen.recover.inventory import Inventory, Subpackage
 from sdkgen.recover.type_specs import Side
-from sdkgen.sdk.declarations import Member, ObjectClass
+from sdkgen.sdk.declarations import ObjectClass, SdkMember
 from sdkgen.sdk.shape import ARGS_SUFFIX, CONFIG, RESULT_SUFFIX
 from sdkgen.sdk.syntax.annotations import class_names, may_name_classes
 from sdkgen.sdk.type_names import TypeName, locate
@@ -78,7 +78,7 @@ class ObjectTypes:
         found = found or self._by_name.get((name.folder, name.name))
         return found[-1] if found else None
 
-    def _keys(self, members: Iterable[Member], folder: str) -> Iterator[_ClassKey]:
+    def _keys(self, members: Iterable[SdkMember], folder: str) -> Iterator[_ClassKey]:
         return self._keys_in(filter(may_name_classes, [member.annotation for member in members]), folder)
 
     def _keys_in(self, annotations: Iterable[str], folder: str) -> Iterator[_ClassKey]:

@@ -7,15 +7,15 @@ from typing import TypeAlias
 
 from sdkgen.recover.texts import Texts
 from sdkgen.recover.type_specs import PRIMITIVES, Side, Spec, as_union, shown_as, type_spec
-from sdkgen.sdk.declarations import Member
+from sdkgen.sdk.declarations import SdkMember
 from sdkgen.sdk.syntax.annotations import marks_as_object, parse_annotation
 
 # The `$ref` for a dotted name, given its module's folder, its side, and whether it is known to be an object.
 FindReference: TypeAlias = Callable[[str, str, Side, bool], Spec]
 
 # Few members have any of the fields from `deprecation` on, and one comparison tells.
-_rare_fields = attrgetter(*Member.__struct_fields__[Member.__struct_fields__.index("deprecation") :])
-_NOTHING_RARE = _rare_fields(Member("", "", "", False))
+_rare_fields = attrgetter(*SdkMember.__struct_fields__[SdkMember.__struct_fields__.index("deprecation") :])
+_NOTHING_RARE = _rare_fields(SdkMember("", "", "", False))
 
 
 class Properties:
@@ -38,7 +38,9 @@ class Properties:
                 spec = known[annotation] = {**spec, "const": self._texts.value(node.literal)}
         return spec
 
-    def of(self, members: Iterable[Member], folder: str, side: Side, required_key: str = "required") -> Spec:
+    def of(
+        self, members: Iterable[SdkMember], folder: str, side: Side, required_key: str = "required"
+    ) -> Spec:
         """The keys `properties` and `required`, where they have anything to hold."""
         properties, required = {}, []
         known, describe = self._specs[folder, side], self._texts.of_member
@@ -56,7 +58,7 @@ class Properties:
             found[required_key] = required
         return found
 
-    def _with_details(self, spec: Spec, member: Member, folder: str) -> Spec:
+    def _with_details(self, spec: Spec, member: SdkMember, folder: str) -> Spec:
         if member.documented_as:
             union = shown_as(self.type_of(member.documented_as, folder, "bare"), member.type)
             spec = {**union, **{key: spec[key] for key in ("description",) if key in spec}}

@@ -18,7 +18,7 @@ from sdkgen.output.pyproject import Merge, dotted
 from sdkgen.reproduce.existing import ExistingSdk
 from sdkgen.schema.model import Package
 from sdkgen.sdk import utilities
-from sdkgen.sdk.detect import UTILITIES_FILE
+from sdkgen.sdk.shape import UTILITIES_FILE
 from sdkgen.support.errors import Problem
 from sdkgen.support.line_ends import with_unix_lines
 from sdkgen.tree import MODULE_SUFFIXES

@@ -18,7 +18,8 @@ from sdkgen.reproduce.existing import Generator
 from sdkgen.reproduce.search import closest, probed
 from sdkgen.schema.bind import bind
 from sdkgen.schema.model import Package
-from sdkgen.sdk.detect import UTILITIES_FILE, Detected, predates_dialects
+from sdkgen.sdk.detect import Detected, predates_dialects
+from sdkgen.sdk.shape import UTILITIES_FILE
 from sdkgen.sdk.utilities import is_earlier_form
 from sdkgen.sources import Source
 from sdkgen.sources.packages import load_package

@@ -10,7 +10,7 @@ from sdkgen.distribution.align import Aligned, align
 from sdkgen.reproduce.existing import ExistingSdk, Generator
 from sdkgen.reproduce.search import closest, workable
 from sdkgen.sdk import utilities
-from sdkgen.sdk.detect import UTILITIES_FILE
+from sdkgen.sdk.shape import UTILITIES_FILE
 from sdkgen.sources import Source
 from sdkgen.sources.packages import load_package
 from sdkgen.support.errors import Problem

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from msgspec.structs import replace
 
-from sdkgen.sdk.declarations import Member, ObjectClass
+from sdkgen.sdk.declarations import ObjectClass, SdkMember
 from sdkgen.sdk.syntax.literals import (
     IN_DOCSTRING,
     IN_DOUBLE_QUOTES,
@@ -51,7 +51,7 @@ _ENTRY = re.compile(r"\n        :param (.*?) (\w+): ")
 _TYPE_CHECK = re.compile(r"isinstance\((\w+), (?:_builtins\.)?(\w*)")
 
 
-def read_getters(text: str, leftovers: list[str]) -> tuple[str, list[Member], str]:
+def read_getters(text: str, leftovers: list[str]) -> tuple[str, list[SdkMember], str]:
     """The text before the getters of a class, their members, and the text after them."""
     gaps, getters = split_matches(_GETTER, text)
     if _ANY_GETTER.search("".join(gaps)):
@@ -59,7 +59,7 @@ def read_getters(text: str, leftovers: list[str]) -> tuple[str, list[Member], st
         gaps, getters = split_matches(_EDITED_GETTER, text)
         leftovers.append(gaps[0].rpartition("\n\n")[2] if len(gaps) > 1 else "")
     members = [
-        Member(
+        SdkMember(
             name,
             wire_name or name,
             annotation,
@@ -118,7 +118,7 @@ def _split_constructor(text: str) -> tuple[str, str, str]:
     return (signature, lines + "\n        ", body) if opening else ("", "", text)
 
 
-def _is_union(member: Member, checks: dict[str, str]) -> bool:
+def _is_union(member: SdkMember, checks: dict[str, str]) -> bool:
     """Upstream checks a union as a dict. sdkgen does not check it, nor a constant integer."""
     if member.name not in checks:
         return member.type.kind != "any" and member.type.literal is None
@@ -127,12 +127,12 @@ def _is_union(member: Member, checks: dict[str, str]) -> bool:
     )
 
 
-def _starts_with_entry(docstring: str, members: list[Member]) -> bool:
+def _starts_with_entry(docstring: str, members: list[SdkMember]) -> bool:
     entry = _ENTRY.match(docstring)
     return bool(entry and entry[2] == next((member.name for member in members if member.description), None))
 
 
-def _lead_text(docstring: str, members: list[Member]) -> tuple[str, int]:
+def _lead_text(docstring: str, members: list[SdkMember]) -> tuple[str, int]:
     entries = sum(1 for member in members if member.description)
     return count_blank_lines(docstring.rsplit("\n:param ", entries)[0]) if entries else (docstring, -1)
 
@@ -143,7 +143,7 @@ def count_blank_lines(lead: str) -> tuple[str, int]:
     return text, len(lead) - len(text) if text else -1
 
 
-def _add_documented_types(members: list[Member], docstring: str) -> None:
+def _add_documented_types(members: list[SdkMember], docstring: str) -> None:
     documented = {name: annotation for annotation, name in _ENTRY.findall(docstring)}
     for index, member in enumerate(members):
         annotation = documented.get(member.name, "")
@@ -151,7 +151,7 @@ def _add_documented_types(members: list[Member], docstring: str) -> None:
             members[index] = replace(member, documented_as=annotation)
 
 
-def _add_values(members: list[Member], body: str, leftovers: list[str]) -> None:
+def _add_values(members: list[SdkMember], body: str, leftovers: list[str]) -> None:
     defaults = dict(_DEFAULT.findall(body)) if " is None:" in body else {}
     consts = dict(_CONST.findall(body))
     if not defaults and not consts:
@@ -164,7 +164,7 @@ def _add_values(members: list[Member], body: str, leftovers: list[str]) -> None:
         members[index] = member
 
 
-def with_default(member: Member, expression: str, leftovers: list[str]) -> Member:
+def with_default(member: SdkMember, expression: str, leftovers: list[str]) -> SdkMember:
     if default := parse_default(expression):
         return replace(member, default=default[0], environment=default[1])
     leftovers.append(expression)

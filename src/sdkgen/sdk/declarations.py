@@ -12,7 +12,7 @@ from sdkgen.sdk.syntax.annotations import TypeNode, parse_annotation, takes_outp
 from sdkgen.sdk.syntax.literals import Scalar
 
 
-class Member(Struct, frozen=True, gc=False):
+class SdkMember(Struct, frozen=True, gc=False):
     """A property of a class, a parameter, or a configuration variable."""
 
     name: str
@@ -35,7 +35,7 @@ class Member(Struct, frozen=True, gc=False):
         return parse_annotation(self.annotation)
 
 
-Members: TypeAlias = tuple[Member, ...]  # in the order of the source
+Members: TypeAlias = tuple[SdkMember, ...]  # in the order of the source
 
 
 class ObjectClass(Struct, frozen=True, gc=False):
@@ -128,7 +128,7 @@ class Declarations(Struct):
     resources: list[Resource] = []
     functions: list[Function] = []
     enums: list[Enum] = []
-    config: list[Member] = []
+    config: list[SdkMember] = []
     exports: list[str] = []  # of an `__init__.py`: the files that it imports `*` from, but for `_inputs`
     children: list[str] = []  # of an `__init__.py`: its subpackages
     registrations: list[Registration] = []

@@ -18,7 +18,7 @@ from sdkgen.distribution.metadata import Distribution, Plugin, read_distribution
 from sdkgen.distribution.paths import PLUGIN_FILE, folder_name, package_folder
 from sdkgen.distribution.versions import release_numbers, to_semver
 from sdkgen.sdk import utilities
-from sdkgen.sdk.shape import UTILITIES_FILE as UTILITIES_FILE
+from sdkgen.sdk.shape import INIT_FILE, PROVIDER_FILE, UTILITIES_FILE
 from sdkgen.support.errors import SdkgenError
 from sdkgen.support.line_ends import with_unix_lines
 from sdkgen.tree import Tree
@@ -185,7 +185,7 @@ def _sample_paths(tree: Tree, folder: str) -> list[str]:
     entries = [path for path in modules if not path.endswith(("/_inputs.py", "/outputs.py", "/__init__.py"))]
     spread = entries[:: len(entries) // _SAMPLED_MODULES + 1]
     small_inputs = [path for path in inputs if tree.size_hint(path) < _SMALL_FILE][-_SAMPLED_INPUTS:]
-    fixed = [path for path in (folder + "provider.py", folder + "__init__.py") if path in tree]
+    fixed = [path for path in (folder + PROVIDER_FILE, folder + INIT_FILE) if path in tree]
     return list(dict.fromkeys(fixed + (small_inputs or inputs[:1]) + enums[:1] + spread))
 
 
@@ -205,5 +205,5 @@ def package_name(tree: Tree, folder: str) -> str:
     """The import name of the package in `folder`. If that is the whole tree, its root module tells."""
     if folder:
         return folder_name(folder)
-    match = re.search(rb"""(?:"fqn": "|lazy_import\(')(\w+)""", tree.get("__init__.py", b""))
+    match = re.search(rb"""(?:"fqn": "|lazy_import\(')(\w+)""", tree.get(INIT_FILE, b""))
     return match[1].decode() if match else ""

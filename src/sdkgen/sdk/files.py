@@ -24,7 +24,9 @@ _DOCSTRING = re.compile(rf'"""{IN_TRIPLE_QUOTES}"""')
 _MEMBER_FORMS = (r"^ *(?:async def|def|class) {}\b", r"^ *{}(?::| =)", r"[(, ]{}[:=,)]", r"\bself\.{} ?[:=]")
 
 
-class Place(NamedTuple):
+class Lines(NamedTuple):
+    """Where something is written."""
+
     path: str  # in the tree
     line: int  # counted from 1
     last_line: int
@@ -130,12 +132,12 @@ class ModuleFile:
         if parsed:
             self._parsed = parsed
 
-    def place_of(self, name: str, *members: str) -> Place:
+    def place_of(self, name: str, *members: str) -> Lines:
         """The lines that define `name`; with `members`, the line of the last, each inside the one before."""
         if self._is_setting(name) and shape.CONFIG_CLASS in self._block_by_name:
             name, members = shape.CONFIG_CLASS, (name, *members)
         first, text = self._text_of(name)
-        whole = Place(self.path, first, first + text.rstrip().count("\n"))
+        whole = Lines(self.path, first, first + text.rstrip().count("\n"))
         if not members:
             return whole
         code = _DOCSTRING.sub(lambda docstring: "\n" * docstring[0].count("\n"), text)
@@ -147,7 +149,7 @@ class ModuleFile:
                 return whole
             offset = found.end()
         line = first + code.count("\n", 0, offset)
-        return Place(self.path, line, line)
+        return Lines(self.path, line, line)
 
     def _text_of(self, name: str) -> tuple[int, str]:
         """The number of the first line that defines `name`, and the text from there to the last."""

@@ -5,7 +5,7 @@ import re
 from msgspec.structs import replace
 
 from sdkgen.sdk.classes import count_blank_lines, with_default
-from sdkgen.sdk.declarations import Function, Member
+from sdkgen.sdk.declarations import Function, SdkMember
 from sdkgen.sdk.syntax.annotations import parse_annotation
 from sdkgen.sdk.syntax.literals import IN_DOCSTRING, IN_SINGLE_QUOTES, IN_TRIPLE_QUOTES, docstring_text
 
@@ -54,7 +54,7 @@ def _read_lifted(text: str, function: Function, leftovers: list[str]) -> Functio
         leftovers.append(text)
         return None
     parameters = (
-        Member(name, name, annotation, _is_required(annotation))
+        SdkMember(name, name, annotation, _is_required(annotation))
         for name, annotation, _ in _PARAMETER.findall(head["parameters"])
     )
     return replace(function, parameters=tuple(parameters), returns=head["returns"])
@@ -96,7 +96,9 @@ def _read_def(
         documented_as, text = entries.get(name, ("", ""))
         const = parse_annotation(documented_as).literal if "Literal[" in documented_as else None
         wire_name = wire_names.get(name, name)
-        parameter = Member(name, wire_name, annotation, required, text, const=const, secret=name in secrets)
+        parameter = SdkMember(
+            name, wire_name, annotation, required, text, const=const, secret=name in secrets
+        )
         parameters.append(
             with_default(parameter, defaults[name], leftovers) if name in defaults else parameter
         )

@@ -4,7 +4,7 @@
     bucket = sdk.resolve("s3.Bucket")             # a Symbol; also by "s3.bucket.Bucket"
     bucket.declaration                            # a Resource of `declarations`
     args = bucket.module.symbol(bucket.declaration.args_class)
-    args.place_of("cors_rules")                   # Place("pulumi_aws/s3/bucket.py", 131, 131)
+    args.place_of("cors_rules")                   # Lines("pulumi_aws/s3/bucket.py", 131, 131)
     args.module.resolve("BucketCorsRuleArgs")     # what a name in one of its annotations means
 
 Dotted names leave out the package's own name, so the root module is "". A name leads to a `Symbol`, to an
@@ -23,15 +23,15 @@ from typing import Literal, NamedTuple, TypeAlias
 from sdkgen.distribution.paths import package_folder
 from sdkgen.sdk import shape
 from sdkgen.sdk.bindings import MODULE_CLASS, Binding, absolute
-from sdkgen.sdk.declarations import Enum, Function, Member, ObjectClass, Resource, Unread
+from sdkgen.sdk.declarations import Enum, Function, ObjectClass, Resource, SdkMember, Unread
 from sdkgen.sdk.detect import package_name
-from sdkgen.sdk.files import ModuleFile, Place
+from sdkgen.sdk.files import Lines, ModuleFile
 from sdkgen.sdk.handwritten import Class, Def
 from sdkgen.tree import Tree
 from sdkgen.tree.view import TreeView
 
-Declaration: TypeAlias = Resource | Function | ObjectClass | Enum | Member | Def | Class
-Form: TypeAlias = Literal["itself", "typed dict", "output form", "awaitable"]
+Declared: TypeAlias = Resource | Function | ObjectClass | Enum | SdkMember | Def | Class
+SymbolForm: TypeAlias = Literal["itself", "typed dict", "output form", "awaitable"]
 Target: TypeAlias = "Symbol | SdkModule | External"
 _Trail: TypeAlias = frozenset[tuple[str, str]]  # the modules and names that a lookup has come through
 
@@ -282,8 +282,8 @@ class Symbol:
         return _joined(self.module.name, self.name)
 
     @property
-    def declaration(self) -> Declaration | None:
-        """A setting is a `Member`, hand-written code a `Def` or `Class`, and a variable has none.
+    def declaration(self) -> Declared | None:
+        """A setting is a `SdkMember`, hand-written code a `Def` or `Class`, and a variable has none.
 
         `BucketArgsDict`, `get_bucket_output` and `AwaitableGetBucketResult` have the declaration of the class
         or function that they are another `form` of.
@@ -291,7 +291,7 @@ class Symbol:
         return self._reading[0]
 
     @property
-    def form(self) -> Form:
+    def form(self) -> SymbolForm:
         return self._reading[1]
 
     @property
@@ -301,11 +301,11 @@ class Symbol:
         return [] if is_handwritten else self.module.declarations_of(self.name.partition(".")[0]).unread
 
     @property
-    def place(self) -> Place:
+    def place(self) -> Lines:
         """The whole block: a class with its TypedDict, a function with its `_output` form."""
         return self.module.place_of(*self.name.split("."))
 
-    def place_of(self, *members: str) -> Place:
+    def place_of(self, *members: str) -> Lines:
         """The line of a property, parameter, enum member or method; with two names, of a method's parameter.
 
         A resource's inputs are members of its args class. Without such a member, this is `place`.
@@ -313,7 +313,7 @@ class Symbol:
         return self.module.place_of(*self.name.split("."), *members)
 
     @cached_property
-    def _reading(self) -> tuple[Declaration | None, Form]:
+    def _reading(self) -> tuple[Declared | None, SymbolForm]:
         name, _, inner = self.name.partition(".")
         for spelling, declaration, form in self._candidates(name):
             if spelling == name and inner and isinstance(declaration, Resource):
@@ -322,9 +322,9 @@ class Symbol:
                 return declaration, form
         return self.module.definitions.get(self.name), "itself"
 
-    def _candidates(self, name: str) -> Iterator[tuple[str, Declaration, Form]]:
+    def _candidates(self, name: str) -> Iterator[tuple[str, Declared, SymbolForm]]:
         block = self.module.declarations_of(name)
-        single: list[Resource | Enum | Member] = [*block.resources, *block.enums, *block.config]
+        single: list[Resource | Enum | SdkMember] = [*block.resources, *block.enums, *block.config]
         for declaration in single:
             yield declaration.name, declaration, "itself"
         for found in block.classes:

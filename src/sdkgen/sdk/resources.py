@@ -4,7 +4,7 @@ import re
 from typing import Literal
 
 from sdkgen.sdk.classes import count_blank_lines, read_getters, read_object_class
-from sdkgen.sdk.declarations import Function, Member, ObjectClass, Resource
+from sdkgen.sdk.declarations import Function, ObjectClass, Resource, SdkMember
 from sdkgen.sdk.functions import read_method
 from sdkgen.sdk.syntax.literals import IN_DOUBLE_QUOTES, IN_SINGLE_QUOTES, IN_TRIPLE_QUOTES, docstring_text
 
@@ -83,7 +83,7 @@ def read_resource(text: str, leftovers: list[str]) -> Resource | None:
     )
 
 
-def _wire_paths(paths: list[str], outputs: list[Member]) -> tuple[str, ...]:
+def _wire_paths(paths: list[str], outputs: list[SdkMember]) -> tuple[str, ...]:
     """Before 3.110 a path was in snake case, and the runtime translated its first name."""
     if not paths:
         return ()

@@ -40,3 +40,8 @@ CALLED_NAMES = frozenset(
 def is_shared_file(path: str) -> bool:
     """Whether it serves a whole package or SDK, and so declares no resource or function."""
     return path.rpartition("/")[2] in (INPUTS_FILE, OUTPUTS_FILE, UTILITIES_FILE)
+
+
+def star_import(stem: str) -> bytes:
+    """The line, with the line end before it, by which an `__init__.py` exports a module beside it."""
+    return f"\nfrom .{stem} import *".encode(errors="replace")

@@ -8,7 +8,7 @@ from sdkgen.linediff.fold import rules
 from sdkgen.linediff.fold.rules import Rule
 from sdkgen.linediff.fold.sides import Side, dropped
 from sdkgen.sdk.syntax import blocks
-from sdkgen.sdk.syntax.blocks import Block, TokenForm
+from sdkgen.sdk.syntax.blocks import Stretch, TokenForm
 from sdkgen.sdk.syntax.spellings import has_import
 from sdkgen.sdk.syntax.strings import uses_module
 from sdkgen.sdk.utilities import HEADER
@@ -84,7 +84,7 @@ def fold_accessor_order(old: Side, new: Side) -> None:
                 _follow(old, rules.PRIVATE_BUILTINS, blocks.accessors(old.text).get(owner, []), accessors)
 
 
-def _follow(side: Side, rule: Rule, own: Sequence[Block], models: Sequence[Block]) -> bool:
+def _follow(side: Side, rule: Rule, own: Sequence[Stretch], models: Sequence[Stretch]) -> bool:
     """Puts the blocks that both sides have in the order of `models`. Says whether any moved."""
     rank = {model.key: index for index, model in enumerate(models)}
     slots = [block for block in own if block.key in rank]

@@ -57,7 +57,7 @@ _ACCESSOR_END = re.compile(
 )
 
 
-class Block(NamedTuple):
+class Stretch(NamedTuple):
     """Whole lines, by offset."""
 
     key: Hashable  # the same in every release's module
@@ -79,12 +79,12 @@ def exported_names(module: bytes) -> list[bytes]:
     return _EXPORT.findall(module, *_export_list(module))
 
 
-def export_lines(module: bytes) -> list[Block]:
+def export_lines(module: bytes) -> list[Stretch]:
     found = _EXPORT.finditer(module, *_export_list(module))
     return _numbered((match[1], _line_start(match), match.end() + len(b"\n")) for match in found)
 
 
-def input_classes(module: bytes) -> list[Block]:
+def input_classes(module: bytes) -> list[Stretch]:
     """Each with all that follows it, up to the next."""
     found = list(_INPUT_CLASS.finditer(module))
     starts = [*map(_line_start, found), len(module)]
@@ -109,15 +109,15 @@ def has_private_decorators(module: bytes) -> bool:
     return contains(module, b"\n    @_builtins.property\n")
 
 
-def accessors(module: bytes) -> dict[bytes, list[Block]]:
+def accessors(module: bytes) -> dict[bytes, list[Stretch]]:
     """Each getter with its setter, keyed by its name, by class."""
-    by_class: dict[bytes, list[Block]] = {}
-    blocks: list[Block] = []
+    by_class: dict[bytes, list[Stretch]] = {}
+    blocks: list[Stretch] = []
     for match in _CLASS_OR_GETTER.finditer(module):
         if match["owner"]:
             blocks = by_class[match["owner"]] = []
         elif end := _ACCESSOR_END.search(module, match.end()):
-            blocks.append(Block(match["name"], _line_start(match), end.end()))
+            blocks.append(Stretch(match["name"], _line_start(match), end.end()))
     return by_class
 
 
@@ -131,11 +131,11 @@ def _line_start(match: re.Match[bytes]) -> int:
     return match.start() + len(b"\n")
 
 
-def _numbered(named: Iterable[tuple[bytes, int, int]]) -> list[Block]:
+def _numbered(named: Iterable[tuple[bytes, int, int]]) -> list[Stretch]:
     """Two definitions of one name get different keys, since the later one wins."""
     seen: Counter[bytes] = Counter()
     blocks = []
     for name, start, end in named:
         seen[name] += 1
-        blocks.append(Block((name, seen[name]), start, end))
+        blocks.append(Stretch((name, seen[name]), start, end))
     return blocks
