@@ -6,11 +6,11 @@ import pytest
 from support import examples
 from support.providers import run
 from support.running import write_tree
-from support.sdks import STRING, from_file, from_parts, in_and_out, object_of, ref
+from support.sdks import STRING, edited, from_file, from_parts, in_and_out, object_of, ref
 
 from sdkgen import SdkgenError
 from sdkgen.api.compare import compare
-from sdkgen.dialects import distinct_releases
+from sdkgen.dialects import EARLIER_OWN_RELEASES, distinct_releases
 from sdkgen.report.findings import findings_text
 from sdkgen.tree import MemoryTree
 
@@ -26,27 +26,26 @@ def tank_with(**properties):
     return from_parts(resources={TANK: in_and_out(**properties)})
 
 
-def edited(tree, path, old, new):
-    assert old in tree[path]
-    return MemoryTree({**tree, path: tree[path].replace(old, new)})
-
-
 def modules(**sources):
     return MemoryTree({f"pkg/{name}.py": source.encode() for name, source in sources.items()})
 
 
 @pytest.mark.parametrize("name", examples.SCHEMAS)
-def test_dialects_of_one_schema_differ_only_in_requirements(name):
+def test_no_dialect_breaks_a_program_that_moves_to_the_default(name):
     def sdk(release):
         return from_file(examples.SCHEMAS[name], release, examples.refs(name))
 
     newest = sdk(None)
     # The other examples use what older releases reject.
-    for release in distinct_releases() if name.startswith("orchard") else ["latest"]:
+    for release in [
+        *EARLIER_OWN_RELEASES,
+        *(distinct_releases() if name.startswith("orchard") else ["latest"]),
+    ]:
         report = compare(sdk(release), newest)
-        assert [
-            found for found in report.findings if not found.rule.startswith(("requirement-", "python-"))
-        ] == [], release
+        rules = {
+            found.rule for found in report.findings if not found.rule.startswith(("requirement-", "python-"))
+        }
+        assert rules <= {"dict-conversion-changed", "secret-added"}, release
         assert report.not_compared == ()
 
 
@@ -91,7 +90,11 @@ def test_types_that_go_with_their_user_are_not_listed():
 def test_a_type_that_is_gone_and_still_named_is_listed():
     sdk = from_parts(resources={TANK: in_and_out(vent=ref(VENT))}, types={VENT: object_of(a=STRING)})
     broken = MemoryTree({path: sdk[path] for path in sdk if not path.endswith("_inputs.py")})
-    assert summary(sdk, broken) == [("type-removed", "VentArgs")]
+    assert summary(sdk, broken) == [
+        ("import-broken", "_inputs"),
+        ("annotation-unresolved", "Tank.vent"),
+        ("type-removed", "VentArgs"),
+    ]
 
 
 def test_the_first_setting_is_listed():
@@ -254,3 +257,58 @@ def test_a_reformatted_function_is_not_called_removed():
     reformatted = MemoryTree({**sdk, "pulumi_acme/run.py": sdk["pulumi_acme/run.py"].replace(b"'", b'"')})
     report = compare(sdk, reformatted)
     assert (report.findings, len(report.not_compared)) == ((), 1)
+
+
+@pytest.mark.parametrize(
+    ("condition", "status"),
+    [("types", 1), ("crashes, types", 1), ("crashes,deploys", 0), ("breaking", 1), ("crash", 2), ("", 2)],
+)
+def test_failing_on_effects(condition, status, tmp_path):
+    hop = {"acme:index:Hop": {"type": "string", "enum": [{"value": "a"}]}}
+    for name, type_ in (("old", STRING), ("new", ref("acme:index:Hop"))):
+        write_tree(
+            from_parts(resources={TANK: {"inputProperties": {"a": type_}}}, types=hop), tmp_path / name
+        )
+    assert (
+        run("diff", str(tmp_path / "old"), str(tmp_path / "new"), "--fail-on", condition).exit_code == status
+    )
+
+
+def test_every_format_shows_the_effect_the_successor_and_the_place(tmp_path):
+    described = STRING | {"description": "The name."}
+    write_tree(tank_with(title=described), tmp_path / "old")
+    write_tree(tank_with(label=described), tmp_path / "new")
+
+    def report(form):
+        return run("diff", str(tmp_path / "old"), str(tmp_path / "new"), "--api", "--format", form).stdout
+
+    (finding,) = json.loads(report("json"))["findings"]
+    assert (
+        finding.items()
+        >= {"effect": "crashes", "successor": "pulumi_acme.Tank.label", "certain": False}.items()
+    )
+    assert [place["side"] for place in finding["places"]] == ["old", "new"]
+    for place, name in zip(finding["places"], ("title", "label"), strict=True):
+        lines = (tmp_path / place["side"] / place["file"]).read_text().splitlines()
+        assert f"def {name}(self)" in lines[place["line"] - 1]
+    for form in ("text", "markdown", "html"):
+        shown = (
+            "crashes",
+            "pulumi_acme.Tank.label",
+            "a guess",
+            f"tank.py:{place['line']}",
+            "binary are not seen",
+        )
+        assert [words for words in shown if words not in report(form)] == [], form
+    assert "binary are not seen" in report("json")
+
+
+def test_the_bump_is_a_least_one_while_a_file_is_not_compared():
+    sdk = tank_with(a=STRING)
+    damaged = edited(sdk, "pulumi_acme/tank.py", b"    @pulumi.getter\n", b"    @(\n")
+    assert "Version bump: at least minor; 1 file not compared." in findings_text(compare(sdk, damaged))
+    assert compare(sdk, damaged).fails_on({"install"})
+
+
+def test_a_package_without_a_provider_is_not_said_to_have_one():
+    assert "binary" not in findings_text(compare(modules(a="def f(): ..."), modules(a="")))

@@ -6,7 +6,7 @@ from support.sdks import STRING, from_file, from_parts, in_and_out, object_of, r
 
 from sdkgen.api.declarations import Role
 from sdkgen.api.pairing import Comparison
-from sdkgen.api.surface import open_surfaces, read_whole
+from sdkgen.api.sides import open_surfaces, read_whole
 from sdkgen.tree import MemoryTree
 
 TANK, VENT, FLUE = "acme:brew:Tank", "acme:brew:Vent", "acme:brew:Flue"

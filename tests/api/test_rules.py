@@ -2,7 +2,7 @@
 
 import pytest
 from support.corpus import ROOT
-from support.sdks import from_parts, object_of, ref
+from support.sdks import edited, from_parts, object_of, ref
 
 from sdkgen.api.compare import compare
 from sdkgen.api.rules import RULES
@@ -68,6 +68,46 @@ def module_format(parts):
     return parts | {"meta": {"moduleFormat": "(.*)(?:/[^/]*)"}}
 
 
+def map_of(item):
+    return {"type": "object", "additionalProperties": item}
+
+
+def needed(**variables):
+    return {"config": {"variables": variables, "defaults": list(variables)}}
+
+
+def provider(**properties):
+    return {"provider": {"inputProperties": properties}}
+
+
+def spec(side, field):
+    return side(spec=ref(VENT)) | {"types": {VENT: object_of(**{field: INT})}}
+
+
+def nested(release):
+    return takes(vent=ref(VENT)) | {"types": {VENT: object_of(inner=ref(VENT))}, "release": release}
+
+
+def replaced(**fields):
+    deprecated = {"inputProperties": {"a": STR}, "deprecationMessage": "Use Vat instead."}
+    return {"resources": {TANK: deprecated, "acme:index:Vat": fields | {"aliases": [{"type": TANK}]}}}
+
+
+def served(version):
+    return {"version": version, "pluginDownloadURL": f"https://example.com/v{version}"} | python(
+        respectSchemaVersion=True
+    )
+
+
+def overlay(source):
+    return {"overlays": {"written.py": source.encode()}}
+
+
+def edit(module, old, new=""):
+    return {"edit": (f"pulumi_acme/{module}.py", old.encode(), new.encode())}
+
+
+ANY, WILL_REPLACE = {"$ref": "pulumi.json#/Any"}, STR | {"willReplaceOnChanges": True}
 OLD_TANK, NEW_TANK, ALIASES = "acme:index/a:Tank", "acme:index/b:Tank", [{"type": "acme:index/a:Tank"}]
 SECRET, REPLACES, DEPRECATED = (
     {**STR, key: value}
@@ -171,20 +211,49 @@ CASES = {
     "requirement-added": (requires(a_b=">=1"), requires(a_b=">=1", c=">=1"), requires(**{"A-B": ">=1"})),
     "requirement-removed": (requires(a=">=1"), requires(), requires(a=">=2")),
     "requirement-narrowed": (requires(a=">=1.2"), requires(a="~=1.2"), requires(a=">=1")),
+    "successor-differs": (
+        takes(a=STR),
+        replaced(inputProperties={"b": INT}),
+        replaced(inputProperties={"a": STR, "b": INT}),
+    ),
+    "input-with-default-added": (takes(), takes(a=STR | {"const": "x"}), takes(a=STR)),
+    "input-with-environment-added": (takes(), env("A"), takes(a=STR)),
+    "provider-replacement-added": (takes(a=STR), takes(a=WILL_REPLACE), takes(a=STR, b=WILL_REPLACE)),
+    "provider-replacement-removed": (takes(a=WILL_REPLACE), takes(a=STR), takes()),
+    "required-config-added": (NOTHING, needed(a=STR), needed(a=STR | {"default": "x"})),
+    "config-became-required": (config(a=STR), needed(a=STR), needed(a=STR | {"default": "x"})),
+    "nested-dicts-rejected": (nested("3.232"), nested("3.233"), nested("3.243")),
+    "mixed-inputs-rejected": (nested("3.233"), nested("3.243"), nested(None)),
+    "dict-conversion-changed": (nested(None), nested("latest"), NOTHING),
+    "plugin-url-changed": (served("1.0.0"), NOTHING, served("1.1.0")),
+    "plugin-url-added": (NOTHING, served("1.0.0"), tank()),
+    "export-removed": (tank(), tank() | edit("__init__", "from .tank import *"), NOTHING),
+    "name-taken-over": (tank(), tank() | overlay("class Tank: ..."), tank() | overlay("class Vat: ...")),
+    "module-unexported": (vented(gives), vented(gives) | edit("__init__", "from . import outputs"), gives()),
+    "import-broken": (tank(), tank() | edit("_utilities", "def register(", "def enrol("), NOTHING),
+    "annotation-unresolved": (vented(gives), vented(gives) | edit("tank", "from . import outputs"), gives()),
+    "input-became-untyped": (spec(takes, "maxSize"), takes(spec=map_of(INT)), takes(spec=INT)),
+    "output-became-object": (gives(spec=ANY), spec(gives, "maxSize"), spec(gives, "size")),
+    "encoding-changed": (provider(a=STR), provider(a=ANY), provider(a=INT)),
     "requirement-widened": (requires(a=">=1,<2"), requires(a=">=1,<3"), requires(a="==1.*")),
 }
 
 
 def tree(version):
-    return (
-        MemoryTree({"tools_of_mine.py": version.encode()})
-        if isinstance(version, str)
-        else from_parts(**version)
-    )
+    if isinstance(version, str):
+        return MemoryTree({"tools_of_mine.py": version.encode()})
+    sdk = from_parts(**{key: part for key, part in version.items() if key != "edit"})
+    return edited(sdk, *version["edit"]) if "edit" in version else sdk
+
+
+def report_on(old, new):
+    trees = tree(old), tree(new)
+    return compare(*trees, with_schemas=not any(isinstance(each, MemoryTree) for each in trees))
 
 
 def rules_fired(old, new):
-    report = compare(tree(old), tree(new))
+    report = report_on(old, new)
+    assert all(found.effect in RULES[found.rule].effects for found in report.findings)
     assert report.not_compared == ()
     return [finding.rule for finding in report.findings]
 
@@ -195,6 +264,56 @@ def test_rule(rule):
     assert rules_fired(start, firing).count(rule) == 1
     assert similar != start
     assert rule not in rules_fired(start, similar)
+
+
+HOPS = enum(a="a")
+NO_RESULT = {"functions": {"acme:index:run": {"inputs": {"properties": {}}}}}
+
+
+def called_with(a, **rest):
+    return {"functions": {"acme:index:run": {"inputs": {"properties": {"a": a}, **rest}}}}
+
+
+def returning(a):
+    return function(outputs={"properties": {"a": a}})
+
+
+def holding(side, a):
+    return side(vent=ref(VENT)) | {"types": {VENT: object_of(a=a)}}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        (takes(a=STR) | HOPS, takes(a=ref(HOP)) | HOPS, ["input-type-narrowed types"]),
+        (takes(a=list_of(STR)) | HOPS, takes(a=list_of(ref(HOP))) | HOPS, ["input-type-narrowed types"]),
+        (takes(a=ref(HOP)) | HOPS, takes(a=STR), ["type-removed crashes", "input-type-widened none"]),
+        (takes(a=FLOAT), takes(a=INT), ["input-type-narrowed crashes"]),
+        (takes(a=STR), takes(a=STR | {"plain": True}), ["input-became-plain types"]),
+        (takes(a=INT | {"default": 1}), takes(a=FLOAT | {"default": 1}), ["input-type-widened none"]),
+        (spec(takes, "size"), takes(spec=ANY), ["type-removed crashes", "input-type-widened none"]),
+        (python(pythonRequires=">=3.10"), python(pythonRequires=">=3.11"), ["python-narrowed install"]),
+        ("def f(a, b): ...", "def f(a, *, b): ...", ["positional-shift crashes"]),
+        # Only the schemas show these.
+        (NO_RESULT, called_with(STR, required=["a"]), ["required-input-added crashes"]),
+        (
+            called_with(STR | {"default": "x"}),
+            called_with(STR | {"default": "y"}),
+            ["default-changed deploys"],
+        ),
+        (called_with(STR), called_with(DEPRECATED), ["property-deprecated none"]),
+        (called_with(SECRET), called_with(STR), ["secret-dropped deploys"]),
+        (returning(SECRET), returning(STR), ["secret-dropped deploys"]),
+        (holding(gives, SECRET), holding(gives, STR), ["secret-dropped deploys"]),
+        (config(a=SECRET), config(a=STR), ["secret-dropped deploys"]),
+        (holding(takes, STR), holding(takes, WILL_REPLACE), ["provider-replacement-added deploys"]),
+        (gives(a=either(STR, INT)), gives(a=either(STR, INT, list_of(STR))), ["output-type-widened crashes"]),
+        (gives(a=either(STR, INT, list_of(STR))), gives(a=either(STR, INT)), ["output-type-narrowed none"]),
+        (gives(a=either(STR, INT)), gives(a=either(INT, STR)), []),
+    ],
+)
+def test_effects(old, new, expected):
+    assert [f"{found.rule} {found.effect}" for found in report_on(old, new).findings] == expected
 
 
 def test_items_that_became_plain():

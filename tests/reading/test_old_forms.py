@@ -62,7 +62,7 @@ def _register_module():
 
 
     class Package(pulumi.runtime.ResourcePackage):
-        _version = _utilities.get_semver_version()
+        _version = _utilities.get_version()
 
 
     pulumi.runtime.register_resource_package("acme", Package())

@@ -8,6 +8,7 @@ from sdkgen.codegen.options import Options
 from sdkgen.dialects import dialect_for
 from sdkgen.schema.bind import bind
 from sdkgen.sources.packages import load_package
+from sdkgen.tree import MemoryTree
 
 STRING = {"type": "string"}
 
@@ -52,6 +53,11 @@ def from_parts(release=None, overlays=None, **parts):
     """The SDK of a package named `acme`, unless `parts` name another."""
     package, _ = bind({"name": "acme", "version": "1.0.0", **parts}, "schema.json")
     return GeneratedSdk(package, options(release, overlays=overlays or {}))
+
+
+def edited(tree, path, old, new):
+    assert old in tree[path]
+    return MemoryTree({**tree, path: tree[path].replace(old, new)})
 
 
 def ref(token, section="types"):

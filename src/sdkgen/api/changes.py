@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 
 from sdkgen.api.declarations import Declaration, Member, Role
-from sdkgen.api.results import Effect
+from sdkgen.api.results import Effect, Place
 
 ADDED = "added"
 REMOVED = "removed"
@@ -20,6 +20,15 @@ class Subject(NamedTuple):
     member: str = ""
 
 
+class Sides(NamedTuple):
+    """What a rule may need to know beyond its pair."""
+
+    old: Mapping[str, Declaration]
+    new: Mapping[str, Declaration]
+    old_converts_dicts: bool  # as `sdk.contents.converts_dicts`
+    new_converts_dicts: bool
+
+
 class Change(Struct, frozen=True, kw_only=True):
     """`old` and `new` are what was paired. For what was added or removed, both are the same."""
 
@@ -28,9 +37,17 @@ class Change(Struct, frozen=True, kw_only=True):
     field: str  # the one in which they differ, or ADDED or REMOVED
     successor: str = ""  # the dotted name that takes the place of the old one, if that is another
     certain: bool = True  # False if the change rests on a guess at a successor
+    under_old_name: bool = False  # `new` has changes of its own, which are listed under its name
     # What the rules made of it:
     rule: str = ""
     effect: Effect = Effect.NONE
+    # If it only applies once a program has left something deprecated: where to, and the rule that then holds.
+    ahead: tuple[str, str] | None = None
+
+    @property
+    def is_loss(self) -> bool:
+        """Whether the new version has no place for it."""
+        return self.field == REMOVED or (self.field == "owner" and self.old is self.new)
 
     @property
     def values(self) -> tuple[Any, Any]:
@@ -46,7 +63,12 @@ class DeclarationChange(Change, frozen=True, kw_only=True):
 
     @property
     def path(self) -> str:
-        return self.old.name if self.field == "name" else self.new.name
+        return self.old.name if self.field in (REMOVED, "name", "export", "owner") else self.shown.name
+
+    @property
+    def shown(self) -> Declaration:
+        """The one that a message speaks of."""
+        return self.old if self.under_old_name else self.new
 
     @property
     def subjects(self) -> tuple[Subject, Subject]:
@@ -59,14 +81,18 @@ class MemberChange(Change, frozen=True, kw_only=True):
     role: Role  # the direction in which the value flows
     old_owner: Declaration
     owner: Declaration
+    sides: Sides
+    old_type: str = ""  # with renamed classes under their new names
     is_two_way: bool = False  # set while merging, if an input and an output have changed alike
-    # For a change of type: the old one with renamed classes under their new names, and the new classes.
-    old_type: str = ""
-    declarations: Mapping[str, Declaration] = {}
 
     @property
     def path(self) -> str:
-        return self.owner.path_of(self.role, self.old.name)
+        return self.shown.path_of(self.role, self.old.name)
+
+    @property
+    def shown(self) -> Declaration:
+        """The owner that a message speaks of."""
+        return self.old_owner if self.under_old_name else self.owner
 
     @property
     def subjects(self) -> tuple[Subject, Subject]:
@@ -84,12 +110,25 @@ class MemberChange(Change, frozen=True, kw_only=True):
         return "input and output" if self.is_two_way else self.role
 
 
+class ModuleChange(Change, frozen=True, kw_only=True):
+    """A module or name that an import no longer finds, or a submodule that its package no longer exports."""
+
+    old: str
+    new: str
+    place: Place
+
+    @property
+    def values(self) -> tuple[str, None]:
+        return self.old, None
+
+
 class PackageChange(Change, frozen=True, kw_only=True):
-    """`field` is "name", "python", "requirement" or "typed dicts"."""
+    """A change of its name, its metadata, or of something that the generator does throughout."""
 
     old: str | None
     new: str | None
-    name: str = ""  # of a requirement; for TypedDicts, ADDED or REMOVED
+    name: str = ""  # of a requirement or a nesting; for what a package has or has not, ADDED or REMOVED
+    places: tuple[Place, ...] = ()
 
     @property
     def values(self) -> tuple[str | None, str | None]:

@@ -1,16 +1,20 @@
 """Says what changes for a Python program between two versions of a package."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
-from sdkgen.api.changes import MemberChange, SymbolChange
+from msgspec.structs import replace
+
+from sdkgen.api.changes import SymbolChange
 from sdkgen.api.findings import RANKS, finding_of, merge_twins
 from sdkgen.api.ignoring import ignore_filter
 from sdkgen.api.packaging import package_changes
 from sdkgen.api.pairing import Comparison
-from sdkgen.api.repeats import merge_repeats
+from sdkgen.api.reach import module_changes
+from sdkgen.api.repeats import Entry, merge_repeats, pattern
 from sdkgen.api.results import ApiReport, Bump, Finding, Severity
 from sdkgen.api.rules import RULES, judged
-from sdkgen.api.surface import open_surfaces, read_whole
+from sdkgen.api.sides import open_surfaces, read_whole
+from sdkgen.api.surface import Surface
 from sdkgen.api.whole import all_changes
 from sdkgen.tree import Tree
 
@@ -19,39 +23,60 @@ def compare(
     old: Tree,
     new: Tree,
     *,
+    with_schemas: bool = False,
     ignore: Sequence[str] = (),
     selected: Callable[[str], bool] | None = None,
     jobs: int | None = None,
 ) -> ApiReport:
-    """`ignore` holds rule ids, paths and `rule:path`. `selected` says which files' findings are wanted."""
+    """`with_schemas` is for two generated trees, whose schemas are then compared as well.
+
+    `ignore` holds rule ids, paths and `rule:path`. `selected` says which files' findings are wanted.
+    """
     is_ignored = ignore_filter(ignore)
     is_selected = selected or (lambda _: True)
     before, after = open_surfaces(old, new)
-    not_compared = read_whole(before, after, jobs)
+    unread = tuple(file for file in read_whole(before, after, jobs) if is_selected(file.path))
+    if with_schemas:
+        from sdkgen.api.schemas import add_schema_facts
+
+        add_schema_facts(before, after)
+
     comparison = Comparison(before, after)
-    listed = (
-        (change, group) for change, group in all_changes(comparison) if is_selected(_file(change, comparison))
-    )
-    found = list(merge_twins(listed, comparison))
-    if is_selected(after.distribution.path):
-        name = after.package if after.is_pulumi else after.distribution.name.replace("-", "_")
-        found += [(finding_of(change, name, name), None) for change in judged(package_changes(before, after))]
+    listed = (each for each in all_changes(comparison) if is_selected(_file(each[0], comparison)))
+    changes = {
+        finding_of(change, change.path, group): change for change, group in merge_twins(listed, comparison)
+    }
+    found: list[Entry] = [(finding, pattern(change)) for finding, change in changes.items()]
+    found += [(finding, None) for finding in _package_findings(before, after, is_selected)]
     kept = [entry for entry in found if not is_ignored(entry[0])]
-    findings = sorted(
-        merge_repeats(kept), key=lambda each: (RANKS[each.severity], each.group, each.path, each.rule)
-    )
-    unread = tuple(file for file in not_compared if is_selected(file.path))
-    return ApiReport(tuple(findings), _bump(findings), unread, len(found) - len(kept))
+    findings = [
+        replace(merged, places=comparison.places(changes[first])) if first in changes else merged
+        for merged, first in merge_repeats(kept)
+    ]
+    findings.sort(key=lambda each: (RANKS[each.severity], each.group, each.path, each.rule))
+    bump, ignored = _bump(findings, bool(unread)), len(found) - len(kept)
+    return ApiReport(tuple(findings), bump, unread, ignored, before.is_pulumi or after.is_pulumi)
 
 
-def _bump(findings: Sequence[Finding]) -> Bump:
+def _package_findings(old: Surface, new: Surface, is_selected: Callable[[str], bool]) -> Iterator[Finding]:
+    name = new.package if new.is_pulumi or old.is_pulumi else new.distribution.name.replace("-", "_")
+    for change in judged(package_changes(old, new)):
+        if is_selected(change.places[-1].file if change.places else new.distribution.path):
+            yield replace(finding_of(change, name, name), places=change.places)
+    for lost in judged(module_changes(old, new)):
+        if is_selected(lost.place.file):
+            yield replace(finding_of(lost, lost.old, lost.old.rpartition(".")[0]), places=(lost.place,))
+
+
+def _bump(findings: Sequence[Finding], is_incomplete: bool) -> Bump:
     if any(finding.severity is Severity.BREAKING for finding in findings):
         return "major"
-    if any(RULES[finding.rule].extends for finding in findings):
+    if is_incomplete or any(RULES[finding.rule].extends for finding in findings):
         return "minor"
     return "patch" if findings else "none"
 
 
 def _file(change: SymbolChange, comparison: Comparison) -> str:
-    module = (change.owner if isinstance(change, MemberChange) else change.new).module
+    old, new = change.subjects
+    module = (old if change.is_loss else new).declaration.module
     return comparison.new.sdk.paths.get(module) or comparison.old.sdk.paths[module]

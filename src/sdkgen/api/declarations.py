@@ -18,6 +18,7 @@ class Kind(StrEnum):
 
 
 TYPES = frozenset({Kind.INPUT_TYPE, Kind.OUTPUT_TYPE, Kind.ENUM})
+COMPONENT = "a component"  # a resource's `nature`
 
 
 class Role(StrEnum):
@@ -35,13 +36,17 @@ class Member(Struct, frozen=True, gc=False, array_like=True):
     name: str
     wire_name: str = ""
     type: str = ""  # as `types.spelled` gives it
-    required: bool = False  # must be given, or is always there
+    required: bool | None = False  # must be given, or is always there; None if Python does not record it
     output_levels: int = 0  # where it takes an `Output`: bit 0 for the value, bit 1 for its items, and so on
     deprecation: str = ""
     default: str = ""  # source text, as is `value`
     environment: tuple[str, ...] = ()
     value: str = ""  # of an enum member or a constant
     secret: bool = False
+    as_json: bool = False  # a provider sends it as JSON text
+    # Only a schema says these:
+    replaces: bool = False  # the provider replaces the resource when it changes
+    union: str = ""  # an output's type with the members of its union, spelled like `type`
 
 
 Members = dict[Role, dict[str, Member]]
@@ -69,6 +74,7 @@ class Declaration(Struct, frozen=True, gc=False, array_like=True):
     replace_on_changes: tuple[str, ...] = ()
     handwritten: bool = False
     origin: str = ""  # where a re-exported hand-written declaration is defined
+    is_generated_export: bool = False  # it has this name only through a generated `__init__.py`
 
     @property
     def members(self) -> Members:
@@ -80,6 +86,11 @@ class Declaration(Struct, frozen=True, gc=False, array_like=True):
             ".".join(self.name.split(".")[-2:]) if self.kind is Kind.METHOD else self.name.rpartition(".")[2]
         )
 
+    @property
+    def folder(self) -> str:
+        """The dotted name of the package or module that it is an attribute of."""
+        return self.name.rpartition(".")[0]
+
     def path_of(self, role: Role, member: str) -> str:
         """A member's dotted name. What a function gives is a member of its result class."""
         return f"{(role is Role.OUTPUT and self.result_class) or self.name}.{member}"
@@ -88,3 +99,8 @@ class Declaration(Struct, frozen=True, gc=False, array_like=True):
     def group(self) -> str:
         """What its findings are listed under."""
         return self.name.rpartition(".")[0] if self.kind is Kind.METHOD else self.name
+
+
+def literal(value: str | float | bool) -> str:
+    """As `Member.default` and `Member.value` hold it. `1.0` is sent as `1` is."""
+    return repr(value).removesuffix(".0")

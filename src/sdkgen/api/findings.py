@@ -7,11 +7,11 @@ from msgspec.structs import replace
 from sdkgen.api.changes import Change, DeclarationChange, MemberChange, SymbolChange
 from sdkgen.api.declarations import Declaration, Kind, Role
 from sdkgen.api.pairing import Comparison
-from sdkgen.api.repeats import Entry, pattern
-from sdkgen.api.results import Finding, Severity
+from sdkgen.api.results import Effect, Finding, Severity
 from sdkgen.api.rules import RULES, note_on
 from sdkgen.api.surface import Surface
-from sdkgen.api.types import respelled
+from sdkgen.api.types import shape_of
+from sdkgen.api.whole import Listed
 from sdkgen.sdk.type_names import type_stem
 
 RANKS = {severity: rank for rank, severity in enumerate(Severity)}
@@ -19,36 +19,53 @@ _ROLE_RANKS = {role: rank for rank, role in enumerate(Role)}
 
 
 def finding_of(change: Change, path: str, group: str) -> Finding:
-    note = note_on(change)
-    return Finding(change.rule, RULES[change.rule].severity, path, note.message, group, note.old, note.new)
+    """Without its places, which are looked up only for the findings that are left after merging."""
+    message, old, new, _ = note_on(change)
+    return Finding(
+        change.rule,
+        RULES[change.rule].severity,
+        path,
+        message,
+        group,
+        old,
+        new,
+        effect=change.effect,
+        successor=change.successor or None,
+        certain=change.certain,
+    )
 
 
-def merge_twins(listed: Iterable[tuple[SymbolChange, str]], comparison: Comparison) -> Iterator[Entry]:
-    """`listed` holds each change with its group."""
-    twins: dict[Hashable, list[tuple[SymbolChange, str]]] = {}
+def merge_twins(listed: Iterable[Listed], comparison: Comparison) -> Iterator[Listed]:
+    """Leaves one change for each effect of what an input, an output and their classes all show."""
+    twins: dict[Hashable, list[Listed]] = {}
     for change, group in listed:
         twins.setdefault(_identity(change, comparison), []).append((change, group))
     for alike in twins.values():
-        change, group = min(alike, key=lambda twin: _precedence(twin[0]))
-        if isinstance(change, MemberChange):
-            roles = {twin.role for twin, _ in alike if isinstance(twin, MemberChange)}
-            severities = {RULES[twin.rule].severity for twin, _ in alike}
-            change = replace(change, is_two_way=roles >= {Role.INPUT, Role.OUTPUT} and len(severities) == 1)
-        yield finding_of(change, change.path, group), pattern(change)
+        effects = {change.effect for change, _ in alike}
+        for effect in sorted(effects - {Effect.NONE} or effects):
+            same = [twin for twin in alike if twin[0].effect is effect]
+            change, group = min(same, key=lambda twin: _precedence(twin[0]))
+            if isinstance(change, MemberChange):
+                roles = {twin.role for twin, _ in same if isinstance(twin, MemberChange)}
+                severities = {RULES[twin.rule].severity for twin, _ in same}
+                change = replace(
+                    change, is_two_way=roles >= {Role.INPUT, Role.OUTPUT} and len(severities) == 1
+                )
+            yield change, group
 
 
 def _identity(change: SymbolChange, comparison: Comparison) -> Hashable:
     """Equal for one change as seen in an input and an output, their classes, or two exported names."""
+    old, new = (subject.declaration for subject in change.subjects)
+    owners = _stem(old, comparison.old), _stem(new, comparison.new), bool(change.ahead)
     if isinstance(change, DeclarationChange):
-        return _stem(change.old, comparison.old), _stem(change.new, comparison.new), change.field
+        return owners, change.field
     outcome: object = None
     if change.field == "type":
-        outcome = tuple(respelled(type_, lambda _: "class") for type_ in change.values)
-    elif change.field in ("required", "secret"):
+        outcome = tuple(map(shape_of, change.values))
+    elif change.field in ("name", "required", "secret", "replaces"):
         outcome = change.values[1]
-    # A name that an input or output has lost to a rename is lost to `get` as well.
-    field = "removed" if change.field == "name" else change.field
-    return _stem(change.owner, comparison.new), change.old.name, field, outcome
+    return owners, change.old.name, change.field, outcome
 
 
 def _stem(declaration: Declaration, surface: Surface) -> str:
@@ -64,4 +81,5 @@ def _precedence(change: SymbolChange) -> tuple[object, ...]:
     else:
         declaration, role = change.new, change.new.kind is Kind.OUTPUT_TYPE
     is_inherited = not declaration.origin.endswith(f".{declaration.short_name}")
-    return RANKS[RULES[change.rule].severity], role, is_inherited, change.path.count("."), change.path
+    name = declaration.is_generated_export, change.path.count("."), change.path
+    return RANKS[RULES[change.rule].severity], not change.certain, role, is_inherited, name

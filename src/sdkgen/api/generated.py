@@ -2,7 +2,9 @@
 
 from collections.abc import Container, Iterable, Iterator
 
-from sdkgen.api.declarations import Declaration, Kind, Member, Role, pack
+from msgspec.structs import replace
+
+from sdkgen.api.declarations import COMPONENT, Declaration, Kind, Member, Role, literal, pack
 from sdkgen.api.types import names_in, output_levels, spelled
 from sdkgen.sdk import declarations as scanned
 from sdkgen.sdk.model import SdkModule
@@ -13,7 +15,7 @@ from sdkgen.sdk.type_names import TypeName, locate, names_from_root
 
 RETURN_VALUE = "return"  # the one output of a function whose result is not an object
 
-_NATURES = {"custom": "a custom resource", "component": "a component", "provider": "a provider"}
+_NATURES = {"custom": "a custom resource", "component": COMPONENT, "provider": "a provider"}
 
 
 class ModuleReader:
@@ -49,21 +51,22 @@ class ModuleReader:
         secret_outputs = {
             found.name for found in resource.outputs if found.wire_name in resource.secret_outputs
         }
-        secret_inputs = {
-            *resource.secret_inputs,
-            *(name.removesuffix("_") for name in resource.secret_inputs),
-        }
+        # A `get` argument is mostly an input or output as well, and then only its name can change on its own.
+        known = {found.name for found in (*inputs, *resource.outputs)}
+        only_lookups = [found for found in lookups if found.name not in known]
         members = {
-            Role.INPUT: self._members(inputs, secret_inputs),
+            Role.INPUT: self._members(inputs, _with_keywords(resource.secret_inputs)),
             Role.OUTPUT: self._members(resource.outputs, secret_outputs),
-            Role.LOOKUP: {found.name: Member(found.name) for found in lookups},
+            Role.LOOKUP: {found.name: Member(found.name) for found in lookups} | self._members(only_lookups),
         }
+        for name in _with_keywords(resource.json_inputs) & members[Role.INPUT].keys():
+            members[Role.INPUT][name] = replace(members[Role.INPUT][name], as_json=True)
         return Declaration(
             Kind.RESOURCE,
             f"{self._folder}.{resource.name}",
             self._module,
             pack(members),
-            self._references((*inputs, *resource.outputs)),
+            self._references((*inputs, *resource.outputs, *only_lookups)),
             self._references(lookups),
             token=resource.token,
             args_class=resource.args_class,
@@ -85,6 +88,8 @@ class ModuleReader:
         }
         is_function = kind is Kind.FUNCTION
         inputs = self._members(function.parameters, unwrapped=is_function)
+        if is_function and not function.has_output_form:  # only that form says which are required
+            inputs = {name: replace(member, required=None) for name, member in inputs.items()}
         return Declaration(
             kind,
             f"{owner}.{function.name}",
@@ -107,7 +112,7 @@ class ModuleReader:
         return Declaration(kind, name, self._module, members, self._references(found.members))
 
     def _enum(self, enum: scanned.Enum) -> Declaration:
-        members = {member.name: Member(member.name, value=repr(member.value)) for member in enum.members}
+        members = {member.name: Member(member.name, value=literal(member.value)) for member in enum.members}
         name = f"{self._folder}.{enum.name}"
         return Declaration(Kind.ENUM, name, self._module, pack({Role.ENUM_MEMBER: members}), nature=enum.base)
 
@@ -127,7 +132,7 @@ class ModuleReader:
                 "" if member.default is None else _literal(member.default),
                 member.environment,
                 "" if member.const is None else _literal(member.const),
-                member.name in secret,
+                member.secret or member.name in secret,
             )
         return result
 
@@ -148,6 +153,11 @@ class ModuleReader:
         return locate(spelling, folder, self._sdk.package, self._sdk.top_folders).public(self._package)
 
 
+def _with_keywords(parameters: tuple[str, ...]) -> set[str]:
+    """A constructor's parameter may have an underscore more than its member."""
+    return {*parameters, *(name.removesuffix("_") for name in parameters)}
+
+
 def _members_of(classes: dict[str, scanned.ObjectClass], name: str) -> scanned.Members:
     return classes[name].members if name in classes else ()
 
@@ -159,4 +169,4 @@ def _text(spelling: str) -> str:
 
 
 def _literal(value: Scalar) -> str:
-    return repr(unescape(value) if isinstance(value, str) else value)
+    return literal(unescape(value) if isinstance(value, str) else value)

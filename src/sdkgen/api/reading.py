@@ -1,6 +1,6 @@
 """Reads modules into declarations: one when it is asked for, or all of two versions in worker processes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from sdkgen.api.declarations import Declaration
@@ -23,6 +23,8 @@ class Reading(NamedTuple):
     additions: tuple[str, ...] = ()
     reason: str = ""
     summary: Summary | None = None
+    imports: Mapping[str, int] = {}  # the dotted names that it imports from SDKs, each with its line
+    first_lines: Mapping[str, int] = {}  # of its classes and functions, if the other version lacks the module
 
 
 Readings = tuple[Reading | None, Reading | None]  # one object twice if the file is the same
@@ -32,7 +34,21 @@ def read_module(module: SdkModule, package: str, wanted: Callable[[Block], bool]
     """`package` starts every name, so that the declarations of a renamed package still pair up."""
     generated, is_handwritten, additions, reason = read_contents(module, wanted)
     declarations = list(ModuleReader(generated, module, package).declarations())
-    return Reading(declarations, is_handwritten, additions, reason, module.summary)
+    imports = {_renamed(name, module.sdk.package, package): line for name, line in module.sdk_imports.items()}
+    return Reading(declarations, is_handwritten, additions, reason, module.summary, imports)
+
+
+def _renamed(dotted: str, old_package: str, package: str) -> str:
+    first, dot, rest = dotted.partition(".")
+    return package + dot + rest if first == old_package else dotted
+
+
+def _read_alone(module: SdkModule | None, package: str) -> Reading | None:
+    """All of it came or went, so the report will want to say where."""
+    if not module:
+        return None
+    reading = read_module(module, package)
+    return reading._replace(first_lines=module.first_lines) if reading.declarations else reading
 
 
 def read_all(old: Sdk, new: Sdk, package: str, jobs: int | None) -> dict[str, Readings]:
@@ -48,7 +64,7 @@ def read_all(old: Sdk, new: Sdk, package: str, jobs: int | None) -> dict[str, Re
 def _read_versions(work: tuple[Sdk, Sdk, str], name: str) -> Readings:
     old, new, package = work[0].uncached(name), work[1].uncached(name), work[2]
     if not old or not new:
-        return read_module(old, package) if old else None, read_module(new, package) if new else None
+        return _read_alone(old, package), _read_alone(new, package)
     before = read_module(old, package)
     if old.source == new.source:
         return before, before

@@ -1,14 +1,15 @@
 """Lists once what a release did in many places, such as giving every resource a `region`."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from os.path import commonprefix
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from sdkgen.api.changes import DeclarationChange, MemberChange, SymbolChange
 from sdkgen.api.declarations import TYPES, Role
 from sdkgen.api.results import Finding, Severity
-from sdkgen.api.types import respelled, short
+from sdkgen.api.types import shape_of, short
 
 Entry = tuple[Finding, Hashable]  # with what its repeats have in common, or None if it stands alone
 
@@ -21,6 +22,8 @@ def pattern(change: SymbolChange) -> Hashable:
     if isinstance(change, DeclarationChange):
         if change.field == "name" and change.old.kind in TYPES:
             return _edit(change.old.name, change.new.name)
+        if change.field == "export" and change.old.kind in TYPES:
+            return change.old.module
         if change.field == "positional":
             return frozenset(change.old.positional) ^ frozenset(change.new.positional) or None
         return None
@@ -31,43 +34,56 @@ def pattern(change: SymbolChange) -> Hashable:
     return change.noun, *_without_classes(change)
 
 
-def merge_repeats(entries: Iterable[Entry]) -> list[Finding]:
-    """What breaks a program is never merged across resources, so each lists all that breaks it."""
-    within = _merged(entries, lambda finding: finding.group, _MANY_TYPES)
+class _Merged(NamedTuple):
+    finding: Finding
+    shared: Hashable
+    first: Finding  # as it was before any merging
+
+
+def merge_repeats(entries: Iterable[Entry]) -> Iterator[tuple[Finding, Finding]]:
+    """Each finding that is left, with the one that it was made from.
+
+    What breaks a program is never merged across resources, so each lists all that breaks it.
+    """
+    within = _merged((_Merged(*entry, entry[0]) for entry in entries), lambda found: found.group, _MANY_TYPES)
     across = _merged(
-        ((finding, None if finding.severity is Severity.BREAKING else shared) for finding, shared in within),
-        lambda finding: finding.group.partition(".")[0],
+        (
+            each._replace(shared=None) if each.finding.severity is Severity.BREAKING else each
+            for each in within
+        ),
+        lambda found: found.group.partition(".")[0],
         _MANY_GROUPS,
     )
-    return [
-        replace(finding, message=f"{finding.message} (and {len(finding.also):,} more like it)")
-        if finding.also
-        else finding
-        for finding, _ in across
-    ]
+    for finding, _, first in across:
+        more = f" (and {len(finding.also):,} more like it)" if finding.also else ""
+        yield replace(finding, message=finding.message + more), first
 
 
-def _merged(entries: Iterable[Entry], group_of: Callable[[Finding], str], many: int) -> list[Entry]:
-    merged: list[Entry] = []
-    alike: dict[tuple[str, str, Hashable], list[Finding]] = {}
-    for finding, shared in entries:
+def _merged(entries: Iterable[_Merged], group_of: Callable[[Finding], str], many: int) -> list[_Merged]:
+    merged: list[_Merged] = []
+    alike: dict[tuple[str, Hashable], list[_Merged]] = {}
+    for entry in entries:
+        found, shared, _ = entry
         if shared is None:
-            merged.append((finding, None))
+            merged.append(entry)
         else:
-            alike.setdefault((group_of(finding), finding.rule, shared), []).append(finding)
-    for (group, _, shared), findings in alike.items():
-        if len(findings) < many:
-            merged += [(finding, shared) for finding in findings]
+            alike.setdefault((group_of(found), (found.rule, found.effect, found.certain, shared)), []).append(
+                entry
+            )
+    for (group, _), repeats in alike.items():
+        if len(repeats) < many:
+            merged += repeats
             continue
-        first = min(findings, key=lambda finding: (len(finding.path), finding.path))
-        also = sorted({path for finding in findings for path in (finding.path, *finding.also)} - {first.path})
-        merged.append((replace(first, group=group, also=tuple(also)), shared))
+        kept = min(repeats, key=lambda each: (len(each.finding.path), each.finding.path))
+        paths = {path for each in repeats for path in (each.finding.path, *each.finding.also)}
+        also = tuple(sorted(paths - {kept.finding.path}))
+        merged.append(kept._replace(finding=replace(kept.finding, group=group, also=also)))
     return merged
 
 
 def _without_classes(change: MemberChange) -> Iterable[Hashable]:
     for member in (change.old, change.new):
-        yield replace(member, type=member.type and respelled(member.type, lambda _: "class"))
+        yield replace(member, type=member.type and shape_of(member.type))
 
 
 def _edit(old: str, new: str) -> tuple[str, str]:

@@ -1,11 +1,13 @@
 """What a comparison of two APIs gives."""
 
+from collections.abc import Collection
 from enum import StrEnum
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
 Bump = Literal["major", "minor", "patch", "none"]
+Side = Literal["old", "new"]
 
 
 class Severity(StrEnum):
@@ -29,7 +31,7 @@ class Effect(StrEnum):
 class Place(Struct, frozen=True):
     file: str
     line: int
-    side: Literal["old", "new"]
+    side: Side
 
 
 class Finding(Struct, frozen=True):
@@ -43,6 +45,10 @@ class Finding(Struct, frozen=True):
     old: str | None = None  # the value before and after, where the message does not already hold it
     new: str | None = None
     also: tuple[str, ...] = ()  # the other paths with the same change; `message` says how many
+    effect: Effect = Effect.NONE
+    successor: str | None = None  # the dotted name to use in place of `path`
+    certain: bool = True  # False if the successor is a guess, or the finding rests on one
+    places: tuple[Place, ...] = ()  # of `path`, in the versions that have it
 
 
 class NotCompared(Struct, frozen=True):
@@ -63,6 +69,7 @@ class ApiReport(Struct, frozen=True):
     bump: Bump
     not_compared: tuple[NotCompared, ...] = ()
     ignored: int = 0  # findings that the user's settings hide
+    has_provider: bool = False  # it is a Pulumi SDK, so part of its behaviour is in a binary
 
     def count(self, severity: Severity) -> int:
         return sum(finding.severity is severity for finding in self.findings)
@@ -70,6 +77,10 @@ class ApiReport(Struct, frozen=True):
     @property
     def is_breaking(self) -> bool:
         return self.count(Severity.BREAKING) > 0
+
+    def fails_on(self, effects: Collection[Effect]) -> bool:
+        """What could not be compared fails too: it may hold the change."""
+        return bool(self.not_compared) or any(finding.effect in effects for finding in self.findings)
 
     def groups(self, severity: Severity) -> list[Group]:
         """The findings of one severity, by what they are listed under."""

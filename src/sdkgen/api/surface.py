@@ -1,39 +1,46 @@
 """All that one version of a package offers, by dotted name, read as far as it is asked about."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from typing import Any
 
 from msgspec.structs import replace
 
-from sdkgen.api.changes import Subject
-from sdkgen.api.declarations import Declaration, Kind, Role, pack
+from sdkgen.api.declarations import TYPES, Declaration, Kind, Role, pack
 from sdkgen.api.handwritten import declarations_of, is_public_module, public_names
-from sdkgen.api.reading import Reading, read_all, read_module
-from sdkgen.api.results import NotCompared
-from sdkgen.distribution.metadata import Distribution, read_distribution
+from sdkgen.api.reading import Reading, read_module
+from sdkgen.api.renames import letters
+from sdkgen.distribution.metadata import Distribution
 from sdkgen.sdk import shape
-from sdkgen.sdk.contents import holds_types
-from sdkgen.sdk.detect import Detected, detect
-from sdkgen.sdk.model import Sdk, SdkModule, Symbol, open_python
+from sdkgen.sdk.contents import converts_dicts, holds_types
+from sdkgen.sdk.declarations import ObjectClass
+from sdkgen.sdk.model import Sdk, SdkModule, Symbol
+from sdkgen.support.graph import reachable
 from sdkgen.tree import Tree
 
-_COMPILED = (".so", ".pyd")
-_TAKEN_OVER = "it is generated in one version, and hand-written or reformatted in the other"
+_NOT_READ = Reading([])
 
 
 class Surface(Mapping[str, Declaration]):
-    """Looking a name up reads only its class or file. Iterating gives what has been read so far."""
+    """Looking a name up reads only its class or file. Iterating gives what has been read so far.
 
-    def __init__(self, sdk: Sdk, package: str, distribution: Distribution, is_pulumi: bool) -> None:
-        self.sdk, self.distribution, self.is_pulumi = sdk, distribution, is_pulumi
+    A resource or function that its package does not export goes by its module's name: `acme.tank.Tank`.
+    """
+
+    def __init__(
+        self, tree: Tree, sdk: Sdk, package: str, distribution: Distribution, is_pulumi: bool
+    ) -> None:
+        self.tree, self.sdk, self.distribution, self.is_pulumi = tree, sdk, distribution, is_pulumi
         self.package = package  # starts every name: the new version's import name, on both sides
+        self.converts_dicts = converts_dicts(sdk)
+        self.imports: dict[str, Mapping[str, int]] = {}  # as `Reading.imports`, of the modules read so far
         self._declarations: dict[str, Declaration] = {}
         self._readings: dict[str, Reading] = {}  # of the modules that were read whole
+        self._origins: dict[str, dict[str, str]] = {}
         self._asked: set[str] = set()
         self._is_complete = False
         # Names that exist, or may, with no declaration to compare. `a.b.*` stands for any name in `a.b`.
         self._opaque: set[str] = set()
-        self._unread_modules: set[str] = set()
 
     def __getitem__(self, name: str) -> Declaration:
         if found := self.get(name):
@@ -58,15 +65,77 @@ class Surface(Mapping[str, Declaration]):
     def all(self) -> list[Declaration]:
         return list(self._declarations.values())
 
+    def absolute(self, *names: str) -> str:
+        return ".".join(filter(None, (self.package, *names)))
+
+    def symbol(self, name: str) -> Symbol | None:
+        """What a program gets by a dotted name."""
+        target = self.sdk.resolve(name.partition(".")[2]) if name.startswith(f"{self.package}.") else None
+        return target if isinstance(target, Symbol) else None
+
+    def owner_of(self, name: str) -> Declaration | None:
+        """What a name leads to or into: a resource for its Args class, a class for its TypedDict."""
+        symbol = self.symbol(name)
+        if not symbol:
+            return None
+        module = symbol.module
+        if holds_types(module) and isinstance(found := symbol.declaration, ObjectClass):
+            return self.get(
+                self.absolute(module.package if found.role == "input" else module.name, found.name)
+            )
+        owners = (each for each in self.in_module(module.name) if each.kind is not Kind.METHOD)
+        return next(
+            (each for each in owners if each.kind not in TYPES or each.short_name == symbol.name), None
+        )
+
+    def spelled_like(self, folder: str, name: str) -> Declaration | None:
+        """What a package exports by this name, whatever its case and underscores."""
+        alike = (each for each in self.origins(folder) if letters(each) == letters(name))
+        return self.get(f"{folder}.{name}") or self.get(f"{folder}.{next(alike, name)}")
+
+    def origins(self, folder: str) -> dict[str, str]:
+        """The names that a package exports, each with the module that it is taken from."""
+        if folder not in self._origins:
+            package = self.sdk.module(folder.partition(".")[2])
+            origins = package.origins if package and package.is_package else {}
+            prefix = f"{self.sdk.package}."
+            self._origins[folder] = {name: module.removeprefix(prefix) for name, module in origins.items()}
+        return self._origins[folder]
+
+    def exports(self, found: Declaration) -> bool:
+        """Whether the name of a generated class or function leads to it, as far as can be told."""
+        folder, _, name = found.name.rpartition(".")
+        name = found.forms[0] if found.forms else name
+        if found.module.rpartition(".")[2] == shape.OUTPUTS or self.origins(folder).get(name) == found.module:
+            return True
+        if symbol := self.symbol(f"{folder}.{name}"):
+            return symbol.module.name == found.module
+        package = self.sdk.module(folder.partition(".")[2])
+        return bool(package and package.is_open)
+
+    def defined_as(self, other: Declaration) -> str:
+        """The name of a class or function in the module that defines it, if this version has it there."""
+        if other.handwritten:
+            return name if (name := self.absolute(other.origin)) in self else ""
+        module = self.sdk.module(other.module)
+        return (
+            self.absolute(other.module, other.short_name)
+            if module and module.symbol(other.short_name)
+            else ""
+        )
+
     def lacks(self, other: Declaration) -> bool:
         """Whether a declaration of the other version is certainly not here."""
         if found := self.get(other.name):
-            return found.kind is not other.kind and not (found.handwritten or other.handwritten)
-        self.in_module(other.module)
+            if found.handwritten or other.handwritten:
+                return found.handwritten != other.handwritten and found.module != other.module
+            return found.kind is not other.kind
+        if any(each.short_name == other.short_name for each in self.in_module(other.module) if each.token):
+            return True  # by that name, though its module still has it
         parent = other.name.rpartition(".")[0]
         return not (
             other.name in self._opaque
-            or other.module in self._unread_modules
+            or self._readings.get(other.module, _NOT_READ).reason
             or (other.kind is Kind.METHOD and parent in self._opaque)
             or (other.handwritten and f"{parent}.*" in self._opaque)
         )
@@ -76,7 +145,11 @@ class Surface(Mapping[str, Declaration]):
         if not self._is_complete:
             for module in sorted(self.sdk.paths.keys() - other.sdk.paths.keys()):
                 self.in_module(module)
-        return [found for found in self.all() if found.token and other.lacks(found)]
+        return [
+            found
+            for found in self.all()
+            if found.token and found.kind is not Kind.METHOD and other.lacks(found)
+        ]
 
     def with_alias(self, token: str) -> list[Declaration]:
         """The resources that take over the state of one with this token."""
@@ -94,30 +167,45 @@ class Surface(Mapping[str, Declaration]):
                 self._add(name, read_module(module, self.package))
         return self._readings[name].declarations if name in self._readings else []
 
-    def symbol(self, name: str) -> Symbol | None:
-        """What a program gets by a dotted name."""
-        target = self.sdk.resolve(name.partition(".")[2]) if name.startswith(f"{self.package}.") else None
-        return target if isinstance(target, Symbol) else None
+    def first_line(self, found: Declaration) -> int | None:
+        """If it was noted while reading."""
+        return self._readings.get(found.module, _NOT_READ).first_lines.get(found.short_name)
 
-    def line_of(self, subject: Subject) -> tuple[str, int]:
-        """The file that declares it, and the number of the line."""
-        found, role, member = subject
-        module = self.sdk.module(found.module)
-        assert module
-        names = found.short_name.split(".")
-        if found.handwritten:
-            symbol = self.symbol(found.group if found.kind is Kind.METHOD else found.name)
-            names[0] = symbol.name if symbol else names[0]
-        elif found.kind is Kind.CONFIG:
-            names = []
-        elif role is Role.OUTPUT and found.result_class:
-            names[-1] = found.result_class.rpartition(".")[2]
-        elif role is Role.INPUT and found.args_class:
-            names = [found.args_class]
-        elif role is Role.LOOKUP:
-            names.append("get")
-        place = module.place_of(*filter(None, [*names, member]))
-        return place.path, place.line
+    def types_below(self, users: Iterable[Declaration]) -> set[str]:
+        def types_of(found: Declaration) -> list[str]:
+            named = map(self.get, found.references + found.lookup_references)
+            return [each.name for each in named if each and each.kind in TYPES]
+
+        direct = (name for user in users for name in types_of(user))
+        return reachable(direct, lambda name: types_of(self._declarations[name]))
+
+    def complete(self, readings: Mapping[str, Reading]) -> None:
+        """Takes the reading of every module."""
+        self._is_complete = True
+        modules = [module for name in readings if (module := self.sdk.module(name))]
+        for module in modules:
+            if summary := readings[module.name].summary:
+                module.restore(summary)
+        for module in modules:
+            self._add(module.name, readings[module.name])
+        for module in modules:
+            self._add_handwritten(module)
+
+    def add_empty_config(self, other: "Surface") -> None:
+        """An SDK without settings has no `config` module, and each must still be seen to come or go."""
+        config = other.get(f"{self.package}.{shape.CONFIG}")
+        if config and config.kind is Kind.CONFIG and config.name not in self and self.lacks(config):
+            self._declarations[config.name] = replace(config, packed_members=pack({Role.SETTING: {}}))
+
+    def amend(self, name: str, role: Role, fields: Mapping[str, Mapping[str, Any]]) -> None:
+        """Sets fields of a declaration's members, which are given by their wire names."""
+        found = self._declarations[name]
+        if role in found.members:
+            members = {
+                key: replace(each, **fields.get(each.wire_name, {}))
+                for key, each in found.members[role].items()
+            }
+            self._declarations[name] = replace(found, packed_members=pack(found.members | {role: members}))
 
     @cached_property
     def _by_alias(self) -> dict[str, list[Declaration]]:
@@ -129,122 +217,81 @@ class Surface(Mapping[str, Declaration]):
 
     def _look_for(self, name: str) -> None:
         parent, _, last = name.rpartition(".")
-        if name == f"{self.package}.{shape.CONFIG}":
+        # A type that its package does not export is still the type of an input.
+        spellings = (name, f"{parent}.{shape.INPUTS}.{last}", f"{parent}.{shape.ENUMS}.{last}")
+        symbol = next(filter(None, map(self.symbol, spellings)), None)
+        if name == self.absolute(shape.CONFIG):
             self.in_module(f"{shape.CONFIG}.{shape.CONFIG_VARIABLES}")
-        elif not (symbol := self.symbol(name)):
+        elif not symbol:
             if self.symbol(parent):
                 self.get(parent)  # a method is read with its class
         elif holds_types(symbol.module):
-            self._add_declarations(read_module(symbol.module, self.package, lambda block: block.name == last))
-        elif symbol.module.name not in self._readings:
-            self._add(symbol.module.name, read_module(symbol.module, self.package))
+            reading = read_module(symbol.module, self.package, lambda block: block.name == last)
+            self._add_declarations(symbol.module.name, reading)
+        else:
+            self.in_module(symbol.module.name)
         if name not in self._declarations and (module := self.sdk.module(parent.partition(".")[2])):
             self.in_module(module.name)
-            self._add_handwritten(module)
+            self._add_handwritten(module, only=last)
 
     def _add(self, module: str, reading: Reading) -> None:
+        callables = (found for found in reading.declarations if found.token and found.kind is not Kind.METHOD)
+        if hidden := {found.name for found in callables if not self.exports(found)}:
+            named = [
+                replace(found, name=self.absolute(module, found.short_name))
+                if found.group in hidden
+                else found
+                for found in reading.declarations
+            ]
+            reading = reading._replace(declarations=named)
         self._readings[module] = reading
-        self._add_declarations(reading)
-        if reading.reason:
-            self._unread_modules.add(module)
+        self._add_declarations(module, reading)
 
-    def _add_declarations(self, reading: Reading) -> None:
-        self._declarations.update((found.name, found) for found in reading.declarations)
+    def _add_declarations(self, module: str, reading: Reading) -> None:
+        self.imports[module] = reading.imports
+        for found in reading.declarations:
+            if self._declarations.setdefault(found.name, found) is not found and self.exports(found):
+                self._declarations[found.name] = found
 
-    def _add_handwritten(self, module: SdkModule) -> None:
-        reading = self._readings.get(module.name)
-        if not reading or not (reading.is_handwritten or reading.additions) or not is_public_module(module):
+    def _add_handwritten(self, module: SdkModule, only: str = "") -> None:
+        """The hand-written functions and classes that a module offers, its own and those that it imports."""
+        reading, prefix = self._readings.get(module.name, _NOT_READ), self.absolute(module.name)
+        if not (reading.is_handwritten or reading.additions or module.is_package) or not is_public_module(
+            module
+        ):
             return
-        prefix = ".".join(filter(None, (self.package, module.name)))
-        public = public_names(module) if reading.is_handwritten else reading.additions
-        if reading.is_handwritten and module.is_open:
-            self._opaque.add(f"{prefix}.*")
-        for name in {*(module.names if reading.is_handwritten else ()), *public}:
-            if module.is_package and self.sdk.module(f"{module.name}.{name}".lstrip(".")):
+        if reading.is_handwritten:
+            public = set(public_names(module))
+            if module.is_open:
+                self._opaque.add(f"{prefix}.*")
+        elif module.is_package:
+            origins = self.origins(prefix)
+            candidates = origins.keys() & {only} if only else origins
+            written = {
+                origin for origin in {origins[name] for name in candidates} if self._has_writing(origin)
+            }
+            public = {name for name in candidates if origins[name] in written} if written else set()
+        else:
+            public = set(reading.additions)
+        for name in sorted({*(module.names if reading.is_handwritten else ()), *public}):
+            dotted = f"{prefix}.{name}"
+            if dotted in self._declarations or (only and name != only):
                 continue
-            symbol = (
-                module.get(name) if name in public and f"{prefix}.{name}" not in self._declarations else None
-            )
+            symbol = module.get(name) if name in public else None
             if isinstance(symbol, Symbol) and self._is_handwritten(symbol):
-                for found in declarations_of(f"{prefix}.{name}", symbol, self._opaque):
-                    self._declarations.setdefault(found.name, found)
-            else:
-                self._opaque.add(f"{prefix}.{name}")
+                is_export = not (reading.is_handwritten or reading.additions)
+                for found in declarations_of(dotted, symbol, self._opaque):
+                    self._declarations.setdefault(found.name, replace(found, is_generated_export=is_export))
+            elif not isinstance(symbol, SdkModule):
+                self._opaque.add(dotted)
+
+    def _has_writing(self, module: str) -> bool:
+        self.in_module(module)
+        reading = self._readings.get(module, _NOT_READ)
+        return reading.is_handwritten or bool(reading.additions)
 
     def _is_handwritten(self, symbol: Symbol) -> bool:
-        self.in_module(symbol.module.name)
-        reading = self._readings.get(symbol.module.name, Reading([]))
-        is_written = reading.is_handwritten or symbol.name in reading.additions
-        return is_written and symbol.name in symbol.module.definitions
-
-    def complete(self, readings: Mapping[str, Reading]) -> None:
-        """Takes the reading of every module."""
-        self._is_complete = True
-        modules = [module for name in readings if (module := self.sdk.module(name))]
-        for module in modules:
-            if summary := readings[module.name].summary:
-                module.restore(summary)
-            self._add(module.name, readings[module.name])
-        for module in modules:
-            self._add_handwritten(module)
-
-    def add_empty_config(self, other: "Surface") -> None:
-        """An SDK without settings has no `config` module, and each must still be seen to come or go."""
-        config = other.get(f"{self.package}.{shape.CONFIG}")
-        if config and config.kind is Kind.CONFIG and config.name not in self and self.lacks(config):
-            self._declarations[config.name] = replace(config, packed_members=pack({Role.SETTING: {}}))
-
-
-def open_surfaces(old: Tree, new: Tree) -> tuple[Surface, Surface]:
-    """Reads nothing yet."""
-    before, after = detect(old), detect(new)
-    package = next((found.package for found in (after, before) if found), "")
-    return _open(old, before, package), _open(new, after, package)
-
-
-def _open(tree: Tree, detected: Detected | None, package: str) -> Surface:
-    if detected:
-        return Surface(Sdk(tree, detected.folder, detected.package), package, detected.distribution, True)
-    # Beside an SDK, this may be the same package without the files that mark it as one.
-    sdk = Sdk(tree, f"{package}/", package) if f"{package}/{shape.INIT_FILE}" in tree else open_python(tree)
-    return Surface(sdk, sdk.package, read_distribution(tree), False)
-
-
-def read_whole(old: Surface, new: Surface, jobs: int | None) -> list[NotCompared]:
-    """Reads all of both, and gives the files that differ and could not be read."""
-    readings = read_all(old.sdk, new.sdk, new.package, jobs)
-    reasons = dict.fromkeys(_changed_binaries(old.sdk, new.sdk), "it is compiled")
-    for name, (before, after) in readings.items():
-        if before is after:
-            continue
-        if _is_taken_over(before, after, new, name) or _is_taken_over(after, before, old, name):
-            readings[name] = before, after = Reading([], reason=_TAKEN_OVER), Reading([], reason=_TAKEN_OVER)
-        if reason := (after and after.reason) or (before and before.reason):
-            reasons[new.sdk.paths.get(name) or old.sdk.paths[name]] = reason
-    for side, surface in enumerate((old, new)):
-        surface.complete({name: reading for name, pair in readings.items() if (reading := pair[side])})
-    old.add_empty_config(new)
-    new.add_empty_config(old)
-    return [NotCompared(path, reasons[path]) for path in sorted(reasons)]
-
-
-def _is_taken_over(generated: Reading | None, written: Reading | None, side: Surface, name: str) -> bool:
-    module = side.sdk.module(name) if written and (written.is_handwritten or written.additions) else None
-    if not generated or not written or not module:
-        return False
-    names = module.definitions if written.is_handwritten else written.additions
-    return any(found.short_name in names for found in generated.declarations)
-
-
-def _changed_binaries(old: Sdk, new: Sdk) -> Iterator[str]:
-    before, after = (
-        {
-            path.removeprefix(sdk.folder): path
-            for path in sdk.tree
-            if path.endswith(_COMPILED) and path.startswith(sdk.folder)
-        }
-        for sdk in (old, new)
-    )
-    for name, path in (before | after).items():
-        if name not in before or name not in after or not old.tree.same_file(before[name], new.tree, path):
-            yield path
+        if not self._has_writing(symbol.module.name):
+            return False
+        reading = self._readings[symbol.module.name]
+        return symbol.name in (symbol.module.definitions if reading.is_handwritten else reading.additions)

@@ -1,8 +1,10 @@
 """Types in one spelling for every dialect, and which type holds which."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache
+from typing import NamedTuple
 
-from sdkgen.api.declarations import Declaration, Kind
+from sdkgen.api.declarations import Declaration, Kind, Member
 from sdkgen.sdk.syntax.annotations import TypeNode, parse_annotation
 
 _ATOMS = {
@@ -28,6 +30,17 @@ def spelled(node: TypeNode, name_of: Callable[[str], str]) -> str:
             return f"Union[{', '.join(members)}]" if len(members) > 1 else members[0]
         case _:
             return node.name or _ATOMS.get(node.kind, node.kind)
+
+
+@lru_cache(maxsize=1 << 14)
+def shape_of(type_: str) -> str:
+    """The same for types that differ only in the names of their classes."""
+    return respelled(type_, lambda _: "class")
+
+
+@lru_cache(maxsize=1 << 14)
+def classes_in(type_: str) -> tuple[str, ...]:
+    return tuple(names_in(parse_annotation(type_)))
 
 
 def respelled(type_: str, name_of: Callable[[str], str]) -> str:
@@ -68,6 +81,45 @@ def holds(wide: TypeNode, narrow: TypeNode, declarations: Mapping[str, Declarati
     enum = declarations.get(narrow.name)
     kind = enum.nature if enum and enum.kind is Kind.ENUM else narrow.kind
     return kind == wide.kind or (kind, wide.kind) in _SUBTYPES
+
+
+def as_sent(type_: str, declarations: Mapping[str, Declaration]) -> TypeNode:
+    """With each enum as the type of its values."""
+
+    def name_of(name: str) -> str:
+        found = declarations.get(name)
+        return found.nature if found and found.kind is Kind.ENUM else name
+
+    return parse_annotation(respelled(type_, name_of))
+
+
+class Part(NamedTuple):
+    node: TypeNode
+    position: tuple[str, ...]  # the lists and maps around it
+    in_union: bool
+
+
+def parts_of(node: TypeNode, position: tuple[str, ...] = (), in_union: bool = False) -> Iterator[Part]:
+    is_union = node.kind == "union"
+    if not is_union:
+        yield Part(node, position, in_union)
+    for item in node.items:
+        yield from parts_of(item, position if is_union else (*position, node.kind), in_union or is_union)
+
+
+def members_below(names: Iterable[str], declarations: Mapping[str, Declaration]) -> Iterator[Member]:
+    """Those of these object types, and of all that they hold."""
+
+    def objects(names: Iterable[str]) -> list[str]:
+        kinds = (Kind.INPUT_TYPE, Kind.OUTPUT_TYPE)
+        return [name for name in names if name in declarations and declarations[name].kind in kinds]
+
+    seen = set(pending := objects(names))
+    for name in pending:
+        for members in declarations[name].members.values():
+            yield from members.values()
+        pending += [each for each in objects(declarations[name].references) if each not in seen]
+        seen.update(declarations[name].references)
 
 
 def _alternatives(node: TypeNode) -> list[TypeNode]:

@@ -9,7 +9,10 @@ from sdkgen.cli.options import jobs_option, ref_option
 from sdkgen.cli.output import emit, format_for, is_terminal, output_options, protect, wants_colour
 
 if TYPE_CHECKING:
+    from sdkgen.api.results import Effect
     from sdkgen.workflows.diff import Diff
+
+    _FailOn = str | frozenset[Effect] | None
 
 _FORMATS = ("text", "patch", "json", "markdown", "html")
 
@@ -44,8 +47,10 @@ _FORMATS = ("text", "patch", "json", "markdown", "html")
 )
 @click.option(
     "--fail-on",
-    type=click.Choice(("any", "breaking")),
-    help="Exit 1 if anything is reported, or if a change can break a program.",
+    metavar="any|breaking|EFFECTS",
+    callback=lambda context, option, text: _failure_condition(text),
+    help="Exit 1 if anything is reported, if a change can break a program, or if one has one of these "
+    "effects: crashes, deploys, types, install, none (with commas between).",
 )
 @output_options
 @ref_option
@@ -63,7 +68,7 @@ def diff(
     config: str | None,
     form: str | None,
     output: str | None,
-    fail_on: str | None,
+    fail_on: "_FailOn",
     color: str,
     no_pager: bool,
     refs: tuple[str, ...],
@@ -81,7 +86,7 @@ def diff(
     protect(output, old, new, *refs, _settings_file(config) if output else None)
     form = format_for(form, output, _FORMATS)
     is_patch, is_html = form == "patch", form == "html"
-    judged = (api and not is_patch) or is_html or fail_on == "breaking"
+    judged = (api and not is_patch) or is_html or fail_on not in (None, "any")
     claim_process()
     result = diff(
         old,
@@ -128,6 +133,20 @@ def _settings_file(config: str | None) -> str | None:
     return str(path) if path else None
 
 
+def _failure_condition(text: str | None) -> "_FailOn":
+    if text in (None, "any", "breaking"):
+        return text
+    from sdkgen.api.results import Effect
+
+    try:
+        return frozenset(Effect(name.strip()) for name in str(text).split(","))
+    except ValueError:
+        effects = ", ".join(Effect)
+        raise click.BadParameter(
+            f"{text!r} is not 'any', 'breaking', or a list of these effects: {effects}"
+        ) from None
+
+
 def _ignored_in_settings(config: str | None) -> tuple[str, ...]:
     from sdkgen.workflows.settings import read_settings
 
@@ -156,9 +175,11 @@ def _report(result: "Diff", form: str, *, colour: bool, stat: bool, fold: bool) 
     return [diff_html(result, start_folded=fold).encode()]
 
 
-def _fails(result: "Diff", fail_on: str | None, *, only_api: bool) -> bool:
+def _fails(result: "Diff", fail_on: "_FailOn", *, only_api: bool) -> bool:
     """What could not be compared fails too: it may hold the change."""
     report = result.api
+    if isinstance(fail_on, frozenset):
+        return bool(report and report.fails_on(fail_on))
     if fail_on == "breaking":
         return bool(report and (report.is_breaking or report.not_compared))
     findings = report and (report.findings or report.not_compared)

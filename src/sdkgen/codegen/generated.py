@@ -6,7 +6,7 @@ from typing import Any
 from sdkgen.codegen.context import ModuleContext
 from sdkgen.codegen.files import PlannedFile, planned_files
 from sdkgen.codegen.options import Options
-from sdkgen.codegen.plan.layout import Layout, ModuleNames
+from sdkgen.codegen.plan.layout import Layout, ModuleNames, Shape
 from sdkgen.codegen.plan.prepare import prepare
 from sdkgen.codegen.project import project_files
 from sdkgen.codegen.rendering import render_bytes
@@ -61,6 +61,22 @@ class GeneratedSdk(Tree):
             from sdkgen.codegen.faults import review
 
             self.warnings += review(self._layout, self._imports, self)
+
+    @property
+    def package(self) -> Package:
+        return self._layout.package
+
+    def classes_of(self, token: str) -> list[str]:
+        """The names of an object type's classes within the package. The output class comes last."""
+        module = self._layout.modules.get(self._layout.locator.module_of(token))
+        if module is None:
+            return []
+        names = ((shape, module.classes.of_object(token, shape)) for shape in Shape)
+        return [
+            ".".join([*module.path, f"outputs.{name}" if shape is Shape.OUTPUT else name])
+            for shape, name in names
+            if name
+        ]
 
     def _add(self, path: str, file: bytes | tuple[ModuleNames, PlannedFile]) -> None:
         if other := self._by_folded_path.get(path.casefold()):

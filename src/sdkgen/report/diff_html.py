@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from sdkgen.api.results import Severity
 from sdkgen.linediff.results import FileDiff
-from sdkgen.report.findings import HEADINGS
+from sdkgen.report import findings
 from sdkgen.report.page import Packs, render_page
 from sdkgen.support import progress
 from sdkgen.workflows.diff import Diff
@@ -32,9 +32,10 @@ def diff_html(diff: Diff, start_folded: bool = True) -> str:
         unexplained + rows,
         folded_rows,
         diff=diff,
+        words=findings,
         start_folded=start_folded,
         churn=_changed_lines(diff.unfolded) - _changed_lines(diff.files) if diff.unfolded else 0,
-        severities=[(each, HEADINGS[each], api.count(each), api.groups(each)) for each in Severity]
+        severities=[(each, findings.HEADINGS[each], api.count(each), api.groups(each)) for each in Severity]
         if api
         else [],
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from sdkgen.api.results import ApiReport, Finding, Severity
-from sdkgen.report.findings import HEADINGS, verdict
+from sdkgen.report.findings import HEADINGS, UNSEEN, doubt, tags, verdict, where
 from sdkgen.report.markdown import LIMIT, Section, code, document, file_row, hunks_section, prose
 from sdkgen.report.wording import counted
 from sdkgen.workflows.diff import Diff
@@ -19,7 +19,7 @@ def diff_markdown(diff: Diff) -> str:
 def _sections(diff: Diff) -> Iterator[Section]:
     yield Section(f"## {prose(diff.title)}")
     if diff.api:
-        yield Section(f"**{verdict(diff.api)}**")
+        yield Section(f"**{verdict(diff.api)}**" + (f"\n\n{UNSEEN}" if diff.api.has_provider else ""))
     reasons = (f"- {prose(reason)}" for reason in diff.reasons)
     yield Section("⚠️ Potentially problematic release", reasons, len(diff.reasons), "reason")
     if diff.unexplained:
@@ -55,7 +55,7 @@ def _api_sections(report: ApiReport) -> Iterator[Section]:
     urgent = chain(*(_findings(report, severity, True) for severity in (Severity.BREAKING, Severity.WARNING)))
     detailed = sum(map(len, urgent)) < LIMIT * 9 // 10
     if not detailed:
-        yield Section("_Left out to fit a comment: each finding's rule, and its old and new value._")
+        yield Section("_Left out to fit a comment: each finding's rule, effect, place and values._")
     for severity in Severity:
         count = report.count(severity)
         collapsed = severity is Severity.INFO and count > _MOST_OPEN_ROWS
@@ -72,6 +72,7 @@ def _findings(report: ApiReport, severity: Severity, detailed: bool) -> Iterator
 
 
 def _details(finding: Finding) -> str:
-    values = (("before", finding.old), ("after", finding.new))
+    values = (("before", finding.old), ("after", finding.new), ("successor", finding.successor))
     lines = "".join(f"\n    - {when}: {code(value)}" for when, value in values if value is not None)
-    return f" <sub>{finding.rule}</sub>{lines}"
+    place = code(where(finding)) if finding.places and finding.severity is not Severity.INFO else ""
+    return f" <sub>{', '.join(filter(None, (tags(finding), doubt(finding), place)))}</sub>{lines}"

@@ -16,11 +16,14 @@ def refreshed(page: str) -> str:
             "",
             f"### {section.__doc__}".rstrip("."),
             "",
-            "| Rule | Severity | Meaning |",
-            "|---|---|---|",
+            "| Rule | Severity | Effect | Meaning |",
+            "|---|---|---|---|",
         ]
         rules = (rule for rule in RULES.values() if rule.judge.__module__ == section.__name__)
-        lines += [f"| `{rule.id}` | {rule.severity} | {rule.reason} |" for rule in rules]
+        lines += [
+            f"| `{rule.id}` | {rule.severity} | {' or '.join(rule.effects)} | {rule.reason} |"
+            for rule in rules
+        ]
     return page[: page.index(MARK)] + MARK + "\n".join(lines) + "\n"
 
 

@@ -66,6 +66,7 @@ class Property(Struct, frozen=True, gc=False):
     const: Scalar | None = None
     default: Scalar | None = None
     environment: tuple[str, ...] = ()
+    will_replace: bool = False  # `willReplaceOnChanges`: what the provider does, and no SDK records
 
 
 Properties: TypeAlias = tuple[Property, ...]  # sorted by name

@@ -87,7 +87,8 @@ class TypeBinder:
             type_ = by_reference.get(spec["$ref"]) if "$ref" in spec else _PRIMITIVES.get(spec.get("type"))
             if type_ is None:
                 type_ = self._shape(spec, (*place, key, name), _OUTERMOST)
-            bound.append(Property(name, type_, name in required, description))
+            will_replace = spec.get("willReplaceOnChanges") or False
+            bound.append(Property(name, type_, name in required, description, will_replace=will_replace))
         return tuple(bound)
 
     def type(self, spec: Spec, place: Place, depth: _Depth = _OUTERMOST) -> TypeRef:
@@ -206,6 +207,7 @@ class TypeBinder:
             const,
             default,
             environment,
+            spec.get("willReplaceOnChanges") or False,
         )
 
     def _report_unknown(self, required: list[str | None], specs: Spec, place: Place) -> None:

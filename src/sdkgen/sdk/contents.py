@@ -1,5 +1,6 @@
 """Tells which parts of a module are generated, which are hand-written, and which cannot be trusted."""
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -10,6 +11,11 @@ from sdkgen.sdk.model import Sdk
 from sdkgen.sdk.modules import Block, scan_blocks
 
 _TYPE_FILES = (f"/{shape.INPUTS_FILE}", f"/{shape.OUTPUTS_FILE}")
+_OPTIONAL_ITEM = re.compile(rb": NotRequired\[.*Args(?:Dict)?'.*")
+_CLASS_FIELD = re.compile(rb"\n {17}\w+: .*Args'.*")
+_HELPER_CALL = re.compile(rb"\b_utilities\.(\w+)\(")
+
+DICT_IN_DICT, CLASS_IN_DICT, DICT_IN_CLASS = "a dict in a dict", "a class in a dict", "a dict in a class"
 
 
 class Contents(NamedTuple):
@@ -29,6 +35,38 @@ def has_typed_dicts(sdk: Sdk) -> bool | None:
     files = (path for path in sdk.paths.values() if f"/{path}".endswith(f"/{shape.INPUTS_FILE}"))
     source = sdk.tree.get(min(files, key=sdk.tree.size_hint, default=""), b"")
     return b"Dict(TypedDict):" in source if b"\n@pulumi.input_type" in source else None
+
+
+def nestings(sdk: Sdk) -> dict[str, bool]:
+    """Which ways to nest inputs its annotations accept. Those that it has no example of are left out."""
+    accepted: dict[str, bool] = {}
+    files = (path for path in sdk.paths.values() if f"/{path}".endswith(f"/{shape.INPUTS_FILE}"))
+    for path in sorted(files, key=sdk.tree.size_hint):
+        source = sdk.tree[path]
+        if field := _CLASS_FIELD.search(source):
+            accepted[DICT_IN_CLASS] = b"ArgsDict'" in field[0]
+        if item := _OPTIONAL_ITEM.search(source):
+            return accepted | {DICT_IN_DICT: b"ArgsDict'" in item[0], CLASS_IN_DICT: b"Args'" in item[0]}
+        if field and b"(TypedDict):" not in source:
+            break
+    return accepted
+
+
+def converts_dicts(sdk: Sdk) -> bool:
+    """Whether a dict is sent as its class is, everywhere. If not, the runtime only translates the keys of a
+    resource's inputs, and not inside a union."""
+    return b"\ndef conform(" in sdk.tree.get(sdk.folder + shape.UTILITIES_FILE, b"")
+
+
+def missing_helpers(sdk: Sdk) -> set[str]:
+    """What the root module, the provider and a function call in `_utilities.py`, and do not find there."""
+    helpers = sdk.module(shape.UTILITIES)
+    if not helpers:
+        return set()
+    function = next((name for name in sdk.paths if name.rpartition(".")[2].startswith("get_")), "")
+    samples = filter(None, map(sdk.module, {"", shape.PROVIDER, function}))
+    called = {name.decode() for module in samples for name in _HELPER_CALL.findall(module.source)}
+    return called - helpers.names
 
 
 def read_contents(module: ModuleFile, wanted: Callable[[Block], bool] = lambda _: True) -> Contents:

@@ -123,6 +123,17 @@ class ModuleFile:
         return self._bindings_by_blocks
 
     @property
+    def imports(self) -> list[Binding]:
+        """Those that run. Of a file with the generator's header, only the opening ones are looked for."""
+        parsed = self._head if self.has_header and not self.is_package else self._parsed
+        return [found for found in parsed.bindings if found.module and found.runs]
+
+    @property
+    def first_lines(self) -> dict[str, int]:
+        """Where each block starts."""
+        return {block.name: line for block, line in zip(self.blocks, self._first_lines, strict=False)}
+
+    @property
     def summary(self) -> Summary:
         """What a worker process has found out, so that `restore` can spare another the reading."""
         return self.listed, vars(self).get("_parsed")

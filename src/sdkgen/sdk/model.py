@@ -35,6 +35,7 @@ SymbolForm: TypeAlias = Literal["itself", "typed dict", "output form", "awaitabl
 Target: TypeAlias = "Symbol | SdkModule | External"
 _Trail: TypeAlias = frozenset[tuple[str, str]]  # the modules and names that a lookup has come through
 
+COMPILED = (".so", ".pyd")
 _LONGEST_TRAIL = 60
 _NOT_SHIPPED = frozenset({"setup", "noxfile", "docs", "doc", "examples", "benchmarks", "scripts", "tools"})
 
@@ -102,6 +103,19 @@ class Sdk:
         """What a program gets by this name, as an attribute or by an import: `s3.outputs.BucketLogging`."""
         root = self.module("")
         return _follow(root, dotted.split("."), frozenset()) if root and dotted else root
+
+    def may_import(self, dotted: str) -> bool:
+        """False if importing this module, or this name from its module, certainly raises."""
+        parent, _, name = dotted.rpartition(".")
+        if dotted in self.paths or ((module := self.module(parent)) and (module.get(name) or module.is_open)):
+            return True
+        # A folder needs no `__init__.py` to be imported, and a compiled module may have any name in it.
+        folder, *modules = (self.folder + each.replace(".", "/") for each in (f"{dotted}.", dotted, parent))
+        compiled = tuple(f"{stem}." for stem in modules)
+        return any(
+            path.startswith(folder) or (path.endswith(COMPILED) and path.startswith(compiled))
+            for path in self.tree
+        )
 
     def relative(self, dotted: str) -> str | None:
         """An absolute name without the package's; None if it is of another package."""
@@ -176,6 +190,13 @@ class SdkModule(ModuleFile):
     def exports(self) -> dict[str, "Target"]:
         """What each name of `origins` leads to, if to anything. Reads the files that they are in."""
         return {name: target for name in self.origins if (target := self.get(name))}
+
+    @property
+    def sdk_imports(self) -> dict[str, int]:
+        """The absolute names that it imports from its own or another SDK, each with its line."""
+        starts = (".", self.sdk.package or ".", shape.PACKAGE_PREFIX)
+        imports = (found for found in self.imports if found.module.startswith(starts))
+        return {_joined(self._absolute(found.module), found.attribute): found.line for found in imports}
 
     @cached_property
     def broken_imports(self) -> list[Binding]:

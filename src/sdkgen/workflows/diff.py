@@ -66,6 +66,7 @@ def diff(
     - `audit` finds the new lines that the generator does not explain.
     """
     before, after = open_unless_schema(old), open_unless_schema(new)
+    are_schemas = not isinstance(before, Tree) and not isinstance(after, Tree)
     warnings: list[Problem] = []
     if isinstance(before, Tree) and isinstance(after, Tree):
         sides = align(before, after)
@@ -98,7 +99,14 @@ def diff(
     if api:
         from sdkgen.api.compare import compare
 
-        report = compare(sides.old_whole, sides.new_whole, ignore=ignore, selected=selected, jobs=jobs)
+        report = compare(
+            sides.old_whole,
+            sides.new_whole,
+            with_schemas=are_schemas,
+            ignore=ignore,
+            selected=selected,
+            jobs=jobs,
+        )
         result = result._replace(api=report)
     if audit:
         from sdkgen.accounting.unexplained import unexplained_changes

@@ -1,9 +1,13 @@
 """Resources, functions and types."""
 
-from sdkgen.api.changes import ADDED, REMOVED, DeclarationChange
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from sdkgen.api.changes import ADDED, REMOVED, DeclarationChange, SymbolChange
 from sdkgen.api.declarations import TYPES, Kind, Role
 from sdkgen.api.results import Effect, Severity
-from sdkgen.api.rules.registry import Note, Verdict, listed, rule
+from sdkgen.api.rules.registry import RULES, Note, Verdict, listed, note_on, rule
 
 _CALLABLES = (Kind.FUNCTION, Kind.METHOD)
 
@@ -11,8 +15,10 @@ _CALLABLES = (Kind.FUNCTION, Kind.METHOD)
 def _removed(change: DeclarationChange) -> Note:
     old = change.old
     message = f"{old.kind} `{old.short_name}` was removed"
-    if change.successor:
+    if change.successor and old.token in change.new.aliases:
         message += f"; `{change.successor}` takes over its state"
+    elif change.successor:
+        message += f"; `{change.successor}` {'takes' if change.certain else 'may take'} its place"
     return Note(
         message, f"deprecated: {old.deprecation}" if old.deprecation and not old.handwritten else None
     )
@@ -24,15 +30,14 @@ def _added(change: DeclarationChange) -> str:
 
 def _renamed(change: DeclarationChange) -> Note:
     old, new = change.old, change.new
-    how = "was moved" if old.short_name == new.short_name else f"was renamed to `{new.short_name}`"
-    message = f"{old.kind} `{old.short_name}` {how}"
-    same_module = old.name.rpartition(".")[0] == new.name.rpartition(".")[0]
-    return Note(message) if same_module else Note(message, old.name, new.name)
+    how = "moved" if old.short_name == new.short_name else f"renamed to `{new.short_name}`"
+    message = f"{old.kind} `{old.short_name}` was {'' if change.certain else 'probably '}{how}"
+    return Note(message) if old.folder == new.folder else Note(message, old.name, new.name)
 
 
 @rule("resource-removed", Severity.BREAKING, Effect.CRASHES, on=[Kind.RESOURCE], field=REMOVED)
 def resource_removed(change: DeclarationChange) -> Verdict:
-    """Programs that declare it fail."""
+    """Programs that declare it fail. If an existing resource replaces it, the two are compared."""
     return _removed(change)
 
 
@@ -51,7 +56,7 @@ def resource_added(change: DeclarationChange) -> Verdict:
 @rule("resource-kind-changed", Severity.BREAKING, Effect.CRASHES, on=[Kind.RESOURCE], field="nature")
 def resource_kind_changed(change: DeclarationChange) -> Verdict:
     """A custom resource became a component, or the reverse. Only the former has `id` and `get`."""
-    return f"`{change.new.short_name}` was {change.old.nature} and is now {change.new.nature}"
+    return f"`{change.shown.short_name}` was {change.old.nature} and is now {change.new.nature}"
 
 
 @rule("token-changed", Severity.BREAKING, Effect.DEPLOYS, on=[Kind.RESOURCE], field="token")
@@ -60,7 +65,9 @@ def token_changed(change: DeclarationChange) -> Verdict:
     old, new = change.old, change.new
     if old.token not in new.aliases:
         return Note(
-            f"the type token of `{new.short_name}` changed, and no alias links the two", old.token, new.token
+            f"the type token of `{change.shown.short_name}` changed, and no alias links the two",
+            old.token,
+            new.token,
         )
     return None
 
@@ -68,7 +75,7 @@ def token_changed(change: DeclarationChange) -> Verdict:
 @rule("token-aliased", Severity.INFO, Effect.NONE, on=[Kind.RESOURCE], field="token", extends=False)
 def token_aliased(change: DeclarationChange) -> Verdict:
     """The type token changed, and an alias carries existing resources over."""
-    message = f"the type token of `{change.new.short_name}` changed, with an alias for the old one"
+    message = f"the type token of `{change.shown.short_name}` changed, with an alias for the old one"
     return Note(message, change.old.token, change.new.token)
 
 
@@ -78,7 +85,7 @@ def alias_removed(change: DeclarationChange) -> Verdict:
     if lost := [
         alias for alias in change.old.aliases if alias not in (*change.new.aliases, change.new.token)
     ]:
-        return f"`{change.new.short_name}` is no longer an alias of {listed(lost, 2)}"
+        return f"`{change.shown.short_name}` is no longer an alias of {listed(lost, 2)}"
     return None
 
 
@@ -88,7 +95,7 @@ def alias_added(change: DeclarationChange) -> Verdict:
     if gained := [
         alias for alias in change.new.aliases if alias not in (*change.old.aliases, change.old.token)
     ]:
-        return f"`{change.new.short_name}` is now an alias of {listed(gained, 2)}"
+        return f"`{change.shown.short_name}` is now an alias of {listed(gained, 2)}"
     return None
 
 
@@ -96,7 +103,7 @@ def alias_added(change: DeclarationChange) -> Verdict:
 def replacement_added(change: DeclarationChange) -> Verdict:
     """A property joined `replaceOnChanges`: an edit that was an update now replaces the resource."""
     if paths := _paths_only_in(change, new=True):
-        return f"a change of {listed(paths)} now replaces `{change.new.short_name}`"
+        return f"a change of {listed(paths)} now replaces `{change.shown.short_name}`"
     return None
 
 
@@ -111,7 +118,7 @@ def replacement_added(change: DeclarationChange) -> Verdict:
 def replacement_removed(change: DeclarationChange) -> Verdict:
     """A property left `replaceOnChanges`."""
     if paths := _paths_only_in(change, new=False):
-        return f"a change of {listed(paths)} no longer forces a new `{change.new.short_name}`"
+        return f"a change of {listed(paths)} no longer forces a new `{change.shown.short_name}`"
     return None
 
 
@@ -161,11 +168,13 @@ def function_form_added(change: DeclarationChange) -> Verdict:
 def function_token_changed(change: DeclarationChange) -> Verdict:
     """The provider is called under another name, which only mocks in tests can see."""
     if change.old.name == change.new.name:
-        return Note(f"the token of `{change.new.short_name}` changed", change.old.token, change.new.token)
+        return Note(f"the token of `{change.shown.short_name}` changed", change.old.token, change.new.token)
     return None
 
 
-@rule("positional-shift", Severity.WARNING, Effect.DEPLOYS, on=_CALLABLES, field="positional")
+@rule(
+    "positional-shift", Severity.WARNING, (Effect.DEPLOYS, Effect.CRASHES), on=_CALLABLES, field="positional"
+)
 def positional_shift(change: DeclarationChange) -> Verdict:
     """A value passed by position now reaches another parameter, or none. Keyword callers are safe."""
     old, new = change.old.positional, change.new.positional
@@ -179,7 +188,9 @@ def positional_shift(change: DeclarationChange) -> Verdict:
         if name in kept and new[index : index + 1] != (name,):
             now = f"is now `{new[index]}`" if index < len(new) else "is no longer taken"
             shift = f"number {index + 1} was `{name}` and {now}"
-            return f"the positional arguments of `{change.new.short_name}` shift: {shift}"
+            message = f"the positional arguments of `{change.shown.short_name}` shift: {shift}"
+            is_refused = index >= len(new) and change.new.handwritten
+            return Note(message, effect=Effect.CRASHES if is_refused else None)
     return None
 
 
@@ -217,8 +228,31 @@ def type_added(change: DeclarationChange) -> Verdict:
 def deprecated(change: DeclarationChange) -> Verdict:
     """The resource, function or class still works, warns when used, and may be removed."""
     new = change.new
-    if not change.old.deprecation:
+    if not change.old.deprecation and not change.under_old_name:
         return Note(
             f"{new.kind} `{new.short_name}` is deprecated", new=None if new.handwritten else new.deprecation
         )
     return None
+
+
+@rule("successor-differs", Severity.WARNING, Effect.NONE, on=[], field="")
+def successor_differs(change: SymbolChange) -> Verdict:
+    """Something is newly deprecated, and this will break a program that moves on to its successor."""
+    assert change.ahead
+    successor, rule_id = change.ahead
+    note = note_on(replace(change, rule=rule_id))
+    return note._replace(message=f"after a move to `{successor.rpartition('.')[2]}`, {note.message}")
+
+
+def lying_ahead(changes: Iterable[SymbolChange], notice: DeclarationChange) -> Iterator[SymbolChange]:
+    """`changes` lie between the deprecated declaration of `notice` and its successor."""
+    for change in changes:
+        if RULES[change.rule].severity is Severity.BREAKING and change.effect is not Effect.TYPES:
+            yield replace(
+                change,
+                rule="successor-differs",
+                effect=Effect.NONE,
+                ahead=(notice.successor, change.rule),
+                successor=change.successor or notice.successor,
+                under_old_name=True,
+            )

@@ -13,7 +13,8 @@ def _called(change: MemberChange) -> str:
 @rule("class-removed", Severity.BREAKING, Effect.CRASHES, on=[Kind.CLASS], field=REMOVED)
 def class_removed(change: DeclarationChange) -> Verdict:
     """Code that names it fails. A class that moved and is still exported from its old place is not listed."""
-    return f"class `{change.old.short_name}` was removed"
+    message = f"class `{change.old.short_name}` was removed"
+    return f"{message}; `{change.successor}` takes its place" if change.successor else message
 
 
 @rule("class-added", Severity.INFO, Effect.NONE, on=[Kind.CLASS], field=ADDED)

@@ -7,27 +7,30 @@ from sdkgen.api.rules.registry import Note, Verdict, listed, rule
 from sdkgen.api.types import short
 
 _PROPERTIES = (Role.INPUT, Role.OUTPUT)
+_MARKED = (*_PROPERTIES, Role.SETTING)
 _GIVEN = (Role.INPUT, Role.SETTING)
 
 
 def _removed(change: MemberChange) -> Note:
     deprecation = change.old.deprecation
-    message = f"`{change.owner.short_name}` loses the {change.noun} `{change.old.name}`"
+    message = f"`{change.shown.short_name}` loses the {change.noun} `{change.old.name}`"
+    if change.successor:
+        message += f"; its deprecation points to `{change.successor.rpartition('.')[2]}`"
     return Note(message, f"deprecated: {deprecation}" if deprecation else None)
 
 
 def _added(change: MemberChange) -> str:
-    return f"`{change.owner.short_name}` gains the {change.noun} `{change.new.name}`"
+    return f"`{change.shown.short_name}` gains the {change.noun} `{change.new.name}`"
 
 
 def _typed(member: Member) -> str:
     return f"{member.name}: {short(member.type)}"
 
 
-def _shows_required(change: MemberChange) -> bool:
-    """Only the `_output` form of a function says which arguments are required."""
-    owners = change.old_owner, change.owner
-    return all(owner.kind is not Kind.FUNCTION or owner.forms[-1].endswith("_output") for owner in owners)
+def _is_sent_unasked(change: MemberChange) -> bool:
+    """A function sends only what it is given, and so does a class for a constant."""
+    new, kind = change.new, change.owner.kind
+    return not change.owner.forms and bool(new.default or (new.value and kind is Kind.RESOURCE))
 
 
 @rule("input-removed", Severity.BREAKING, Effect.CRASHES, on=[Role.INPUT, Role.LOOKUP], field=REMOVED)
@@ -47,10 +50,27 @@ def required_input_added(change: MemberChange) -> Verdict:
     """No existing program passes it."""
     new = change.new
     return (
-        Note(f"`{change.owner.short_name}` now requires `{new.name}`, a new input", new=_typed(new))
+        Note(f"`{change.shown.short_name}` now requires `{new.name}`, a new input", new=_typed(new))
         if new.required
         else None
     )
+
+
+@rule("input-with-default-added", Severity.BREAKING, Effect.DEPLOYS, on=[Role.INPUT], field=ADDED)
+def input_with_default_added(change: MemberChange) -> Verdict:
+    """A program that has not changed now also sends the new input's default or constant."""
+    if _is_sent_unasked(change):
+        message = f"`{change.shown.short_name}` now also sends `{change.new.name}`, a new input"
+        return Note(message, new=change.new.value or change.new.default)
+    return None
+
+
+@rule("input-with-environment-added", Severity.WARNING, Effect.DEPLOYS, on=[Role.INPUT], field=ADDED)
+def input_with_environment_added(change: MemberChange) -> Verdict:
+    """Where its environment variable is set, a program that has not changed now also sends the new input."""
+    if change.new.environment and not change.owner.forms:
+        return f"{_added(change)}, which reads {listed(change.new.environment)}"
+    return None
 
 
 @rule("input-added", Severity.INFO, Effect.NONE, on=[Role.INPUT], field=ADDED)
@@ -73,8 +93,9 @@ def output_added(change: MemberChange) -> Verdict:
     field="name",
 )
 def property_renamed(change: MemberChange) -> Verdict:
-    """The old name is gone. Its successor has the same wire name, or is its plural or singular."""
-    message = f"the {change.noun} {change.name} was renamed to `{change.new.name}`"
+    """The old name is gone. Its successor is found as "Successors" above says."""
+    how = "renamed" if change.certain else "probably renamed"
+    message = f"the {change.noun} {change.name} was {how} to `{change.new.name}`"
     if change.old.type == change.new.type:
         return message
     return Note(message, _typed(change.old), _typed(change.new))
@@ -88,10 +109,10 @@ def wire_name_changed(change: MemberChange) -> Verdict:
     return Note(f"the wire name of {change.name} changed", change.old.wire_name, change.new.wire_name)
 
 
-@rule("property-deprecated", Severity.WARNING, Effect.NONE, on=_PROPERTIES, field="deprecation")
+@rule("property-deprecated", Severity.WARNING, Effect.NONE, on=_MARKED, field="deprecation")
 def property_deprecated(change: MemberChange) -> Verdict:
     """The property still works, warns when used, and may be removed."""
-    if not change.old.deprecation:
+    if not change.old.deprecation and not change.under_old_name:
         return Note(f"the {change.noun} {change.name} is deprecated", new=change.new.deprecation)
     return None
 
@@ -99,15 +120,15 @@ def property_deprecated(change: MemberChange) -> Verdict:
 @rule("input-became-required", Severity.BREAKING, Effect.CRASHES, on=[Role.INPUT], field="required")
 def input_became_required(change: MemberChange) -> Verdict:
     """Programs that leave it out now fail, even where the signature still shows `= None`."""
-    if change.new.required and _shows_required(change):
-        return f"`{change.owner.short_name}` now requires `{change.new.name}`, which was optional"
+    if change.values == (False, True):
+        return f"`{change.shown.short_name}` now requires `{change.new.name}`, which was optional"
     return None
 
 
-@rule("input-became-optional", Severity.INFO, Effect.NONE, on=[Role.INPUT], field="required")
+@rule("input-became-optional", Severity.INFO, Effect.NONE, on=_GIVEN, field="required")
 def input_became_optional(change: MemberChange) -> Verdict:
     """Programs may now leave it out."""
-    return f"the input {change.name} became optional" if _shows_required(change) else None
+    return f"the {change.noun} {change.name} became optional" if change.values == (True, False) else None
 
 
 @rule("output-became-optional", Severity.BREAKING, Effect.CRASHES, on=[Role.OUTPUT], field="required")
@@ -146,9 +167,9 @@ def environment_default_changed(change: MemberChange) -> Verdict:
     return None
 
 
-@rule("environment-default-added", Severity.INFO, Effect.NONE, on=_GIVEN, field="environment")
+@rule("environment-default-added", Severity.WARNING, Effect.DEPLOYS, on=_GIVEN, field="environment")
 def environment_default_added(change: MemberChange) -> Verdict:
-    """One more environment variable can give the default."""
+    """One more environment variable can give the default, and is sent where it is set."""
     return f"{change.name} now also reads {listed(change.new.environment[len(change.old.environment) :])}"
 
 
@@ -159,7 +180,7 @@ def constant_changed(change: MemberChange) -> Verdict:
     return Note(f"the value that {change.name} sends changed", old, new)
 
 
-@rule("secret-dropped", Severity.BREAKING, Effect.DEPLOYS, on=_PROPERTIES, field="secret")
+@rule("secret-dropped", Severity.BREAKING, Effect.DEPLOYS, on=_MARKED, field="secret")
 def secret_dropped(change: MemberChange) -> Verdict:
     """The value now reaches the state file and the console as plain text."""
     if not change.new.secret:
@@ -167,10 +188,29 @@ def secret_dropped(change: MemberChange) -> Verdict:
     return None
 
 
-@rule("secret-added", Severity.INFO, Effect.NONE, on=_PROPERTIES, field="secret")
+@rule("secret-added", Severity.INFO, Effect.NONE, on=_MARKED, field="secret")
 def secret_added(change: MemberChange) -> Verdict:
     """The value, and all that is derived from it, is now encrypted and hidden."""
     return f"the {change.noun} {change.name} is now secret"
+
+
+@rule("provider-replacement-added", Severity.WARNING, Effect.DEPLOYS, on=_PROPERTIES, field="replaces")
+def provider_replacement_added(change: MemberChange) -> Verdict:
+    """The schema gained `willReplaceOnChanges`: an edit that was an update now replaces the resource."""
+    return f"a change of {change.name} now replaces the resource" if change.new.replaces else None
+
+
+@rule(
+    "provider-replacement-removed",
+    Severity.INFO,
+    Effect.NONE,
+    on=_PROPERTIES,
+    field="replaces",
+    extends=False,
+)
+def provider_replacement_removed(change: MemberChange) -> Verdict:
+    """The schema lost `willReplaceOnChanges`."""
+    return f"a change of {change.name} no longer replaces the resource"
 
 
 @rule("enum-member-removed", Severity.BREAKING, Effect.CRASHES, on=[Role.ENUM_MEMBER], field=REMOVED)
@@ -205,6 +245,18 @@ def enum_member_added(change: MemberChange) -> Verdict:
 def config_removed(change: MemberChange) -> Verdict:
     """Code that reads it from the `config` module raises AttributeError."""
     return _removed(change)
+
+
+@rule("required-config-added", Severity.BREAKING, Effect.CRASHES, on=[Role.SETTING], field=ADDED)
+def required_config_added(change: MemberChange) -> Verdict:
+    """No existing stack sets it, so the provider refuses to start."""
+    return f"the provider now requires `{change.new.name}`, a new setting" if change.new.required else None
+
+
+@rule("config-became-required", Severity.BREAKING, Effect.CRASHES, on=[Role.SETTING], field="required")
+def config_became_required(change: MemberChange) -> Verdict:
+    """The provider refuses to start in a stack that does not set it."""
+    return f"the provider now requires the setting `{change.new.name}`" if change.new.required else None
 
 
 @rule("config-added", Severity.INFO, Effect.NONE, on=[Role.SETTING], field=ADDED)

@@ -4,6 +4,7 @@ from sdkgen.api.changes import REMOVED, PackageChange
 from sdkgen.api.packaging import shuts_out
 from sdkgen.api.results import Effect, Severity
 from sdkgen.api.rules.registry import PACKAGE, Note, Verdict, rule
+from sdkgen.sdk.contents import DICT_IN_DICT
 
 
 def _note(change: PackageChange, message: str) -> Note:
@@ -29,7 +30,38 @@ def typed_dicts_added(change: PackageChange) -> Verdict:
     return "each input class gained an `ArgsDict` twin"
 
 
-@rule("python-narrowed", Severity.BREAKING, Effect.INSTALL, on=[PACKAGE], field="python")
+@rule("nested-dicts-rejected", Severity.BREAKING, Effect.TYPES, on=[PACKAGE], field="nesting")
+def nested_dicts_rejected(change: PackageChange) -> Verdict:
+    """The items of TypedDicts name input classes, so a dict inside a dict no longer type-checks."""
+    return "nested dicts no longer type-check as inputs" if change.name == DICT_IN_DICT else None
+
+
+@rule("mixed-inputs-rejected", Severity.WARNING, Effect.TYPES, on=[PACKAGE], field="nesting")
+def mixed_inputs_rejected(change: PackageChange) -> Verdict:
+    """An input class inside a dict, or a dict inside an input class, no longer type-checks."""
+    return f"{change.name} no longer type-checks as an input"
+
+
+@rule("dict-conversion-changed", Severity.WARNING, Effect.DEPLOYS, on=[PACKAGE], field="conversion")
+def dict_conversion_changed(change: PackageChange) -> Verdict:
+    """Only one version sends every dict as its input class is sent, with the schema's keys and defaults."""
+    return f"dicts are {'no longer' if change.name == REMOVED else 'now'} sent as their input classes are"
+
+
+@rule("plugin-url-changed", Severity.BREAKING, Effect.DEPLOYS, on=[PACKAGE], field="download")
+def plugin_url_changed(change: PackageChange) -> Verdict:
+    """The engine fetches the provider's binary from another place, where it may be missing or another's."""
+    how = "changed" if change.new else "is gone"
+    return Note(f"the plugin's download URL {how}", change.old, change.new) if change.old else None
+
+
+@rule("plugin-url-added", Severity.WARNING, Effect.DEPLOYS, on=[PACKAGE], field="download", extends=False)
+def plugin_url_added(change: PackageChange) -> Verdict:
+    """The engine fetches the provider's binary from this URL, and no longer from its default place."""
+    return Note("the plugin now has a download URL", new=change.new)
+
+
+@rule("python-narrowed", Severity.WARNING, Effect.INSTALL, on=[PACKAGE], field="python")
 def python_narrowed(change: PackageChange) -> Verdict:
     """The package no longer installs on some version of Python."""
     if shuts_out(change.old or "", change.new or ""):

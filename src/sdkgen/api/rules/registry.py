@@ -20,6 +20,7 @@ class Note(NamedTuple):
     message: str
     old: str | None = None
     new: str | None = None
+    effect: Effect | None = None  # if it is not the first of the rule's
 
 
 Verdict = Note | str | None  # None if the rule does not apply
@@ -30,7 +31,7 @@ Judged = TypeVar("Judged", bound=Change)
 class Rule(NamedTuple):
     id: str
     severity: Severity
-    effect: Effect
+    effects: tuple[Effect, ...]  # the usual one first
     judge: Callable[[Any], Verdict]
     extends: bool  # there is more to use, or a deprecation, so semver asks for a minor release
 
@@ -44,12 +45,17 @@ _RULES_ON: dict[tuple[Subject, str], list[Rule]] = {}
 
 
 def rule(
-    id: str, severity: Severity, effect: Effect, on: Collection[Subject], field: str, extends: bool = True
+    id: str,
+    severity: Severity,
+    effect: Effect | tuple[Effect, ...],
+    on: Collection[Subject],
+    field: str,
+    extends: bool = True,
 ) -> Callable[[Judge], Judge]:
     """Registers a judge of changes of `field`. Of the rules on one change, the first that applies counts."""
 
     def register(judge: Judge) -> Judge:
-        RULES[id] = Rule(id, severity, effect, judge, extends)
+        RULES[id] = Rule(id, severity, effect if isinstance(effect, tuple) else (effect,), judge, extends)
         for subject in on:
             _RULES_ON.setdefault((subject, field), []).append(RULES[id])
         return judge
@@ -61,9 +67,11 @@ def judged(changes: Iterable[Judged]) -> list[Judged]:
     """The changes to which a rule applies, each with that rule and its effect."""
     kept = []
     for change in changes:
-        rules = _RULES_ON.get((_subject(change), change.field), ())
-        if rule := next((rule for rule in rules if rule.judge(change)), None):
-            kept.append(replace(change, rule=rule.id, effect=rule.effect))
+        for rule in _RULES_ON.get((_subject(change), change.field), ()):
+            if verdict := rule.judge(change):
+                effect = verdict.effect if isinstance(verdict, Note) else None
+                kept.append(replace(change, rule=rule.id, effect=effect or rule.effects[0]))
+                break
     return kept
 
 
@@ -76,7 +84,7 @@ def note_on(change: Change) -> Note:
 def _subject(change: Change) -> Subject:
     if isinstance(change, MemberChange):
         return change.role
-    return change.new.kind if isinstance(change, DeclarationChange) else PACKAGE
+    return change.old.kind if isinstance(change, DeclarationChange) else PACKAGE
 
 
 def listed(names: Collection[str], most: int = 5) -> str:
