@@ -168,7 +168,7 @@ def test_lines_are_counted_by_rule():
             "class RuleArgsDict(TypedDict):\n    extra = print()",
         ),
         ("_enums.py", '"hot"', '"hot\x02"'),
-        ("_enums.py", '"hot"', '"hot\x010\x01"'),
+        ("_enums.py", '"hot"', '"hot\x0130\x02"'),
     ],
 )
 @pytest.mark.parametrize("old", ["3.150", "3.164"])

@@ -11,6 +11,12 @@ find: Callable[..., int] = stringzilla.find
 rfind: Callable[..., int] = stringzilla.rfind
 
 
+def first_of(text: bytes, wanted: bytes, start: int) -> int:
+    """The first place of any of these bytes, or -1."""
+    place: int = stringzilla.find_first_of(text, wanted, start)
+    return place
+
+
 def last_of(text: bytes, wanted: bytes) -> int:
     """The last place of any of these bytes, or -1."""
     place: int = stringzilla.find_last_of(text, wanted)

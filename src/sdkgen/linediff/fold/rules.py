@@ -4,7 +4,10 @@ from typing import NamedTuple
 
 from sdkgen.dialects import TRAITS
 
-MARK = b"\x01"  # before and after a rule's number. Source code has no use for this byte
+# Marks are made of control bytes that source code has no use for. One byte is much the quickest to take out,
+# and a rule for which none is left has its number between two.
+SHORT_MARKS = bytes([*range(0x03, 0x09), *range(0x0E, 0x1B)])
+LONG_MARK_START, LONG_MARK_END = b"\x01", b"\x02"
 
 
 class Rule(NamedTuple):
@@ -18,7 +21,9 @@ RULES: list[Rule] = []
 
 
 def _rule(id: str, *traits: str, summary: str = "") -> Rule:
-    RULES.append(Rule(id, summary or TRAITS[traits[0]].summary, traits, b"%b%d%b" % (MARK, len(RULES), MARK)))
+    number = len(RULES)
+    mark = SHORT_MARKS[number : number + 1] or b"%b%d%b" % (LONG_MARK_START, number, LONG_MARK_END)
+    RULES.append(Rule(id, summary or TRAITS[traits[0]].summary, traits, mark))
     return RULES[-1]
 
 

@@ -10,15 +10,15 @@ from operator import add
 from typing import NamedTuple
 
 from sdkgen.linediff.engine import Ranges
-from sdkgen.linediff.fold.rules import MARK, RULES, Rule
+from sdkgen.linediff.fold.rules import LONG_MARK_END, LONG_MARK_START, RULES, SHORT_MARKS, Rule
 from sdkgen.sdk.syntax.strings import Span, is_docstring, is_in_string, long_strings, long_values
-from sdkgen.support.search import Lines, count, find, last_of
+from sdkgen.support.search import Lines, count, find, first_of, last_of
 
 DROPPED = b"\0"  # stands for a whole line, newline included
 MASK = b"\x1f"  # starts a line inside a string, so that no pattern matches there
 STRAY = b"\x1e"  # follows a name from a `builtins` that the file does not import
 APART = b"\x1d"  # separates pieces of text that are worked on together
-_CONTROLS = MARK + DROPPED + MASK + STRAY + APART
+_CONTROLS = SHORT_MARKS + LONG_MARK_START + LONG_MARK_END + DROPPED + MASK + STRAY + APART
 
 
 def has_marks(text: bytes) -> bool:
@@ -35,13 +35,16 @@ def unmarked(text: bytes) -> bytes:
     return _split_marks(text)[0]
 
 
-def _split_marks(text: bytes) -> tuple[bytes, list[bytes]]:
-    """The text without any marks, and the rule's number in each of those that have one."""
-    parts = text.split(MARK)
-    plain, numbers = b"".join(parts[::2]), parts[1::2]
-    for control in (DROPPED, MASK, STRAY):
-        plain = plain.replace(control, b"")  # they are sparse, so this beats `translate`
-    return plain, numbers
+def _split_marks(text: bytes) -> tuple[bytes, Counter[bytes]]:
+    """The text without marks, and how many there were of each."""
+    counts: Counter[bytes] = Counter()
+    start = 0
+    while (start := first_of(text, _CONTROLS, start)) >= 0:
+        last = text.index(LONG_MARK_END, start) if text.startswith(LONG_MARK_START, start) else start
+        mark = text[start : last + 1]
+        shorter = text.replace(mark, b"")  # marks are sparse, so this beats `translate`
+        text, counts[mark] = shorter, (len(text) - len(shorter)) // len(mark)
+    return text, counts
 
 
 class Edits(NamedTuple):
@@ -156,9 +159,11 @@ class Side:
 
     def explained(self, visible: bytes) -> Counter[Rule]:
         """How many lines each rule changed, apart from some marked lines."""
-        (_, numbers), (_, visible_numbers) = self._unmarked, _split_marks(visible)
-        hidden = Counter(numbers) - Counter(visible_numbers)
-        return self.counted + Counter({RULES[int(number)]: lines for number, lines in hidden.items()})
+        _, totals = self._unmarked
+        marked = {
+            rule: totals[rule.mark] - count(visible, rule.mark) for rule in RULES if rule.mark in totals
+        }
+        return self.counted + Counter(marked)
 
     @cached_property
     def _marked_part(self) -> bytes:
@@ -166,11 +171,11 @@ class Side:
         return b"" if self.text is self.content else self.text[: last_of(self.text, _CONTROLS) + 1]
 
     @cached_property
-    def _unmarked(self) -> tuple[bytes, list[bytes]]:
+    def _unmarked(self) -> tuple[bytes, Counter[bytes]]:
         if not self._marked_part:
-            return self.text, []
-        text, numbers = _split_marks(self._marked_part)
-        return text + memoryview(self.text)[len(self._marked_part) :], numbers
+            return self.text, Counter()
+        text, totals = _split_marks(self._marked_part)
+        return text + memoryview(self.text)[len(self._marked_part) :], totals
 
     @cached_property
     def _drops(self) -> list[int]:
