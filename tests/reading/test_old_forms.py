@@ -177,3 +177,15 @@ def test_an_overlay_that_computes_its_token_is_compared_as_hand_written():
     report = sdkgen.diff(written_with([overlay]), written_with([overlay, edited]), api=True).api
     assert report.not_compared == ()
     assert report.is_breaking
+
+
+@pytest.mark.parametrize("line_end", [" \n", "\r"])
+def test_settings_that_cannot_be_read_are_not_taken_for_removed(line_end):
+    form = FORMS["2021, settings as variables"]
+    report = sdkgen.diff(
+        written_with(form), written_with([*form, ("config/vars.py", "\n", line_end)]), api=True
+    ).api
+    assert (report.findings, [file.path for file in report.not_compared]) == (
+        (),
+        ["pulumi_acme/config/vars.py"],
+    )

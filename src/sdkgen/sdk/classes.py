@@ -42,8 +42,8 @@ _EDITED_GETTER = re.compile(f"(?:{_DECORATORS})?{_ACCESSORS}")
 _ANY_GETTER = re.compile(r"\n    def \w+\(self\) -> ")  # of the class itself, not of a method's result class
 _CLASS_HEAD = re.compile(rf'class (\w+)(\(dict\))?:(?:\n    """({IN_DOCSTRING})""")?')
 _DEFAULT = re.compile(r"\n        if (\w+) is None:\n            \w+ = (.*)")
-# Releases 3.83 to 3.91 set members through `_setter`, in a method `_configure`.
-_CONST = re.compile(rf'\((?:__self__, |(?<=_setter\())"(\w+)", ({LITERAL})\)\n')
+_CONST = re.compile(rf'pulumi\.set\(__self__, "(\w+)", ({LITERAL})\)\n')
+_CONFIGURED_CONST = re.compile(rf'_setter\("(\w+)", ({LITERAL})\)\n')  # releases 3.83 to 3.91
 _WARNING = re.compile(rf'if (\w+) is not None:\n +warnings\.warn\("""({IN_TRIPLE_QUOTES})"""')
 _ALIAS = re.compile(r"^(\w+) = \1_+$", re.MULTILINE)  # upstream's name for a class that sdkgen had to rename
 _TAG = re.compile(rf"'({IN_SINGLE_QUOTES})'")
@@ -153,7 +153,7 @@ def _add_documented_types(members: list[SdkMember], docstring: str) -> None:
 
 def _add_values(members: list[SdkMember], body: str, leftovers: list[str]) -> None:
     defaults = dict(_DEFAULT.findall(body)) if " is None:" in body else {}
-    consts = dict(_CONST.findall(body))
+    consts = dict((_CONFIGURED_CONST if "._configure(" in body else _CONST).findall(body))
     if not defaults and not consts:
         return
     for index, member in enumerate(members):

@@ -76,6 +76,9 @@ def read_contents(module: ModuleFile, wanted: Callable[[Block], bool] = lambda _
     scanned = scan_blocks(block for block in module.blocks if block.kind != "class" or wanted(block))
     if not scanned.unread:
         return Contents(scanned)
+    if module.path.endswith(shape.CONFIG_FILE) and len(module.blocks) == 1:  # settings as variables
+        reason = f"it has a line that no generator writes: {scanned.unread[0].line[:80]}"
+        return Contents(Declarations(), reason=reason)
     # An overlay can carry the generator's header, and classes that look like its own.
     is_generated = (
         (holds_types(module) and any(block.kind == "class" for block in module.blocks))

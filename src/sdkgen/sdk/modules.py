@@ -44,7 +44,7 @@ _START = re.compile(
 )
 _TYPED_DICT = re.compile(rb"(?:if not MYPY:\n    )?class ([^\s(:]+)\(TypedDict\):")
 _HEAD_LINES = re.compile(
-    r"(?>\n*+(?:#.*|(?:    )?(?:import [\w.]+(?: as \w+)?|from [\w.]+ import [\w, *]+)"
+    r"(?>\n*+(?:#[^\r\n]*|(?:    )?(?:import [\w.]+(?: as \w+)?|from [\w.]+ import [\w, *]+)"
     r"|if sys\.version_info >= \(3, 11\):|else:|if typing\.TYPE_CHECKING:|MYPY = False"
     r"|__all__ = \[[\w\s',]*+\]|__config__ = pulumi\.Config\('[\w-]+'\)"
     r"|    \w+ = (?:__\w+|_utilities\.lazy_import\('[\w.]+'\))"
