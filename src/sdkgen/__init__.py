@@ -15,9 +15,21 @@ if TYPE_CHECKING:
     from sdkgen.workflows.extract import extract
     from sdkgen.workflows.generate import generate
     from sdkgen.workflows.rewrite import rewrite
+    from sdkgen.workflows.upgrade import upgrade
     from sdkgen.workflows.validate import validate
 
-__all__ = ["Problem", "SdkgenError", "audit", "check", "diff", "extract", "generate", "rewrite", "validate"]
+__all__ = [
+    "Problem",
+    "SdkgenError",
+    "audit",
+    "check",
+    "diff",
+    "extract",
+    "generate",
+    "rewrite",
+    "upgrade",
+    "validate",
+]
 
 
 def __getattr__(name: str) -> Any:

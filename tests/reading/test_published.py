@@ -46,7 +46,7 @@ UTILITIES = [
 
 
 def published(name, version):
-    return open_tree(corpus.release(f"pulumi-{name}=={version}"))
+    return open_tree(corpus.wheel(f"pulumi-{name}=={version}"))
 
 
 def imported(tree, package, folder):

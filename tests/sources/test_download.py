@@ -338,3 +338,10 @@ def test_the_environment_overrides_a_file(index, tmp_path, monkeypatch):
     (tmp_path / "pip.conf").write_text(f"[download]\nfind-links = {index / 'other'}\n")
     monkeypatch.setenv("PIP_CONFIG_FILE", "pip.conf")
     assert fetched("acme==latest") == "environment"
+
+
+def test_constraints_at_a_url_count(releases, server, index, monkeypatch):
+    (index / "pins.txt").write_text("-c more.txt\n")
+    (index / "more.txt").write_text("acme<1.5\n")
+    monkeypatch.setenv("PIP_CONSTRAINT", f"{server.url}/pins.txt")
+    assert fetched("acme==latest") == "1.0"

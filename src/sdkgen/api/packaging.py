@@ -4,16 +4,11 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from packaging.requirements import InvalidRequirement, Requirement
-from packaging.specifiers import InvalidSpecifier, SpecifierSet
-from packaging.utils import canonicalize_name
-from packaging.version import InvalidVersion, Version
-
 from sdkgen.api.changes import ADDED, REMOVED, PackageChange
 from sdkgen.api.results import Place, Side
 from sdkgen.api.surface import Surface
-from sdkgen.distribution.metadata import Distribution, Plugin, read_plugin
-from sdkgen.distribution.paths import PLUGIN_FILE
+from sdkgen.distribution.metadata import Distribution, Plugin, parse_requirement, read_plugin
+from sdkgen.distribution.paths import PLUGIN_FILE, canonical_name
 from sdkgen.sdk.contents import has_typed_dicts, nestings
 from sdkgen.sdk.shape import UTILITIES_FILE
 from sdkgen.sdk.utilities import constants
@@ -99,6 +94,9 @@ def _place(surface: Surface, path: str, pattern: str, side: Side) -> Place:
 
 def shuts_out(old: str, new: str) -> bool:
     """Whether some version meets the constraint `old` and not `new`."""
+    from packaging.specifiers import InvalidSpecifier, SpecifierSet
+    from packaging.version import InvalidVersion, Version
+
     try:
         before, after = SpecifierSet(old), SpecifierSet(new)
         bounds = [Version(part.version.removesuffix(".*")) for part in (*before, *after)]
@@ -116,12 +114,10 @@ def _constraints(distribution: Distribution) -> dict[str, str]:
     """By name, with the marker if there is one."""
     constraints = {_PYTHON: ",".join(sorted(distribution.python_requires.replace(" ", "").split(",")))}
     for text in distribution.requirements:
-        try:
-            requirement = Requirement(text)
-        except InvalidRequirement:
+        if not (requirement := parse_requirement(text)):
             constraints[text] = ""
             continue
         marker = f"; {requirement.marker}" if requirement.marker else ""
         if "extra ==" not in marker:
-            constraints[canonicalize_name(requirement.name) + marker] = str(requirement.specifier)
+            constraints[canonical_name(requirement.name) + marker] = str(requirement.specifier)
     return constraints

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from sdkgen.cli.options import jobs_option, ref_option
+from sdkgen.cli.options import failure_condition, jobs_option, ref_option
 from sdkgen.cli.output import emit, format_for, is_terminal, output_options, protect, wants_colour
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ _FORMATS = ("text", "patch", "json", "markdown", "html")
 @click.option(
     "--fail-on",
     metavar="any|breaking|EFFECTS",
-    callback=lambda context, option, text: _failure_condition(text),
+    callback=lambda context, option, text: failure_condition(text),
     help="Exit 1 if anything is reported, if a change can break a program, or if one has one of these "
     "effects: crashes, deploys, types, install, none (with commas between).",
 )
@@ -131,20 +131,6 @@ def _settings_file(config: str | None) -> str | None:
 
     path = find_settings() if config is None else config
     return str(path) if path else None
-
-
-def _failure_condition(text: str | None) -> "_FailOn":
-    if text in (None, "any", "breaking"):
-        return text
-    from sdkgen.api.results import Effect
-
-    try:
-        return frozenset(Effect(name.strip()) for name in str(text).split(","))
-    except ValueError:
-        effects = ", ".join(Effect)
-        raise click.BadParameter(
-            f"{text!r} is not 'any', 'breaking', or a list of these effects: {effects}"
-        ) from None
 
 
 def _ignored_in_settings(config: str | None) -> tuple[str, ...]:

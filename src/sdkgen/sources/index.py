@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar, cast
 
 import httpx2
-from packaging.requirements import InvalidRequirement, Requirement
+from packaging.requirements import Requirement
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.utils import canonicalize_name
 from packaging.version import Version
@@ -24,6 +24,7 @@ from unearth.auth import MultiDomainBasicAuth
 from unearth.fetchers import Fetcher, PyPIClient
 from unearth.preparer import download_link
 
+from sdkgen.distribution.metadata import parse_requirement
 from sdkgen.sources.credentials import without_credentials
 from sdkgen.sources.pip_settings import Setting, in_force, location_of
 from sdkgen.sources.requirements import read_requirements, relative_to
@@ -86,8 +87,6 @@ class Index:
             self._wanted = SpecifierSet(wanted)
         except InvalidSpecifier:
             raise SdkgenError(self.problem("not a version or a range of versions")) from None
-        for file in self._list("constraint") + self._list("requirement"):
-            self._read_constraints(location_of(file))
 
     def problem(self, message: str, hint: str = "") -> Problem:
         return Problem(without_credentials(message, self._values), self._request, hint)
@@ -109,6 +108,8 @@ class Index:
 
     def best_offer(self) -> Offer:
         """The newest release that fits, as a wheel if it has one."""
+        for file in self._list("constraint") + self._list("requirement"):
+            self._read_constraints(location_of(file))
         pinned = [Link(each.url) for each in self._constraints if each.url]
         sources = [Source(url=link.url, type="find_links") for link in pinned] or self._sources()
         packages = self._best_first([package for source in sources for package in self._packages_at(source)])
@@ -138,22 +139,23 @@ class Index:
         return self._options.get(key, "").lower() in _TRUE
 
     def _read_constraints(self, file: str) -> None:
-        if "://" in file:
-            raise SdkgenError(self.problem(f"pip's constraints are at a URL: {file}", "download that file"))
-        for option, value, origin, _ in read_requirements(file):
+        for option, value, origin, _ in read_requirements(file, self._text_at):
             self._values.append(value)
             if option == "find-links" and os.path.exists(folder := relative_to(origin, value)):
                 value = Path(folder).absolute().as_uri()
-            if option in ("find-links", "extra-index-url", "trusted-host"):
+            if option in ("find-links", "extra-index-url"):
                 self._options[option] = " ".join([*self._list(option), value])
             elif option in ("index-url", "no-index", "pre"):
                 self._options[option] = value or "true"
-            elif not option:
-                with suppress(InvalidRequirement):
-                    found = Requirement(value)
-                    applies = not found.marker or found.marker.evaluate()
-                    if applies and canonicalize_name(found.name) == self._name:
-                        self._constraints.append(found)
+            elif not option and (found := parse_requirement(value)):
+                applies = not found.marker or found.marker.evaluate()
+                if applies and canonicalize_name(found.name) == self._name:
+                    self._constraints.append(found)
+
+    def _text_at(self, url: str) -> str:
+        response = self._client.get(url)
+        response.raise_for_status()
+        return response.content.decode("utf-8-sig").replace("\r\n", "\n")
 
     def _certificates(self) -> ssl.SSLContext:
         """The system's, and those that pip is told to trust."""

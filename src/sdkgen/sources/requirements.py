@@ -2,8 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
+from urllib.parse import urljoin
 
 from sdkgen.sources import is_at_revision, on_disk
 from sdkgen.support.errors import Problem, SdkgenError
@@ -16,6 +17,8 @@ _SHORT_OPTIONS = {"r": "requirement", "c": "constraint", "e": "editable", "f": "
 _OWN_OPTIONS = re.compile(r"\s+--(?:hash|config-settings|global-option)\b.*")
 _VARIABLE = re.compile(r"\$\{([A-Z0-9_]+)\}")
 
+_Fetch = Callable[[str], str]
+
 
 class Line(NamedTuple):
     option: str  # its long name, such as "find-links"; empty for a requirement
@@ -24,13 +27,15 @@ class Line(NamedTuple):
     is_constraint: bool  # it limits a version, and asks for nothing to be installed
 
 
-def read_requirements(file: str, is_constraint: bool = False) -> list[Line]:
-    """The lines of a file, and of those that it includes with `-r` and `-c`."""
-    return list(_lines(file, is_constraint, set()))
+def read_requirements(file: str, text_at: _Fetch | None = None) -> list[Line]:
+    """The lines of a file, and of those that it includes with `-r` and `-c`. `text_at` fetches one by URL."""
+    return list(_lines(file, False, text_at, set()))
 
 
 def relative_to(file: str, path: str) -> str:
     """What `file` means by `path`."""
+    if "://" in file:
+        return urljoin(file, path)
     if os.path.isabs(path) or "://" in path:
         return path
     if is_at_revision(file):
@@ -40,11 +45,14 @@ def relative_to(file: str, path: str) -> str:
     return os.path.normpath(os.path.join(os.path.dirname(file), path.replace("\\", "/")))
 
 
-def _lines(file: str, is_constraint: bool, seen: set[tuple[str, bool]]) -> Iterator[Line]:
+def _lines(
+    file: str, is_constraint: bool, text_at: _Fetch | None, seen: set[tuple[str, bool]]
+) -> Iterator[Line]:
     if (file, is_constraint) in seen:
         return
     seen.add((file, is_constraint))
-    for written in _LOGICAL_LINE.findall(read_text(on_disk(file))):
+    whole = text_at(file) if text_at and "://" in file else read_text(on_disk(file))
+    for written in _LOGICAL_LINE.findall(whole):
         text = _COMMENT.sub("", written.replace("\\\n", "")).strip()
         text = _VARIABLE.sub(lambda variable: os.environ.get(variable[1]) or variable[0], text)
         if not (found := _OPTION.fullmatch(text)):
@@ -54,7 +62,9 @@ def _lines(file: str, is_constraint: bool, seen: set[tuple[str, bool]]) -> Itera
         option, value = found["long"] or _SHORT_OPTIONS.get(found["short"], "-"), found["value"].strip("\"'")
         if option not in ("requirement", "constraint"):
             yield Line(option, value, file, is_constraint)
-        elif "://" in value:
+        elif "://" in value and not text_at:
             raise SdkgenError(Problem(f"it includes a {option}s file by URL", file, "download that file"))
         else:
-            yield from _lines(relative_to(file, value), is_constraint or option == "constraint", seen)
+            yield from _lines(
+                relative_to(file, value), is_constraint or option == "constraint", text_at, seen
+            )

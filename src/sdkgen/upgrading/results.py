@@ -49,6 +49,14 @@ class Analysis(Struct, frozen=True):
     unparsed: tuple[Unparsed, ...] = ()
     silenced: int = 0  # findings on lines with the comment `# sdkgen: ignore`
 
+    def joined(self, other: "Analysis") -> "Analysis":
+        return Analysis(
+            in_order([*self.findings, *other.findings]),
+            self.unfollowed + other.unfollowed,
+            self.unparsed + other.unparsed,
+            self.silenced + other.silenced,
+        )
+
 
 class Fixed(Struct, frozen=True):
     """The outcome of fixing. Nothing has been written."""

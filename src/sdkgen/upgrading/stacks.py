@@ -1,0 +1,319 @@
+"""Holds the providers' keys in `Pulumi.<stack>.yaml` against the changes of their SDKs."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+import yaml
+from msgspec.structs import replace
+
+from sdkgen.api.changes import ADDED, REMOVED, MemberChange
+from sdkgen.api.declarations import Kind, Member, Role
+from sdkgen.api.pairing import Compared, Comparison
+from sdkgen.api.results import Effect, Severity
+from sdkgen.api.types import shape_of, short
+from sdkgen.program.source import Unparsed
+from sdkgen.sdk.shape import CONFIG
+from sdkgen.sdk.syntax.annotations import TypeNode, parse_annotation
+from sdkgen.upgrading.providers import provider_name, provider_of
+from sdkgen.upgrading.results import Analysis, Finding, Fix, Fixed, Unfollowed, in_order
+from sdkgen.upgrading.stack_text import (
+    Edit,
+    Entry,
+    StackText,
+    composed,
+    entries,
+    is_encrypted,
+    read_stack,
+    value_at,
+)
+
+_SILENCING = re.compile(r"#.*\bsdkgen: *ignore\b")
+_SCALARS = {
+    "bool": re.compile(r"(?i)true|false"),
+    "int": re.compile(r"[-+]?[0-9]+"),
+    "float": re.compile(r"[-+]?[0-9.]+(?:[eE][-+]?[0-9]+)?"),
+    "str": re.compile(r".*", re.DOTALL),
+}
+
+
+class _Owner(NamedTuple):
+    """What a mapping's keys are members of."""
+
+    compared: Compared
+    role: Role
+
+
+def find_in_stacks(files: Sequence[str], upgrades: Sequence[Comparison]) -> Analysis:
+    return fix_stacks(files, upgrades, False, lambda _: False).left
+
+
+def fix_stacks(
+    files: Sequence[str], upgrades: Sequence[Comparison], unsafe: bool, wanted: Callable[[Finding], bool]
+) -> Fixed:
+    """Makes the fixes of the `wanted` findings, in memory."""
+    contents: dict[str, bytes] = {}
+    applied: list[Finding] = []
+    left = Analysis()
+    for stack in map(read_stack, files):
+        if isinstance(stack, Unparsed):
+            left = left.joined(Analysis(unparsed=(stack,)))
+            continue
+        check = _Check(stack, upgrades)
+        chosen = {
+            replace(found, fix=replace(found.fix, applied=True)): edits
+            for found, edits in check.findings.items()
+            if found.fix and (found.fix.safe or unsafe) and wanted(found)
+        }
+        if chosen:
+            stack = stack.edited(edit for edits in chosen.values() for edit in edits)
+            if not (after := _Check(stack, upgrades)).unparsed:
+                contents[stack.file], check = stack.content, after
+                applied += chosen
+        left = left.joined(check.analysis)
+    return Fixed(contents, tuple(applied), left)
+
+
+class _Check:
+    """Of one file. No finding holds a value, since it may be a secret."""
+
+    def __init__(self, stack: StackText, upgrades: Sequence[Comparison]) -> None:
+        self._stack = stack
+        self.findings: dict[Finding, list[Edit]] = {}
+        self._unfollowed: set[Unfollowed] = set()
+        self._silenced = 0
+        self._seen: set[tuple[yaml.Node, str]] = set()  # an alias may lead back to where it is
+        root = composed(stack)
+        self.unparsed = (root,) if isinstance(root, Unparsed) else ()
+        for self._upgrade in upgrades:
+            if not isinstance(root, Unparsed):
+                self._check_settings(root)
+
+    @property
+    def analysis(self) -> Analysis:
+        unfollowed = tuple(sorted(self._unfollowed))
+        return Analysis(in_order(list(self.findings)), unfollowed, self.unparsed, self._silenced)
+
+    def _check_settings(self, root: yaml.Node | None) -> None:
+        """The engine gives a provider its settings as inputs, and those have the more exact types."""
+        prefix = f"{provider_name(self._upgrade.old)}:"
+        given = [entry for entry in entries(value_at(root, "config")) if entry.key.value.startswith(prefix)]
+        if not given:
+            return
+        config = self._upgrade.of(self._upgrade.old.absolute(CONFIG))
+        sides = (provider_of(self._upgrade), Role.INPUT), (config, Role.SETTING)
+        owners = [_Owner(compared, role) for compared, role in sides if compared and compared.new]
+        is_project = value_at(root, "runtime") is not None
+        for entry in given:
+            if is_project:  # Pulumi.yaml has `key: {value: ...}` too
+                inner = next((each for each in entries(entry.value) if each.key.value == "value"), entry)
+            self._check_entry(entry, inner if is_project else entry, owners)
+        # These may have the rest.
+        if not is_project and value_at(root, "environment") is None:
+            for owner in owners:
+                self._check_missing(owner, given)
+
+    def _check_entry(self, entry: Entry, valued: Entry, owners: Sequence[_Owner]) -> None:
+        """`valued` holds the value of the key of `entry`."""
+        name = _name(entry)
+        for compared, role in owners:
+            members = compared.old.members[role].values()
+            old = next((member for member in members if _wire(member) == name), None)
+            # A key that was already renamed may hold keys that were not.
+            moved = (m for m in members if (new := compared.counterpart(role, m.name)) and _wire(new) == name)
+            if old := old or next(moved, None):
+                self._check_member(entry, valued, _Owner(compared, role), old)
+                return
+
+    def _check_member(self, entry: Entry, valued: Entry, owner: _Owner, old: Member) -> None:
+        changes = {change.field: change for change in _changes(owner) if change.old.name == old.name}
+        new, key = owner.compared.counterpart(owner.role, old.name), entry.key.value
+        if new is None:
+            if change := changes.get(REMOVED):
+                fix = Fix("delete the key", safe=False), self._stack.removed(entry)
+                self._add(entry, change, f"the provider no longer has `{key}`", old.deprecation, *fix)
+            return
+        renaming = changes.get("name") or changes.get("wire_name") if _name(entry) != _wire(new) else None
+        retyping = (changes.get("type") or changes.get("name")) if old.type != new.type else None
+        reshaping = _reshaping(old, new)
+        if retyping and (
+            self._fits(valued.value, parse_annotation(new.type))
+            or (is_encrypted(valued.value) and not reshaping)
+        ):
+            retyping = None
+        if change := renaming or retyping:
+            self._add_with_fix(entry, valued, change, new, reshaping if retyping else "same")
+        elif (change := changes.get("deprecation")) and new.deprecation:
+            self._add(entry, change, f"`{key}` is deprecated", new.deprecation)
+        for inner in self._upgrade.types_of(owner.compared, owner.role, old.name):
+            if inner.new and inner.old.kind is not Kind.ENUM:
+                self._check_objects(entry, valued.value, old.type.count("Mapping["), inner)
+            elif not change and not self._fits(valued.value, parse_annotation(new.type)):
+                for lost in (each for each in inner.changes if isinstance(each, MemberChange)):
+                    if lost.field in (REMOVED, "value") and _holds(valued.value, lost.old.value):
+                        self._add(entry, lost, f"`{key}` no longer takes this value")
+
+    def _add_with_fix(
+        self, entry: Entry, valued: Entry, change: MemberChange, new: Member, reshaping: str
+    ) -> None:
+        key, stack = entry.key.value, self._stack
+        new_key = key.removesuffix(_name(entry)) + _wire(new)
+        happened, steps = [], []
+        edits: list[list[Edit] | None] = []
+        if new_key != key:
+            happened.append(f"was {'' if change.certain else 'probably '}renamed to `{new_key}`")
+            steps.append(f"rename to `{new_key}`")
+            is_taken = value_at(entry.parent, new_key) is not None
+            edits.append(None if is_taken else stack.renamed(entry, _name(entry), _wire(new)))
+        if reshaping == "wrap":
+            happened.append("is now a list")
+            steps.append("wrap the value in a list")
+            edits.append(None if _is_opaque(valued.value) else stack.wrapped(valued))
+        elif reshaping == "unwrap":
+            happened.append("is no longer a list")
+            steps.append("take the value out of its list")
+            edits.append(stack.unwrapped(valued))
+        elif reshaping != "same":
+            happened.append(f"now takes `{short(new.type)}`")
+            steps.append("give a value of that type")
+            edits.append(None)
+        summary = " and ".join(steps)
+        whole = None if None in edits else [edit for each in edits for edit in each or ()]
+        message = f"`{key}` {' and '.join(happened)}"
+        self._add(entry, change, message, "" if whole else summary, Fix(summary, change.certain), whole)
+
+    def _check_objects(self, entry: Entry, node: yaml.Node, maps: int, type_: Compared) -> None:
+        """The objects in a value, below its lists and so many levels of maps."""
+        if (node, type_.old.name) in self._seen:
+            return
+        self._seen.add((node, type_.old.name))
+        if _is_opaque(node):
+            if self._may_break(type_, set()):
+                how = "encrypted" if is_encrypted(node) else "JSON text"
+                reason = f"the value of `{entry.key.value}` is {how}, and its keys have changed"
+                self._unfollowed.add(Unfollowed(self._stack.file, self._stack.place_of(entry.key)[0], reason))
+        elif isinstance(node, yaml.SequenceNode):
+            for item in node.value:
+                self._check_objects(entry, item, maps, type_)
+        elif maps:
+            for inner in entries(node):
+                self._check_objects(entry, inner.value, maps - 1, type_)
+        elif given := list(entries(node)):
+            owner = _Owner(type_, next(iter(type_.old.members)))
+            for inner in given:
+                self._check_entry(inner, inner, [owner])
+            if owner.role is Role.INPUT:
+                self._check_missing(owner, given)
+
+    def _check_missing(self, owner: _Owner, given: Sequence[Entry]) -> None:
+        names = set(map(_name, given))
+        for change in _changes(owner, with_added=True):
+            is_needed = (
+                change.field in (ADDED, "required") and change.new.required and not change.new.environment
+            )
+            if is_needed and names.isdisjoint({_wire(change.old), _wire(change.new)}):
+                message = f"`{_wire(change.new)}` is now required beside this key"
+                if all(
+                    found.message != message or found.line != self._stack.place_of(given[0].key)[0]
+                    for found in self.findings
+                ):
+                    self._add(given[0], change, message, "set it")
+
+    def _may_break(self, type_: Compared, seen: set[str]) -> bool:
+        seen.add(type_.old.name)
+        members = (change for change in type_.changes if isinstance(change, MemberChange))
+        return any(change.effect in (Effect.CRASHES, Effect.DEPLOYS) for change in members) or any(
+            self._may_break(self._upgrade.compare(pair), seen) for pair in type_.types if pair.old not in seen
+        )
+
+    def _fits(self, node: yaml.Node, type_: TypeNode) -> bool:
+        """Whether the provider takes a value of this shape. It converts text to numbers and booleans."""
+        if type_.kind == "any" or node.tag.endswith(":null"):
+            return True
+        if type_.kind == "union":
+            return any(self._fits(node, item) for item in type_.items)
+        if is_encrypted(node):
+            return type_.kind in _SCALARS
+        if _is_opaque(node) and type_.kind not in _SCALARS:
+            return str(node.value).lstrip().startswith("[") == (type_.kind == "list")
+        if type_.kind == "list":
+            return isinstance(node, yaml.SequenceNode) and all(
+                self._fits(each, type_.items[0]) for each in node.value
+            )
+        if (found := self._upgrade.new.get(type_.name)) and found.kind is Kind.ENUM:
+            return any(_holds(node, member.value) for member in found.members[Role.ENUM_MEMBER].values())
+        if pattern := _SCALARS.get(type_.kind):
+            return isinstance(node, yaml.ScalarNode) and bool(pattern.fullmatch(node.value))
+        return isinstance(node, yaml.MappingNode)
+
+    def _add(
+        self,
+        entry: Entry,
+        change: MemberChange,
+        message: str,
+        advice: str = "",
+        fix: Fix | None = None,
+        edits: list[Edit] | None = None,
+    ) -> None:
+        line, column = self._stack.place_of(entry.key)
+        if _SILENCING.search(self._stack.text.split("\n")[line - 1]):
+            self._silenced += 1
+            return
+        key = self._stack.written(entry.key).splitlines()[0]
+        effect = change.effect if change.effect in (Effect.NONE, Effect.DEPLOYS) else Effect.CRASHES
+        is_warning = change.field == "deprecation"
+        finding = Finding(
+            file=self._stack.file,
+            line=line,
+            column=column,
+            end_column=column + len(key),
+            source_line=f"{' ' * (column - 1)}{key}:",
+            rule=change.rule,
+            severity=Severity.WARNING if is_warning else Severity.BREAKING,
+            effect=Effect.CRASHES if effect is Effect.NONE and not is_warning else effect,
+            message=message,
+            advice=advice,
+            fix=fix if edits else None,
+            package=self._upgrade.old.sdk.package,
+        )
+        self.findings[finding] = edits or []
+
+
+def _changes(owner: _Owner, with_added: bool = False) -> Iterator[MemberChange]:
+    for change in owner.compared.changes:
+        if (
+            isinstance(change, MemberChange)
+            and change.role is owner.role
+            and (with_added or change.field != ADDED)
+        ):
+            yield change
+
+
+def _reshaping(old: Member, new: Member) -> str:
+    """`wrap` or `unwrap` if that is all that the new type asks of a value."""
+    before, after = shape_of(old.type), shape_of(new.type)
+    return "wrap" if after == f"Sequence[{before}]" else "unwrap" if before == f"Sequence[{after}]" else ""
+
+
+def _name(entry: Entry) -> str:
+    """Without the provider's name."""
+    name: str = entry.key.value.rpartition(":")[2]
+    return name
+
+
+def _wire(member: Member) -> str:
+    return member.wire_name or member.name
+
+
+def _is_opaque(node: yaml.Node) -> bool:
+    return is_encrypted(node) or (
+        isinstance(node, yaml.ScalarNode) and node.value.lstrip().startswith(("{", "["))
+    )
+
+
+def _holds(node: yaml.Node, literal: str) -> bool:
+    """Whether it is the value of an enum member, or a list that has it."""
+    nodes = node.value if isinstance(node, yaml.SequenceNode) else [node]
+    return any(
+        isinstance(each, yaml.ScalarNode) and literal in (each.value, repr(each.value)) for each in nodes
+    )
