@@ -81,7 +81,7 @@ class Dialect(Struct, frozen=True, kw_only=True):
     extensions: Annotated[bool, Trait(251, "`extensionParameterization` is understood")]
     literal_consts: Annotated[bool, Trait(259, "a `const` is annotated as a `Literal`")]
     outputs_as_inputs: Annotated[bool, _cosmetic(261, "keywords accept `outputs.X` beside `X` and `XDict`")]
-    packaging_requirement: Annotated[bool, Trait(263, "the SDK requires `packaging`, not `parver`")]
+    packaging_requirement: Annotated[bool, Trait(262, "the SDK requires `packaging`, not `parver`")]
 
     conformed_inputs: Annotated[bool, OwnTrait((0, 2), "dicts and secrets are sent as the schema says")]
     mixed_inputs: Annotated[bool, OwnTrait((0, 2), "classes, dicts and Outputs mix at any depth")]

@@ -8,6 +8,7 @@ from functools import cache
 
 import pytest
 from support import corpus
+from support.providers import corpus_refs
 
 import sdkgen
 from sdkgen.report.diff_patch import patch
@@ -106,5 +107,5 @@ def test_a_known_utilities_module_folds_but_not_an_edit_in_it():
     ids=lambda entry: entry["wheel"],
 )
 def test_a_schema_equals_its_own_wheel_without_any_option(entry):
-    schema, refs = corpus.CORPUS / entry["schema"], [corpus.CORPUS / "refs"]
+    schema, refs = corpus.CORPUS / entry["schema"], corpus_refs(entry["schema"])
     assert sdkgen.diff(schema, corpus.wheel(entry["wheel"]), refs=refs).files == []

@@ -59,7 +59,7 @@ def as_upstreams(monkeypatch):
         tail += "".join(f'\t\t{key}="{value}",\n' for key, value in registration.items())
         header = utilities.HEADER.match(files[UTILITIES])[0]
         source = header + b"pass\ndef get_plugin_download_url" + tail.encode()
-        monkeypatch.setitem(utilities._BODIES, sha256(b"pass").hexdigest(), utilities.Revision(249, 263))
+        monkeypatch.setitem(utilities._BODIES, sha256(b"pass").hexdigest(), utilities.Revision(249, 262))
         monkeypatch.setattr(utilities, "_TAILS", {utilities.digests(source)[1]})
         return files | {UTILITIES: source}
 

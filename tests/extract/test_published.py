@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 from support import corpus
+from support.providers import corpus_refs
 from support.running import write_tree
 from support.sdks import from_file
 from support.tampering import as_wheel, tamper
@@ -30,9 +31,7 @@ ROW = re.compile(r"^(?: *\d+\. )?(pulumi_harness/\S.* \+\d+ -\d+)$", re.MULTILIN
 
 
 def refs_of(requirement):
-    wanted = ENTRIES.get(requirement, {}).get("refs", ())
-    aws = [corpus.wheel("pulumi-" + ref.replace(" ", "==")) for ref in wanted if ref.startswith("aws ")]
-    return [corpus.CORPUS / "refs", *aws]
+    return corpus_refs(ENTRIES[requirement]["schema"]) if requirement in ENTRIES else [corpus.CORPUS / "refs"]
 
 
 def regenerated(requirement, folder):

@@ -2,6 +2,7 @@
 
 import pytest
 from support.corpus import CORPUS, manifest, wheel
+from support.providers import corpus_refs
 from support.running import write_tree
 from support.sdks import from_file
 
@@ -23,10 +24,7 @@ PUBLISHED = {
 
 
 def refs_of(entry):
-    return [
-        REFS,
-        *(wheel("pulumi-" + ref.replace(" ", "==")) for ref in entry["refs"] if ref.startswith("aws ")),
-    ]
+    return corpus_refs(entry["schema"])
 
 
 def modules(tree):

@@ -25,10 +25,10 @@ def write_schema(path, *tokens, description="Boxes.", **fields):
 
 
 def corpus_refs(schema):
-    """The values of `--ref` for a corpus schema. The corpus has no schema of aws, so its wheel stands in."""
+    """The values of `--ref` for a corpus schema. Wheels stand in for schemas that the corpus lacks."""
     needed = [ref for entry in corpus.manifest() if entry["schema"].endswith(schema) for ref in entry["refs"]]
-    aws = [corpus.wheel("pulumi-" + ref.replace(" ", "==")) for ref in needed if ref.startswith("aws ")]
-    return [corpus.CORPUS / "refs", *aws]
+    lacking = [ref for ref in dict.fromkeys(needed) if ref.startswith(("aws ", "kubernetes 4"))]
+    return [corpus.CORPUS / "refs", *(corpus.wheel("pulumi-" + ref.replace(" ", "==")) for ref in lacking)]
 
 
 def snapshot(folder):

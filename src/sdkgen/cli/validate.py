@@ -10,6 +10,7 @@ from sdkgen.cli.options import ref_option
 @schema_argument
 @ref_option
 @version_option
+@click.option("--dialect", metavar="RELEASE", help="Also fail on what that upstream release rejects.")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @config_option
 def validate(strict: bool, **arguments: Any) -> None:

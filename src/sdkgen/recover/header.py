@@ -88,4 +88,9 @@ def _requires(requirements: tuple[str, ...], defaults: tuple[str, ...]) -> dict[
 
     implied = set(map(terms, defaults))
     parts = (_REQUIREMENT.fullmatch(line) for line in requirements if terms(line) not in implied)
-    return {match[1]: match[2] for match in parts if match}
+    return {match[1]: _lower_bound_first(match[2]) for match in parts if match}
+
+
+def _lower_bound_first(constraint: str) -> str:
+    """As schemas write it, and as older releases demand for `pulumi`."""
+    return re.sub(r"^(<[^,;]+),(>=[^,;]+)$", r"\2,\1", constraint)

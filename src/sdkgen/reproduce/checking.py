@@ -14,6 +14,7 @@ from sdkgen.reproduce.drift import Comparison, Drift, Verdict
 from sdkgen.reproduce.existing import ExistingSdk, Generator
 from sdkgen.reproduce.search import closest, probed, workable
 from sdkgen.schema.model import Package
+from sdkgen.schema.refusals import require_accepted
 from sdkgen.support.errors import Problem
 from sdkgen.support.line_ends import with_unix_lines
 
@@ -84,13 +85,15 @@ def check_sdk(
 
     # An option that sdkgen.toml leaves out then has its default.
     is_pinned = is_configured and not existing.is_upstreams
-    candidates = [asked] if is_pinned else existing.generators(asked)
+    candidates = [asked] if is_pinned else existing.generators(asked, package)
+    if all(candidate.dialect == asked.dialect for candidate in candidates):
+        require_accepted(options.dialect, package.refusals)
     best = search(candidates)
     if best.drift and best.generator.dialect in EARLIER_OWN_RELEASES and not wants_earlier:
         # Nobody chose that dialect: it was the default then, and today's default takes its place.
         best = search([best.generator._replace(dialect=None)])
-    others = [other for other in existing.generators(asked._replace(dialect=None)) if other not in candidates]
-    other = search(others, best)
+    detectable = existing.generators(asked._replace(dialect=None), package)
+    other = search([other for other in detectable if other not in candidates], best)
 
     is_other_release = bool(best.drift and not other.drift)
     cause = _cause(existing, best.comparison.sdk.package_dir, wants_earlier) if best.drift else ""

@@ -8,6 +8,7 @@ from sdkgen.codegen.options import Options
 from sdkgen.dialects import OWN_TOOL, dialect_for
 from sdkgen.output.ownership import generator_of, implements_overlay, is_exported
 from sdkgen.schema.model import Package
+from sdkgen.schema.refusals import accepting_first
 from sdkgen.sdk.detect import Detected, detect, predates_dialects
 from sdkgen.tree import Tree
 from sdkgen.tree.view import TreeView
@@ -54,12 +55,14 @@ class ExistingSdk:
     def is_bare_package(self) -> bool:
         return self.detected is not None and not self.detected.folder
 
-    def generators(self, given: Generator) -> list[Generator]:
-        """What may have written the SDK, likeliest first. What is given is kept."""
+    def generators(self, given: Generator, package: Package) -> list[Generator]:
+        """What may have written the SDK from `package`, likeliest first. What is given is kept."""
         if not self.detected:
             return [given]
         tool_name = given.tool_name or self.detected.tool_name
-        dialects = (given.dialect,) if given.dialect else self.detected.dialects
+        dialects = (
+            (given.dialect,) if given.dialect else accepting_first(self.detected.dialects, package.refusals)
+        )
         if given.tool_name or tool_name != OWN_TOOL:
             return [Generator(dialect, tool_name) for dialect in dialects]
         # Under a dialect, naming even the default tool turns off the normalisation of the schema.

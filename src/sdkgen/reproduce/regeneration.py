@@ -18,6 +18,7 @@ from sdkgen.reproduce.existing import Generator
 from sdkgen.reproduce.search import closest, probed
 from sdkgen.schema.bind import bind
 from sdkgen.schema.model import Package
+from sdkgen.schema.refusals import accepting_first, refused_by
 from sdkgen.sdk.detect import Detected, predates_dialects
 from sdkgen.sdk.shape import UTILITIES_FILE
 from sdkgen.sdk.utilities import is_earlier_form
@@ -99,6 +100,10 @@ class Regeneration:
         best = closest(others, self._attempt, _distance, self._might_mend, self._attempt(first))
         if best.wrong_modules and best.recovered and best.recovered.met_disagreement:
             best = min(best, self._attempt(best.dialect, trust_outputs=True), key=_distance)
+        if refused_by(dialect_for(best.dialect), best.package.refusals):
+            # Releases with this output can still differ in the schemas that they accept.
+            accepting = accepting_first(self.detected.dialects, best.package.refusals)
+            best = min(self._attempt(accepting[0]), best, key=_distance)
         return best
 
     def _might_mend(self, dialect: str | None, attempt: Regenerated) -> bool:

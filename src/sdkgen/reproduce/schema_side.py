@@ -44,7 +44,7 @@ def _render_like(schema: Source, other: Tree | None, refs: Sequence[Source], war
         existing.tree.get(existing.project_prefix + "README.md") if not existing.is_bare_package else None
     )
     options = Options(readme=None if readme is None else readme.decode(errors="replace"))
-    generators = existing.generators(Generator())
+    generators = existing.generators(Generator(), package)
 
     def measured(sdk: GeneratedSdk) -> tuple[int, GeneratedSdk]:
         return _distance(sdk, existing.project(sdk.package_dir)) if len(generators) > 1 else 0, sdk

@@ -31,7 +31,7 @@ def bind(
     check_package(package, document, findings)
     if not all(problem.warning for problem in findings.problems):
         raise (PastLimitError if findings.is_past_limit else InvalidSchemaError)(*findings.problems)
-    return package, findings.problems
+    return replace(package, refusals=tuple(findings.refusals)), findings.problems
 
 
 def _bind_definitions(document: Spec, scope: Scope) -> Package:

@@ -22,7 +22,7 @@ def check_cycles(objects: Mapping[str, ObjectType], findings: Findings) -> None:
                 marked.append(token)
     for cycle in _cycles(requires, list(requires)):
         message = f"required properties form a cycle: {_shown(cycle)}"
-        findings.outlawed(("types", cycle[0]), message, "3.237", "make one of them optional")
+        findings.outlawed(("types", cycle[0]), message, 237, "make one of them optional")
     for cycle in _cycles(_holders(objects) if marked else {}, marked):
         message = f"'replaceOnChanges' is not followed round the cycle {_shown(cycle[::-1])}"
         findings.warning(("types", cycle[0]), message, "mark the property that leads into the cycle")

@@ -83,7 +83,11 @@ class DefinitionBinder:
                 self._findings.warning((*place, "properties", name), message, "rename it")
         if (state.get("properties") or {}).get("id"):
             where = (*place, "stateInputs", "properties", "id")
-            self._findings.outlawed(where, "the state input 'id' is reserved", "3.232", "rename it")
+            self._findings.outlawed(where, "the state input 'id' is reserved", 232, "rename it")
+        for index, alias in enumerate(spec.get("aliases") or ()):
+            if isinstance(alias, str):
+                where_alias, hint = (*place, "aliases", index), 'write {"type": TOKEN}'
+                self._findings.refused(where_alias, "the alias is a string", hint, until=158)
         aliases = (alias for alias in spec.get("aliases") or () if alias is not None)
         return Resource(
             token,
@@ -113,7 +117,9 @@ class DefinitionBinder:
             if (first := functions[token].inputs[0].name) != SELF:
                 where = ("functions", token, "inputs", "properties", first)
                 message = f"upstream refuses a method with an input that sorts before {SELF!r}"
-                self._findings.warning(where, message, "start the name with a lower-case letter")
+                hint = "start the name with a lower-case letter"
+                self._findings.warning(where, message, hint)
+                self._findings.refused(where, f"the input sorts before {SELF!r}", hint)
         return tuple(methods)
 
     def _method_fault(

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, TypeAlias
 
+from sdkgen.schema.refusals import Refusal
 from sdkgen.support.errors import Problem, did_you_mean
 
 Spec: TypeAlias = dict[str, Any]  # one object of the document
@@ -21,6 +22,7 @@ class Findings:
     def __init__(self, origin: str) -> None:
         self.origin = origin
         self.problems: list[Problem] = []
+        self.refusals: list[Refusal] = []
         self.is_past_limit = False
         self._malformed: set[Place] = set()
         self._suggestions = 0
@@ -44,9 +46,24 @@ class Findings:
     def warning(self, place: Place, message: str, hint: str = "") -> None:
         self.problems.append(Problem(message, pointer(self.origin, place), hint, warning=True))
 
-    def outlawed(self, place: Place, message: str, release: str, hint: str) -> None:
+    def outlawed(self, place: Place, message: str, since: int, hint: str) -> None:
         """Something that older schemas do and sdkgen accepts, but newer upstream releases refuse."""
-        self.warning(place, message, f"{hint}; upstream refuses this from {release} on")
+        self.warning(place, message, f"{hint}; upstream refuses this from 3.{since} on")
+        self.refused(place, message, hint, since=since)
+
+    def refused(
+        self,
+        place: Place,
+        message: str,
+        hint: str,
+        *,
+        since: int = 0,
+        until: int | None = None,
+        by_default: bool = False,
+    ) -> None:
+        """An error only for some dialects, which is for whoever knows the dialect to report."""
+        problem = Problem(message, pointer(self.origin, place), hint)
+        self.refusals.append(Refusal(problem, since, until, by_default))
 
     def suggest(self, word: str, known: Iterable[str], otherwise: str) -> str:
         """A hint that names the closest known word, if there is one."""

@@ -4,6 +4,8 @@ from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
 
+from sdkgen.schema.refusals import Refusal
+
 SELF = "__self__"  # the input by which a method takes its resource
 
 Scalar: TypeAlias = str | int | float | bool
@@ -165,6 +167,7 @@ class Package(Struct, frozen=True, kw_only=True):
     dependencies: tuple[Dependency, ...] = ()
     parameterization: Parameterization | None = None
     foreign_secrets: dict[str, list[str]] = {}  # `extract` keeps these for packages that it was not given
+    refusals: tuple[Refusal, ...] = ()  # why some dialects cannot generate it
     config: Properties = ()
     provider: Resource | None = None  # None only for an extension
     # Each of these four maps a token to its definition, in token order.

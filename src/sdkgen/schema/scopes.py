@@ -120,7 +120,7 @@ class Scope:
                     found = found.get(step) if found else None
             if found is None:
                 hint = "correct it, writing '/' in a token as %2F"
-                self.findings.outlawed(place, f"the reference {target!r} names nothing", "3.247", hint)
+                self.findings.outlawed(place, f"the reference {target!r} names nothing", 247, hint)
 
     def _scope_of(self, reference: ParsedRef, place: Place, *, required: bool) -> "Scope | None":
         name, version = reference.package, reference.version

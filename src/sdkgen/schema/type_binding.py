@@ -221,10 +221,10 @@ class TypeBinder:
             if not name:
                 self._findings.error((*place, name), "a property's name is empty", "give it a name")
             elif name == "pulumi":
-                self._findings.outlawed((*place, name), "the name 'pulumi' is reserved", "3.172", "rename it")
+                self._findings.outlawed((*place, name), "the name 'pulumi' is reserved", 172, "rename it")
             elif " " in name or not name.isprintable():
                 message = f"the name {name!r} has a space or an unprintable character"
-                self._findings.outlawed((*place, name), message, "3.246", "rename it")
+                self._findings.outlawed((*place, name), message, 246, "rename it")
 
 
 def _tags(mapping: dict[str, str], members: tuple[TypeRef, ...]) -> tuple[tuple[str, str], ...]:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple, Unpack
 
 from sdkgen.codegen.generated import GeneratedSdk
+from sdkgen.schema.refusals import require_accepted
 from sdkgen.sources.options import read_options
 from sdkgen.sources.packages import load_package
 from sdkgen.support.collector import collector_paused
@@ -47,6 +48,7 @@ def generate(
         raise _overlap(settings.overlay)
     options, warnings = read_options(settings.dialect, settings.tool_name, settings.overlay, settings.readme)
     package, schema_warnings = load_package(source, settings.refs, settings.version)
+    require_accepted(options.dialect, package.refusals)
     sdk = GeneratedSdk(package, options)
     warnings += [*schema_warnings, *sdk.warnings]
     named = (source, config, settings.readme, *settings.refs)

@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 from sdkgen.codegen.generated import GeneratedSdk
 from sdkgen.codegen.options import Options
+from sdkgen.dialects import dialect_for
 from sdkgen.schema.limits import PastLimitError
 from sdkgen.schema.reading import origin_of
+from sdkgen.schema.refusals import refused_by
 from sdkgen.sources.packages import load_package
 from sdkgen.support.collector import collector_paused
 from sdkgen.support.errors import InvalidSchemaError, Problem, SdkgenError
@@ -29,10 +31,11 @@ def validate(
     *,
     refs: Iterable[FilePath] = (),
     version: str | None = None,
+    dialect: str | None = None,
     config: FilePath | None = None,
 ) -> Validation:
     """Checks `schema`. With no errors, `generate` accepts it. Raises for an unreadable file or a limit."""
-    settings = read_settings(config).overridden(schema=schema, refs=refs, version=version)
+    settings = read_settings(config).overridden(schema=schema, refs=refs, version=version, dialect=dialect)
     source = required(settings.schema, "schema", "SCHEMA")
     try:
         package, problems = load_package(source, settings.refs, settings.version)
@@ -41,6 +44,7 @@ def validate(
     except InvalidSchemaError as error:
         problems = list(error.problems)
     else:
+        problems += refused_by(dialect_for(settings.dialect), package.refusals)
         try:
             problems += GeneratedSdk(package, Options()).warnings
         except SdkgenError as error:

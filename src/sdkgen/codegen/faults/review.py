@@ -82,8 +82,6 @@ def _in_module(layout: Layout, names: ModuleNames) -> Iterator[Fault]:
         yield from at("vars", "config", members.in_config(package.config, dialect))
         if module.resources or module.functions or module.submodules:
             yield Fault((names.path, INIT), "the resources and functions of `config` are not exported")
-    if not names.path and package.parameterization and package.parameterization.extension:
-        if not dialect.extensions:
-            yield Fault(((), INIT), "extension packages do not exist yet", Harm.CANNOT_BE_WRITTEN)
-        elif package.resources and not module.resources:
-            yield Fault(((), INIT), "no resource is registered, as the root module has none")
+    is_extension = package.parameterization and package.parameterization.extension
+    if is_extension and not names.path and package.resources and not module.resources:
+        yield Fault(((), INIT), "no resource is registered, as the root module has none")

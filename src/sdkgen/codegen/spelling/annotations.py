@@ -182,10 +182,9 @@ class Speller(dict[TypeRef, Forms]):
         name = self._prefix(named, self._output) + name
         if position is Position.KEYWORD or position is Position.PARAMETER:
             return f"pulumi.InputType['{name}']"
-        # Upstream names another package's TypedDicts only if that asks for them. A schema with no version
-        # may stand in for a later release, and the published SDKs that others refer to all do ask.
+        # Upstream names another package's TypedDicts only if that asks for them.
         other = layout.package.externals[named.package]
-        has_dicts = other.python.input_types != "classes" and (other.python.input_types or not other.version)
+        has_dicts = other.python.input_types not in ("", "classes")
         if position is Position.DICT and self._dialect.mixed_inputs:
             takes_twin = has_dicts and not self._late  # their TypedDict may take no Outputs
             return f"Union['{name}', '{name}Dict']" if takes_twin else f"pulumi.InputType['{name}']"
