@@ -33,6 +33,7 @@ class FileDiff(NamedTuple):
     line_ends: str = ""  # "LF → CRLF", if that is why every line differs
     docstrings_only: bool = False  # only a folded diff says so
     unusual: bytes | None = None  # `unusual_bytes(unified)`, if a worker has worked it out
+    executable: bool = False  # of a file that was added or removed
 
     @property
     def title(self) -> str:

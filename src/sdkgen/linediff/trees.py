@@ -135,6 +135,9 @@ def _compare_pair(job: _Job, pair: Pair) -> _Outcome:
         from sdkgen.linediff.engine import binary_patch
 
         plain = plain._replace(binary_patch=binary_patch(old, new))
+    if plain and plain.status in ("added", "removed"):
+        holder = job.old if new is None else job.new
+        plain = plain._replace(executable=holder.is_executable(pair.path))
     left: FileDiff | None = None
     folded: dict[str, int] = {}
     if job.wanted.folding and link:

@@ -21,7 +21,7 @@ def file_patch(file: FileDiff) -> bytes:
 def _header(file: FileDiff) -> bytes:
     old_path = file.old_path or file.path
     old_name, new_name = _quoted(f"a/{old_path}"), _quoted(f"b/{file.path}")
-    mode = "120000" if file.link else "100644"
+    mode = "120000" if file.link else "100755" if file.executable else "100644"
     lines = [f"diff --git {old_name} {new_name}"]
     if file.status == "added":
         lines.append(f"new file mode {mode}")

@@ -20,6 +20,7 @@ class _Blob(NamedTuple):
     path: str
     id: str
     size: int
+    is_executable: bool = False
 
 
 def copy_of(argument: str) -> str:
@@ -57,9 +58,9 @@ def _blobs_in(tree_id: str, argument: str) -> list[_Blob]:
     blobs = []
     for entry in _git(argument, "ls-tree", "-r", "-z", "--long", "--full-tree", tree_id).split(b"\0")[:-1]:
         facts, _, path = os.fsdecode(entry).partition("\t")
-        _, kind, object_id, size = facts.split()
+        mode, kind, object_id, size = facts.split()
         if kind == "blob":  # a submodule's files are in another repository
-            blobs.append(_Blob(path, object_id, int(size)))
+            blobs.append(_Blob(path, object_id, int(size), mode == "100755"))
     return blobs
 
 
@@ -91,6 +92,8 @@ def _write(blobs: list[_Blob], root: Path, argument: str) -> None:
                 raise SdkgenError(Problem("the repository holds only a pointer to Git LFS", argument, hint))
             (root / blob.path).parent.mkdir(parents=True, exist_ok=True)
             (root / blob.path).write_bytes(content)
+            if blob.is_executable:
+                (root / blob.path).chmod(0o755)
 
 
 def _git(argument: str, *words: str, check: bool = True) -> bytes:

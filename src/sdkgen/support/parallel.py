@@ -1,6 +1,7 @@
 """Runs one function over many small tasks, in worker processes when that pays."""
 
 import os
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
@@ -12,6 +13,7 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 _BATCHES_PER_WORKER = 24
+_MOST_WORKERS_ON_WINDOWS = 61  # `ProcessPoolExecutor` refuses more
 _worker_state: tuple[Callable[[Any, Any], Any], Any]
 _is_own_process = False
 
@@ -44,6 +46,8 @@ def parallel_map(
     Put the largest tasks first, and pass `jobs=1` for work that is cheaper than starting a pool.
     """
     workers = min(jobs or available_cores(), len(tasks))
+    if sys.platform == "win32":
+        workers = min(workers, _MOST_WORKERS_ON_WINDOWS)
     if workers > 1:
         finished = _in_workers(function, shared, tasks, workers)
     else:

@@ -60,6 +60,9 @@ class Tree(Mapping[str, bytes]):
         """The first `size` bytes of the file, or all of it if that costs no more. No checksum is verified."""
         return self[path]
 
+    def is_executable(self, path: str) -> bool:
+        return False
+
     def packed(self, path: str) -> object:
         """The file as stored, or None if reading it is as cheap. Equal values mean equal files."""
         return None

@@ -1,6 +1,7 @@
 """Folders, without what tools leave in them."""
 
 import os
+import stat
 from collections.abc import Iterator
 
 from sdkgen.tree import limits
@@ -56,6 +57,9 @@ class FolderTree(Tree):
 
     def size_hint(self, path: str) -> int:
         return self._sizes[path]
+
+    def is_executable(self, path: str) -> bool:
+        return bool(os.lstat(os.path.join(self._root, path)).st_mode & stat.S_IXUSR)
 
     def _walk(self) -> Iterator[tuple[str, os.DirEntry[str]]]:
         pending = [(self._root, "")]

@@ -1,6 +1,7 @@
 """Sdists and other tar archives."""
 
 import lzma
+import stat
 import tarfile
 import zlib
 from typing import Any
@@ -27,9 +28,13 @@ class TarTree(MemoryTree):
         except (tarfile.TarError, EOFError, OSError, ValueError, zlib.error, lzma.LZMAError) as error:
             raise damaged(path, str(error).partition("\n")[0].rstrip(":")) from error
         super().__init__(files, path)
+        self._executables = {name for name, member in members.items() if member.mode & stat.S_IXUSR}
 
     def __getitem__(self, path: str) -> bytes:
         return limits.checked_content(self.origin, path, super().__getitem__(path))
+
+    def is_executable(self, path: str) -> bool:
+        return path in self._executables
 
 
 class _Member(tarfile.TarInfo):

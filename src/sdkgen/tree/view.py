@@ -32,5 +32,8 @@ class TreeView(Tree):
     def opening(self, path: str, size: int) -> bytes:
         return self._tree.opening(self._paths[path], size)
 
+    def is_executable(self, path: str) -> bool:
+        return self._tree.is_executable(self._paths[path])
+
     def packed(self, path: str) -> object:
         return self._tree.packed(self._paths[path])

@@ -74,6 +74,9 @@ class ZipTree(Tree):
                 return zlib.decompressobj(-zlib.MAX_WBITS).decompress(self._stored(member), size)
         return self[path]
 
+    def is_executable(self, path: str) -> bool:
+        return bool(_mode(self._members[path]) & stat.S_IXUSR)
+
     def packed(self, path: str) -> object:
         member = self._members[path]
         return member.CRC, member.file_size, member.compress_type, self._stored(member)
@@ -114,9 +117,13 @@ class ZipTree(Tree):
         raise SdkgenError(Problem(f"{member.filename} has the unsupported compression {method}", self.origin))
 
 
+def _mode(member: zipfile.ZipInfo) -> int:
+    return member.external_attr >> 16 & 0xFFFF
+
+
 def _entry(member: zipfile.ZipInfo) -> Entry[zipfile.ZipInfo]:
     if member.filename.endswith("/"):
         return Entry(member.filename, "folder", 0, member)
     # Installers write a member as a plain file whatever its mode says, so none is "special".
-    is_link = stat.S_ISLNK(member.external_attr >> 16 & 0xFFFF)
+    is_link = stat.S_ISLNK(_mode(member))
     return Entry(member.filename, "link" if is_link else "file", member.file_size, member)
