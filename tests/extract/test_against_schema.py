@@ -209,3 +209,11 @@ def test_an_sdist_without_its_build(build, findings, tmp_path):
     assert findings(write_sdist(tmp_path, files, "1.0.0")) == {}
     del files["setup.py"]
     assert findings(write_sdist(tmp_path, files, "1.0.0")) == {"setup.py": "is missing"}
+
+
+@pytest.mark.parametrize("version", ["2.0.0", "2.1.0-alpha.3"])
+@pytest.mark.parametrize("parts", [{}, REQUIRES, PARAMETERIZED])
+def test_a_wheel_that_was_given_another_version_than_the_schemas(build, findings, tmp_path, parts, version):
+    build(**parts)
+    sdkgen.generate(tmp_path / "schema.json", tmp_path / "dist", wheel=True, version=version)
+    assert findings(next((tmp_path / "dist").glob("*.whl"))) == {}

@@ -9,7 +9,7 @@ from sdkgen.codegen.generated import GeneratedSdk
 from sdkgen.codegen.options import Options
 from sdkgen.codegen.sharing import map_files
 from sdkgen.dialects import OLDEST, dialect_for
-from sdkgen.distribution.versions import names_another_release
+from sdkgen.distribution.versions import is_same_version, names_another_release
 from sdkgen.recover.document import Recovered, recover
 from sdkgen.recover.evidence import refined
 from sdkgen.recover.inventory import take_inventory
@@ -89,7 +89,9 @@ class Regeneration:
         if claimed == detected.version and names_another_release(claimed, released):
             claimed = released
         version = detected._replace(generated_version=claimed).semantic_version or None
-        self._given = load_package(os.fspath(schema), paths, None, version) if schema else None
+        # `generate --version` replaces the schema's, and sdkgen's own `_utilities.py` records that.
+        override = version if detected.own and is_same_version(detected.generated_version, released) else None
+        self._given = load_package(os.fspath(schema), paths, override, version) if schema else None
         self.inventory = take_inventory(tree, detected, jobs)
         self.detected = refined(self.inventory)
         self.overlays = self.inventory.overlays
