@@ -122,6 +122,12 @@ def install(session, source):
             report = session.run("sdkgen", "diff", "1.0.0", "2.0.0", *options, silent=True)
             if "scarecrow" not in report.lower():
                 session.error(f"the diff does not show the removed resource:\n{report}")
+        Path("program.py").write_text("from pulumi_orchard import Scarecrow\n")
+        upgrade = ["upgrade", "program.py", "--from", "1.0.0", "--to", "2.0.0"]
+        for options in ([], ["--fix", "--unsafe"]):
+            report = session.run("sdkgen", *upgrade, *options, silent=True, success_codes=[1])
+            if "program.py:1:" not in report:
+                session.error(f"upgrade does not find the removed resource:\n{report}")
 
 
 @nox.session

@@ -79,3 +79,8 @@ def test_what_is_wrong_is_named(repository, typed, cause):
     with pytest.raises(SdkgenError, match=cause) as error:
         open_source(typed)
     assert error.value.problems[0].where == typed
+
+
+def test_drift_at_a_revision_is_mended_in_the_working_tree(repository, monkeypatch):
+    monkeypatch.chdir("provider")
+    assert sdkgen.check("schema.json", "HEAD:sdk").mend[2:5] == ["schema.json", "-o", "../sdk"]

@@ -227,3 +227,8 @@ def test_a_broken_file_is_named(project, file, text, cause):
     (project / file).write_text(text)
     with pytest.raises(SdkgenError, match=cause):
         sdkgen.upgrade()
+
+
+def test_other_commands_name_the_release_that_they_took(project, releases):
+    assert sdkgen.check(releases / "1.5.0.json", "pulumi-acme<2").sdk == "pulumi-acme<2 (1.5.0)"
+    assert "2.0.0" in sdkgen.diff("pulumi-acme<2", "pulumi-acme==latest", lines=False).title

@@ -50,6 +50,15 @@ def on_disk(argument: Source) -> str:
     return copy_of(os.fspath(argument))
 
 
+def in_working_tree(argument: str) -> str:
+    """For `REV:PATH`, where that path is checked out. Anything else, as it is."""
+    if not is_at_revision(argument):
+        return argument
+    from sdkgen.sources import revisions
+
+    return revisions.in_working_tree(argument)
+
+
 def is_requirement(argument: Source) -> bool:
     """Whether it is `name==version`, `name==latest` or a range. A file of that name wins."""
     return _is_missing(argument, REQUIREMENT)

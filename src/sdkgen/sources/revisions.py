@@ -13,6 +13,7 @@ from typing import NamedTuple
 from sdkgen.support.errors import Problem, SdkgenError
 from sdkgen.tree import limits
 
+_FROM_HERE = ("./", "../")
 _LFS_POINTER = b"version https://git-lfs."
 
 
@@ -36,7 +37,16 @@ def beside(argument: str, relative: str) -> str:
     """What the file `REV:PATH` means by a relative path: that path at the same revision."""
     revision, _, path = argument.rpartition(":")
     joined = posixpath.normpath(posixpath.join(posixpath.dirname(path), relative.replace("\\", "/")))
-    return f"{revision}:{'./' if path.startswith(('./', '../')) else ''}{joined}"
+    return f"{revision}:{'./' if path.startswith(_FROM_HERE) else ''}{joined}"
+
+
+def in_working_tree(argument: str) -> str:
+    """Where the PATH of `REV:PATH` is checked out."""
+    path = argument.rpartition(":")[2]
+    root = (
+        "" if path.startswith(_FROM_HERE) else os.fsdecode(_git(argument, "rev-parse", "--show-cdup").strip())
+    )
+    return os.path.normpath(root + path)
 
 
 @cache

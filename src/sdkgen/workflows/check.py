@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from sdkgen.reproduce.checking import Checked, check_sdk, where_to_mend
 from sdkgen.reproduce.existing import ExistingSdk, Generator
-from sdkgen.sources import is_sdk, open_source
+from sdkgen.sources import in_working_tree, is_requirement, is_sdk, open_source
 from sdkgen.sources.options import read_options
 from sdkgen.sources.packages import bind_document, version_to_set
 from sdkgen.sources.schemas import read_schema
@@ -56,11 +56,12 @@ def check(
     used = replace(settings, version=version, **generator._asdict())
     mend = []
     if checked.drift:
-        folder, flags = where_to_mend(target, existing, checked.drift)
+        folder, flags = where_to_mend(in_working_tree(target), existing, checked.drift)
         overlay = _OVERLAY_PLACEHOLDER if checked.overlays else used.overlay
         mend = replace(used, output=folder, overlay=overlay).generate_command(configured, config) + flags
+    is_inexact = is_requirement(target) and not target.endswith(f"=={existing.version}")
     return checked._replace(
-        sdk=target,
+        sdk=f"{target} ({existing.version})" if is_inexact and existing.version else target,
         detected=used.options_beyond(settings),
         mend=mend,
         warnings=warnings + schema_warnings + checked.warnings,
