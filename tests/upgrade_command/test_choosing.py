@@ -53,6 +53,7 @@ def commit():
             "pip install",
         ),
         ({"requirements.txt": "--pre\npulumi-acme>=1.0.0,<2.0.0\n"}, "1.5.0", "pip install"),
+        ({"requirements.txt": "# old line ends\rpulumi-acme==1.0.0\r"}, "1.0.0", "pip install"),
         ({"pyproject.toml": '[project]\ndependencies = ["pulumi-acme~=1.0.0"]'}, "1.0.0", "pip install"),
         (
             {"pyproject.toml": '[tool.poetry.dependencies]\npython = "^3.9"\npulumi-acme = "^1.0"'},

@@ -155,7 +155,7 @@ class Index:
     def _text_at(self, url: str) -> str:
         response = self._client.get(url)
         response.raise_for_status()
-        return response.content.decode("utf-8-sig").replace("\r\n", "\n")
+        return response.content.decode("utf-8-sig")
 
     def _certificates(self) -> ssl.SSLContext:
         """The system's, and those that pip is told to trust."""

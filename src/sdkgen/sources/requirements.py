@@ -52,7 +52,7 @@ def _lines(
         return
     seen.add((file, is_constraint))
     whole = text_at(file) if text_at and "://" in file else read_text(on_disk(file))
-    for written in _LOGICAL_LINE.findall(whole):
+    for written in _LOGICAL_LINE.findall("\n".join(whole.splitlines())):
         text = _COMMENT.sub("", written.replace("\\\n", "")).strip()
         text = _VARIABLE.sub(lambda variable: os.environ.get(variable[1]) or variable[0], text)
         if not (found := _OPTION.fullmatch(text)):
