@@ -1,7 +1,18 @@
 """Programs that use the example providers' SDKs, under mocks."""
 
 import pytest
-from support.running import run_program
+from support.running import run_program, write_tree
+from support.sdks import finely_split
+
+from sdkgen.tree import open_tree
+
+
+@pytest.fixture(scope="module", params=["plain", "lazy"])
+def sdks(request, sdks, tmp_path_factory):
+    if request.param == "plain":
+        return sdks
+    root = tmp_path_factory.mktemp("lazy")
+    return {name: write_tree(finely_split(open_tree(folder)), root / name) for name, folder in sdks.items()}
 
 
 def test_orchard(sdks):

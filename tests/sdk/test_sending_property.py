@@ -58,12 +58,12 @@ def assert_provider_got(got, wanted, properties):
 
 
 @pytest.mark.parametrize("first_seed", range(0, 4 * PACKAGES_A_RUN, PACKAGES_A_RUN))
-def test_every_form_of_a_value_is_sent_alike(first_seed, tmp_path):
+def test_every_form_of_a_value_is_sent_alike(first_seed, tmp_path, layout):
     drawn = [
         (inputs, inputs.arguments()) for inputs in map(draw, range(first_seed, first_seed + PACKAGES_A_RUN))
     ]
     for inputs, _ in drawn:
-        write_tree(from_parts(**inputs.schema()), tmp_path)
+        write_tree(layout(from_parts(**inputs.schema())), tmp_path)
     found = {f"{inputs.name}:index:findOven": {"found": "yes"} for inputs, _ in drawn}
     source = PRELUDE + "".join(program(*pair) for pair in drawn)
     run = run_program(source, tmp_path, env=ENVIRONMENT, results=found)

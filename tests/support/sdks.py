@@ -2,10 +2,12 @@
 
 import ast
 import warnings
+from unittest import mock
 
 from sdkgen.codegen.generated import GeneratedSdk
 from sdkgen.codegen.options import Options
 from sdkgen.dialects import dialect_for
+from sdkgen.lazy.layout import lazy_layout
 from sdkgen.schema.bind import bind
 from sdkgen.sources.packages import load_package
 from sdkgen.tree import MemoryTree
@@ -58,6 +60,12 @@ def from_parts(release=None, overlays=None, **parts):
 def edited(tree, path, old, new):
     assert old in tree[path]
     return MemoryTree({**tree, path: tree[path].replace(old, new)})
+
+
+def finely_split(sdk):
+    """The lazy layout with the smallest parts, so that a small SDK has all that a large one has."""
+    with mock.patch("sdkgen.lazy.packing.PART_LINES", 1):
+        return lazy_layout(sdk)
 
 
 def ref(token, section="types"):

@@ -20,6 +20,7 @@ from sdkgen.reproduce.regeneration import (
 )
 from sdkgen.sdk import utilities
 from sdkgen.sdk.detect import Detected
+from sdkgen.sdk.plain_view import PlainView
 from sdkgen.sdk.shape import INIT_FILE, UTILITIES_FILE, VITAL_NAMES
 from sdkgen.sources import Source
 from sdkgen.sources.sdks import open_sdk
@@ -42,7 +43,7 @@ def account_for(sdk: Source | Tree, schema: Source | None, refs: Iterable[Source
     except CannotRegenerateError as error:
         cause = error.problems[0].message
         warnings = [Problem(f"nothing could be regenerated: {cause}", tree.origin, warning=True)]
-    files = _Judge(tree, detected, best).files(regeneration.inventory)
+    files = _Judge(tree, detected, best).files(regeneration.inventory, jobs)
     if has_windows_lines(tree.get(detected.folder + INIT_FILE, b"")):
         warnings.append(
             Problem("lines end in CRLF, and were compared as if in LF", tree.origin, warning=True)
@@ -64,22 +65,27 @@ class _Judge:
         self._sources = regenerated.sources if regenerated else {}
         self._differing = set(regenerated.differing if regenerated else ())
 
-    def files(self, inventory: Inventory) -> list[AuditedFile]:
+    def files(self, inventory: Inventory, jobs: int | None) -> list[AuditedFile]:
         tree = self._tree
         files = {path: self._by_content(path) for path in {*tree, *self._differing}}
+        digests = self._regenerated.digests if self._regenerated else {}
+        if isinstance(tree, PlainView):
+            from sdkgen.accounting.lazy_files import as_laid_out
+
+            files = as_laid_out(tree, files, self._generated_modules(files), jobs)
+            tree, digests = tree.lazy, {}
 
         def object_to(path: str, reason: str) -> None:
             file = files.get(path) or AuditedFile(path, "handwritten")
             status = "modified" if file.explained else file.status
             files[path] = file._replace(status=status, reasons=(*file.reasons, reason))
 
-        digests = self._regenerated.digests if self._regenerated else {}
         for path, reason in objections(tree, self._detected, digests):
             object_to(path, reason)
         if self._regenerated and not self._regenerated.recovered:
             from sdkgen.accounting.against_schema import departures
 
-            for path, reason in departures(tree, self._detected, self._regenerated):
+            for path, reason in departures(self._tree, self._detected, self._regenerated):
                 object_to(path, reason)
         for path, source in self._missing_beside_modules():
             files[path] = AuditedFile(path, "modified", ("is missing",), compare_file(path, source, None))
@@ -90,6 +96,16 @@ class _Judge:
                 if path in self._sources:
                     object_to(path, f"gives `{name}` another meaning")
         return [files[path] for path in sorted(files)]
+
+    def _generated_modules(self, files: dict[str, AuditedFile]) -> dict[str, bytes]:
+        """The generator's text of the modified ones. `_utilities.py` may be upstream's, so is left out."""
+        return {
+            path: self._regenerated.generated[source]
+            for path, source in self._sources.items()
+            if self._regenerated and files[path].status == "modified"
+            if path.startswith(self._detected.folder) and path.endswith(".py")
+            if path != self._detected.folder + UTILITIES_FILE
+        }
 
     def _missing_beside_modules(self) -> Iterator[tuple[str, bytes]]:
         """With their generated content. Builds drop the README, and installing drops the project files."""

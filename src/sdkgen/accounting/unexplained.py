@@ -10,6 +10,7 @@ from sdkgen.distribution.align import Aligned
 from sdkgen.linediff import FileDiff, Hunk, compare_file
 from sdkgen.recover.inventory import take_inventory
 from sdkgen.sdk.detect import detect
+from sdkgen.sdk.plain_view import plain_view
 from sdkgen.sources import Source
 from sdkgen.support.errors import SdkgenError
 
@@ -42,7 +43,7 @@ def unexplained_changes(
                 changes.append(_with_hunks(file.diff, hunks))
     reasons += [f"{file.path} has new content that the generator does not explain" for file in changes]
     if detected := detect(old):
-        reasons += new_notices(notices(old, take_inventory(old, detected, jobs)), result.notices)
+        reasons += new_notices(notices(old, take_inventory(plain_view(old), detected, jobs)), result.notices)
     return changes, reasons
 
 

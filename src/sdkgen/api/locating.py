@@ -14,7 +14,7 @@ def line_of(surface: Surface, subject: Subject) -> tuple[str, int]:
     if module is None:  # the `config` of a version without settings
         return "", 0
     if not member and not found.handwritten and (line := surface.first_line(found)):
-        return module.path, line
+        return surface.sdk.real_place(module.path, line)
     names = found.short_name.split(".")
     if found.handwritten:
         symbol = surface.symbol(found.group)
@@ -28,7 +28,7 @@ def line_of(surface: Surface, subject: Subject) -> tuple[str, int]:
     elif role is Role.LOOKUP:
         names.append("get")
     place = module.place_of(*filter(None, [*names, member]))
-    return place.path, place.line
+    return surface.sdk.real_place(place.path, place.line)
 
 
 def descriptions_of(surface: Surface, found: Declaration, role: Role) -> dict[str, str]:

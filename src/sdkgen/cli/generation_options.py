@@ -42,6 +42,9 @@ _OPTIONS = (
         "--overlay", type=path_type, metavar="DIR", help="Hand-written files to put in the package."
     ),
     click.option("--readme", type=path_type, metavar="FILE", help="The distribution's README."),
+    click.option(
+        "--lazy/--no-lazy", default=None, help="Lay the SDK out so that it loads only what is used."
+    ),
     config_option,
     jobs_option,
 )

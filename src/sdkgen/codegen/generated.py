@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from msgspec.structs import replace
+
 from sdkgen.codegen.context import ModuleContext
 from sdkgen.codegen.files import PlannedFile, planned_files
 from sdkgen.codegen.options import Options
@@ -14,7 +16,7 @@ from sdkgen.codegen.spelling.imports import Imports
 from sdkgen.codegen.spelling.naming import KEYWORDS
 from sdkgen.schema.model import Package
 from sdkgen.support.errors import Problem, SdkgenError
-from sdkgen.tree import Tree
+from sdkgen.tree import MemoryTree, Tree
 
 
 class GeneratedSdk(Tree):
@@ -24,7 +26,7 @@ class GeneratedSdk(Tree):
     and the others become `warnings`. Leave it off to compare with an SDK that exists, faults and all.
     """
 
-    def __init__(self, package: Package, options: Options, verify: bool = True) -> None:
+    def __init__(self, package: Package, options: Options, verify: bool = True, jobs: int | None = 1) -> None:
         self._arguments = package, options
         self._options = options
         self.origin = package.origin
@@ -61,6 +63,17 @@ class GeneratedSdk(Tree):
             from sdkgen.codegen.faults import review
 
             self.warnings += review(self._layout, self._imports, self)
+        if options.lazy:
+            self._lay_out_lazily(jobs)
+
+    def _lay_out_lazily(self, jobs: int | None) -> None:
+        """A file's place depends on the text of others, so all are rendered at once."""
+        from sdkgen.codegen.sharing import map_files
+        from sdkgen.lazy.layout import lazy_layout
+
+        self._arguments = self._arguments[0], replace(self._options, lazy=False)
+        plain = map_files(GeneratedSdk.__getitem__, self, self, self, jobs=jobs, label="Rendering")
+        self._files = dict(lazy_layout(MemoryTree(plain, self.origin), jobs=jobs))
 
     @property
     def package(self) -> Package:
@@ -116,7 +129,8 @@ class GeneratedSdk(Tree):
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A spawned worker plans the SDK again, which is cheaper than sending the plan."""
-        return GeneratedSdk, (*self._arguments, False)
+        state = {"_files": self._files} if self._options.lazy else None
+        return GeneratedSdk, (*self._arguments, False), state
 
     def size_hint(self, path: str) -> int:
         file = self._files[path]

@@ -10,3 +10,4 @@ class Options(Struct, frozen=True, kw_only=True):
     tool_name: str = OWN_TOOL
     overlays: dict[str, bytes] = {}  # by path within the package
     readme: str | None = None  # the distribution's
+    lazy: bool = False  # the layout

@@ -39,7 +39,7 @@ def check_text(result: Checked, colour: bool = False) -> str:
 
 def _notes(result: Checked) -> Iterator[str]:
     if result.detected:
-        yield "Detected: " + shlex.join(word for option in result.detected.items() for word in option)
+        yield "Detected: " + shlex.join(word for option in result.detected.items() for word in option if word)
     if result.overlays:
         yield f"Taken as overlays: {first_few(result.overlays)}"
     if result.hand_written:

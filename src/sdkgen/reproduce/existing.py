@@ -10,6 +10,7 @@ from sdkgen.output.ownership import generator_of, implements_overlay, is_exporte
 from sdkgen.schema.model import Package
 from sdkgen.schema.refusals import accepting_first
 from sdkgen.sdk.detect import Detected, detect, predates_dialects
+from sdkgen.sdk.plain_view import lazy_folder, plain_view
 from sdkgen.tree import Tree
 from sdkgen.tree.view import TreeView
 
@@ -32,6 +33,10 @@ class ExistingSdk:
     @property
     def is_upstreams(self) -> bool:
         return self.detected is not None and not self.detected.own
+
+    @property
+    def is_lazy(self) -> bool:
+        return lazy_folder(self.tree) is not None
 
     @property
     def earlier_own(self) -> str | None:
@@ -78,7 +83,7 @@ class ExistingSdk:
 
     def overlays(self, package: Package, generated: Tree, package_dir: str) -> dict[str, bytes]:
         """The hand-written modules that the package exports, by path within it."""
-        files = self.project(package_dir)
+        files = plain_view(self.project(package_dir))
         extra = [path for path in files if path.startswith(package_dir + "/") and path not in generated]
         return {
             path.partition("/")[2]: files[path]

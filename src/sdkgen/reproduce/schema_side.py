@@ -43,7 +43,9 @@ def _render_like(schema: Source, other: Tree | None, refs: Sequence[Source], war
     readme = (
         existing.tree.get(existing.project_prefix + "README.md") if not existing.is_bare_package else None
     )
-    options = Options(readme=None if readme is None else readme.decode(errors="replace"))
+    options = Options(
+        readme=None if readme is None else readme.decode(errors="replace"), lazy=existing.is_lazy
+    )
     generators = existing.generators(Generator(), package)
 
     def measured(sdk: GeneratedSdk) -> tuple[int, GeneratedSdk]:

@@ -18,6 +18,7 @@ from sdkgen.distribution.metadata import Distribution, Plugin, read_distribution
 from sdkgen.distribution.paths import PLUGIN_FILE, folder_name, package_folder
 from sdkgen.distribution.versions import release_numbers, to_semver
 from sdkgen.sdk import utilities
+from sdkgen.sdk.plain_view import plain_view
 from sdkgen.sdk.shape import INIT_FILE, PROVIDER_FILE, UTILITIES_FILE
 from sdkgen.support.errors import SdkgenError
 from sdkgen.support.line_ends import with_unix_lines
@@ -67,6 +68,7 @@ class Detected(NamedTuple):
 
 def detect(tree: Tree) -> Detected | None:
     """None if the tree holds no Pulumi SDK. Of several, the one nearest the root."""
+    tree = plain_view(tree)
     folder = package_folder(tree)
     if folder is None:
         return None

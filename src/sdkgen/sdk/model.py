@@ -27,6 +27,7 @@ from sdkgen.sdk.declarations import Enum, Function, ObjectClass, Resource, SdkMe
 from sdkgen.sdk.detect import package_name
 from sdkgen.sdk.files import Lines, ModuleFile
 from sdkgen.sdk.handwritten import Class, Def
+from sdkgen.sdk.plain_view import PlainView, plain_view
 from sdkgen.tree import Tree
 from sdkgen.tree.view import TreeView
 
@@ -69,7 +70,7 @@ class Sdk:
     """`folder` and `package` are as in `detect.Detected`."""
 
     def __init__(self, tree: Tree, folder: str, package: str) -> None:
-        self.tree, self.folder, self.package = tree, folder, package
+        self.tree, self.folder, self.package = plain_view(tree), folder, package
         self.importing: set[str] = set()  # the modules whose star imports are being followed
         self._modules: dict[str, SdkModule | None] = {}
 
@@ -116,6 +117,10 @@ class Sdk:
             path.startswith(folder) or (path.endswith(COMPILED) and path.startswith(compiled))
             for path in self.tree
         )
+
+    def real_place(self, path: str, line: int) -> tuple[str, int]:
+        """Where a person finds a line. The model has those of the plain layout, whichever the SDK has."""
+        return self.tree.real_place(path, line) if isinstance(self.tree, PlainView) else (path, line)
 
     def relative(self, dotted: str) -> str | None:
         """An absolute name without the package's; None if it is of another package."""

@@ -43,17 +43,19 @@ def check(
     document = read_schema(source)
     version = version_to_set(document, settings.version, existing.version)
     package, schema_warnings = bind_document(document, source, settings.refs, version)
+    is_configured = bool(configured.schema) and configured.output == target
+    lazy = existing.is_lazy and not is_configured if settings.lazy is None else settings.lazy
     checked, generator = check_sdk(
         package,
-        options,
+        replace(options, lazy=lazy),
         existing,
         Generator(settings.dialect, settings.tool_name),
-        is_configured=bool(configured.schema) and configured.output == target,
+        is_configured=is_configured,
         finds_overlays=not settings.overlay,
         jobs=jobs,
     )
 
-    used = replace(settings, version=version, **generator._asdict())
+    used = replace(settings, version=version, lazy=lazy, **generator._asdict())
     mend = []
     if checked.drift:
         folder, flags = where_to_mend(in_working_tree(target), existing, checked.drift)

@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from sdkgen.dialects import OWN_TOOL
+from sdkgen.lazy.layout import not_as_laid_out
 from sdkgen.reproduce.regeneration import Regeneration, age_warnings
+from sdkgen.sdk.plain_view import PlainView
 from sdkgen.sources import Source
 from sdkgen.sources.sdks import open_sdk
 from sdkgen.support.collector import collector_paused
@@ -21,6 +23,7 @@ class Extracted(NamedTuple):
     overlays: list[str]  # hand-written modules that the package exports, by path within it
     inexact: list[str]  # modules of the SDK that the schema and the overlays do not give back
     warnings: list[Problem]
+    lazy: bool = False  # the layout
 
     @property
     def options(self) -> list[str]:
@@ -28,6 +31,7 @@ class Extracted(NamedTuple):
         options = ["--version", self.version] if self.version else []
         options += ["--dialect", self.dialect] if self.dialect else []
         options += ["--tool-name", self.tool_name] if self.dialect or self.tool_name != OWN_TOOL else []
+        options += ["--lazy"] if self.lazy else []
         return options + [word for ref in self.refs for word in ("--ref", ref)]
 
 
@@ -45,6 +49,8 @@ def extract(sdk: Source | Tree, *, refs: Iterable[Source] = (), jobs: int | None
     folder = detected.folder
     modules = {path for path in tree if path.startswith(folder) and path.endswith(MODULE_SUFFIXES)}
     unexplained = modules - best.sources.keys() - {folder + path for path in regeneration.overlays}
+    if isinstance(tree, PlainView):
+        unexplained |= not_as_laid_out(tree, jobs)
     guessed = best.recovered.externals.guessed_requirements
     return Extracted(
         schema=best.recovered.document,
@@ -55,4 +61,5 @@ def extract(sdk: Source | Tree, *, refs: Iterable[Source] = (), jobs: int | None
         overlays=sorted(regeneration.overlays),
         inexact=sorted({*best.wrong_modules, *unexplained}),
         warnings=best.warnings + age_warnings(tree, detected, best),
+        lazy=isinstance(tree, PlainView),
     )

@@ -4,6 +4,8 @@ import os
 from pathlib import Path
 from typing import NamedTuple, Unpack
 
+from msgspec.structs import replace
+
 from sdkgen.codegen.generated import GeneratedSdk
 from sdkgen.schema.refusals import require_accepted
 from sdkgen.sources.options import read_options
@@ -47,9 +49,10 @@ def generate(
     if settings.overlay and folder.resolve().is_relative_to(Path(settings.overlay).resolve()):
         raise _overlap(settings.overlay)
     options, warnings = read_options(settings.dialect, settings.tool_name, settings.overlay, settings.readme)
+    options = replace(options, lazy=bool(settings.lazy))
     package, schema_warnings = load_package(source, settings.refs, settings.version)
     require_accepted(options.dialect, package.refusals)
-    sdk = GeneratedSdk(package, options)
+    sdk = GeneratedSdk(package, options, jobs=jobs)
     warnings += [*schema_warnings, *sdk.warnings]
     named = (source, config, settings.readme, *settings.refs)
     inputs = [os.fspath(path) for path in named if path and os.path.isfile(path)]

@@ -29,6 +29,7 @@ class GenerationOptions(TypedDict, total=False):
     refs: Iterable[FilePath]
     overlay: FilePath | None
     readme: FilePath | None
+    lazy: bool | None
 
 
 class ApiSettings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -46,13 +47,16 @@ class Settings(Struct, frozen=True, kw_only=True, rename="kebab"):
     refs: tuple[str, ...] = ()
     overlay: str | None = None
     readme: str | None = None
+    lazy: bool | None = None
     api: ApiSettings = ApiSettings()
 
     def overridden(self, **given: Any) -> "Settings":
         """These settings with each value that is given. `refs` add up, the given ones first."""
         refs = given.pop("refs", ())
         refs = [refs] if isinstance(refs, str | os.PathLike) else refs
-        changes = {key: value if value is None else os.fspath(value) for key, value in given.items()}
+        changes = {
+            key: os.fspath(value) if isinstance(value, os.PathLike) else value for key, value in given.items()
+        }
         changes = {key: value for key, value in changes.items() if value is not None}
         return replace(self, refs=(*map(os.fspath, refs), *self.refs), **changes)
 
@@ -61,7 +65,8 @@ class Settings(Struct, frozen=True, kw_only=True, rename="kebab"):
         values = {
             field: getattr(self, field) for field in ("version", "dialect", "tool_name", "overlay", "readme")
         }
-        return {
+        layout = {} if bool(self.lazy) == bool(base.lazy) else {"--lazy" if self.lazy else "--no-lazy": ""}
+        return layout | {
             "--" + field.replace("_", "-"): value
             for field, value in values.items()
             if value is not None and value != getattr(base, field)
@@ -73,8 +78,8 @@ class Settings(Struct, frozen=True, kw_only=True, rename="kebab"):
         command += [str(self.schema)] if self.schema != configured.schema else []
         command += ["-o", str(self.output)] if self.output != configured.output else []
         command += ["--config", os.fspath(config)] if config and config != str(find_settings()) else []
-        for option in self.options_beyond(configured).items():
-            command += option
+        for option, value in self.options_beyond(configured).items():
+            command += [option] if option.endswith("lazy") else [option, value]
         for ref in self.refs:
             command += ["--ref", ref] if ref not in configured.refs else []
         return command

@@ -1,0 +1,100 @@
+"""`_inputs.py`, `outputs.py` and `_enums.py` as rows of classes that can be moved, and what they name."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from sdkgen.sdk import shape
+from sdkgen.sdk.modules import Block, names_of
+from sdkgen.sdk.origin import is_generated
+from sdkgen.sdk.syntax.strings import code_of
+
+TYPE_MODULES = (shape.ENUMS, shape.INPUTS, shape.OUTPUTS)
+
+_ALL = re.compile(rb"^__all__ = \[\n(?:    '[^'\n]+',\n)*+\]\n", re.MULTILINE)
+_IMPORTS_ONLY = re.compile(
+    rb"(?:#.*\n|\n|(?:    )?(?:import|from) [\w., *]+\n|if sys\.version_info >= \(3, 11\):\n|else:\n"
+    rb"|MYPY = False\n)*+"
+)
+_CLASS_NAME = re.compile(rb"\nclass ([^\s(:]+)\(TypedDict\):")
+_WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.'\"")
+_KEEP_WORDS = bytes(byte if byte in _WORD_BYTES or byte > 127 else ord(" ") for byte in range(256))
+
+
+class Words(NamedTuple):
+    """The dotted names in some code, but not in its docstrings. Any other word that looks like one counts."""
+
+    bare: set[str]
+    quoted: set[str]  # as in annotations, which are looked up only when they are resolved
+    lines: int
+
+    @property
+    def dotted(self) -> set[str]:
+        return self.bare | self.quoted
+
+
+def words_in(source: bytes) -> Words:
+    code = code_of(source)
+    bare, quoted = set(), set()
+    for word in b" ".join(set(code.translate(_KEEP_WORDS).split())).decode(errors="replace").split():
+        if word[0] in "'\"":
+            quoted.add(word.strip("'\""))
+        else:
+            bare.add(word.rstrip("'\""))
+    return Words(bare, quoted, code.count(b"\n"))
+
+
+def first_names(dotted: Iterable[str]) -> set[str]:
+    return {name.partition(".")[0] for name in dotted}
+
+
+class TypeBlock(NamedTuple):
+    """A class, with its TypedDicts."""
+
+    name: str
+    names: list[str]  # in the order of `__all__`
+    source: bytes
+
+
+class TypeFile(NamedTuple):
+    imports: bytes  # all that precedes `__all__`
+    gap: bytes  # between that and the first class
+    blocks: list[TypeBlock]
+
+    @property
+    def names(self) -> list[str]:
+        return [name for block in self.blocks for name in block.names]
+
+    def head(self) -> bytes:
+        listed = "".join(f"    '{name}',\n" for name in self.names)
+        return self.imports + f"__all__ = [\n{listed}]\n".encode() + self.gap
+
+    def text(self) -> bytes:
+        return b"".join([self.head(), *(block.source for block in self.blocks)])
+
+
+def around_all(head: bytes) -> tuple[bytes, bytes] | None:
+    """What precedes and what follows the `__all__` of a file of types."""
+    listed = _ALL.search(head)
+    return (head[: listed.start()], head[listed.end() :]) if listed else None
+
+
+def read_type_file(head: Block, *blocks: Block) -> TypeFile | None:
+    """None unless it is imports, `__all__` and the generated classes that it lists, and nothing else."""
+    pieces = around_all(head.source)
+    if not is_generated(head.source) or not pieces or not _IMPORTS_ONLY.fullmatch(b"".join(pieces)):
+        return None
+    if not blocks or any(block.kind not in ("class", "enum") for block in blocks):
+        return None
+    file = TypeFile(*pieces, [TypeBlock(block.name, _names(block), block.source) for block in blocks])
+    return file if file.head() == head.source and not _has_trailer(blocks[-1]) else None
+
+
+def _names(block: Block) -> list[str]:
+    later = (name.decode(errors="replace") for name in _CLASS_NAME.findall(block.source))
+    return list(dict.fromkeys([*names_of(block), *later]))
+
+
+def _has_trailer(block: Block) -> bool:
+    """Whether a statement follows the class, such as the second name of one that was renamed."""
+    return not block.source.rstrip().rpartition(b"\n")[2].startswith(b" ")
