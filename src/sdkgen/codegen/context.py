@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from sdkgen.codegen.markdown import Descriptions
 from sdkgen.codegen.plan.layout import Layout, ModuleNames, Shape
-from sdkgen.codegen.spelling.annotations import Position, Speller, has_literal_type
+from sdkgen.codegen.spelling.annotations import KnownClasses, Position, Speller, has_literal_type
 from sdkgen.codegen.spelling.docstrings import Prose
 from sdkgen.codegen.spelling.imports import Imports, Reference
 from sdkgen.codegen.spelling.literals import Literals
@@ -42,6 +42,7 @@ class ModuleContext:
         self.up = "." * (len(module.path) + 1)
         self._descriptions = Descriptions(self.dialect, self.package.python.compatibility == "tfbridge20")
         self.prose = Prose(self._descriptions, self.dialect, self._name_reference)
+        self._classes: KnownClasses = {}
         self._spellers: dict[tuple[Shape, Position, bool, bool], Speller] = {}
 
     def speller(
@@ -59,7 +60,9 @@ class ModuleContext:
         speller = self._spellers.get((shape, position, hides_str, late))
         if speller is None:
             key = "_builtins.str" if hides_str else "str"
-            speller = Speller(self.layout, self.imports, self.module, shape, position, key, late)
+            speller = Speller(
+                self.layout, self.imports, self.module, shape, position, key, self._classes, late
+            )
             self._spellers[shape, position, hides_str, late] = speller
         return speller
 

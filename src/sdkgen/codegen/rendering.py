@@ -8,9 +8,14 @@ import jinja2
 from sdkgen.support.data import data_folder
 
 
+class _Environment(jinja2.Environment):
+    # Views are plain records, so `view.name` need not fall back on `view["name"]` in a Python function.
+    getattr = staticmethod(getattr)  # type: ignore[assignment]
+
+
 @cache
 def _environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
+    environment = _Environment(
         loader=jinja2.FileSystemLoader(data_folder("templates")),
         # Jinja notices a changed template, but not changed settings: count up when these change.
         bytecode_cache=jinja2.FileSystemBytecodeCache(pattern="sdkgen-3-%s.cache"),

@@ -6,12 +6,11 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from sdkgen.codegen.plan.modules import Locator
-from sdkgen.codegen.plan.usage import Usage, all_resources, mentioned, named_types
+from sdkgen.codegen.plan.usage import Usage, all_resources, leaf_of, mentioned, named_types
 from sdkgen.codegen.spelling.naming import token_name
 from sdkgen.dialects import Dialect
 from sdkgen.schema.model import (
     ArrayOf,
-    MapOf,
     ObjectRef,
     Package,
     Primitive,
@@ -25,8 +24,7 @@ from sdkgen.support.graph import reachable
 
 def unions_in(type_: TypeRef) -> Iterator[UnionOf]:
     """The unions of a type expression, outermost first."""
-    while isinstance(type_, ArrayOf | MapOf):
-        type_ = type_.element
+    type_ = leaf_of(type_)
     if isinstance(type_, UnionOf):
         yield type_
         for member in type_.members:
@@ -42,8 +40,6 @@ def _alternatives(type_: TypeRef) -> set[TypeRef]:
 
 def has_list_in_union(type_: TypeRef) -> bool:
     """The runtime refuses a list where the annotation is a union."""
-    if type(type_) is Primitive:
-        return False
     unions = map(_alternatives, unions_in(type_))
     return any(len(members) > 1 and ArrayOf in map(type, members) for members in unions)
 
@@ -59,13 +55,20 @@ class Conversions:
         self._usage = usage
         self._has_class = has_class
 
+    def is_ordinary(self, type_: TypeRef) -> bool:
+        """Whether it holds no union, overlay or other package's object. Nearly all types do not."""
+        leaf = leaf_of(type_)
+        if type(leaf) is ObjectRef:
+            return not leaf.package and not self._package.objects[leaf.token].overlay
+        return type(leaf) is not UnionOf
+
     def holds_objects(self, type_: TypeRef) -> bool:
         """The runtime translates no dict for a function, a method or a provider."""
         return any(type(named) is ObjectRef and self._has_class(named) for named in named_types(type_))
 
     def is_secret(self, prop: Property) -> bool:
         """A type without a class cannot mark its own secrets, so a value that holds one is secret whole."""
-        if prop.secret or type(prop.type) is Primitive:
+        if prop.secret or self.is_ordinary(prop.type):
             return prop.secret
         unnamed = [n for n in named_types(prop.type) if type(n) is ObjectRef and not self._has_class(n)]
         return any(field.secret for ref in reachable(unnamed, self._held) for field in self._fields(ref))
@@ -83,12 +86,9 @@ class Conversions:
 
     def on_resource(self, type_: TypeRef) -> bool:
         """For other resources it translates keys, except in unions, and does nothing else."""
-        return type(type_) is not Primitive and (
-            self._is_beyond_runtime(type_)
-            or any(
-                type(named) is ObjectRef and named.token in self._converted for named in named_types(type_)
-            )
-        )
+        if not self.is_ordinary(type_) and self._is_beyond_runtime(type_):
+            return True
+        return not self._converted.isdisjoint([named.token for named in named_types(type_)])
 
     def _is_beyond_runtime(self, type_: TypeRef) -> bool:
         # Another package's classes say what they need only when they run.
@@ -101,35 +101,45 @@ class Conversions:
         """The object types that need more than their keys translated, and all that lead to one."""
         objects = self._package.objects
         tokens = [token for token in self._usage.wrapped if not objects[token].overlay]
-        needy = (token for token in tokens if any(map(self._needs_conversion, objects[token].properties)))
-        return self._usage.leading_to(needy, tokens)
+        needy = [
+            token
+            for token in tokens
+            for prop in objects[token].properties
+            if prop.secret
+            or prop.const is not None
+            or prop.default is not None
+            or prop.environment
+            or (type(prop.type) is not Primitive and self._has_unusual_need(prop))
+        ]
+        return self._usage.leading_to(needy, tokens) if needy else set()
 
-    def _needs_conversion(self, prop: Property) -> bool:
-        if self.is_secret(prop) or prop.const is not None or is_filled_in(prop):
-            return True
-        return type(prop.type) is not Primitive and self._is_beyond_runtime(prop.type)
+    def _has_unusual_need(self, prop: Property) -> bool:
+        return not self.is_ordinary(prop.type) and (
+            self.is_secret(prop) or self._is_beyond_runtime(prop.type)
+        )
 
     @cached_property
     def tags(self) -> dict[str, dict[str, list[str]]]:
         """By object type and property: the values by which a discriminator selects that type."""
         tags: dict[str, dict[str, set[str]]] = {}
-        for prop in self._inputs():
-            for union in unions_in(prop.type) if type(prop.type) is not Primitive else ():
-                for tag, token in union.tags:
-                    tags.setdefault(token, {}).setdefault(union.discriminator, set()).add(tag)
+        for properties in self._inputs():
+            for type_ in {prop.type for prop in properties if type(prop.type) is not Primitive}:
+                for union in unions_in(type_):
+                    for tag, token in union.tags:
+                        tags.setdefault(token, {}).setdefault(union.discriminator, set()).add(tag)
         return {token: {name: sorted(found[name]) for name in found} for token, found in tags.items()}
 
-    def _inputs(self) -> Iterator[Property]:
+    def _inputs(self) -> Iterator[Properties]:
         """Every property that generated code takes in."""
         package = self._package
         for resource in all_resources(package):
             if not resource.overlay:
-                yield from resource.inputs + resource.state_inputs
-                yield from (prop for _, method in resource.methods for prop in method.inputs)
+                yield resource.inputs + resource.state_inputs
+                yield from (method.inputs for _, method in resource.methods)
         for function in package.functions.values():
-            yield from () if function.overlay else function.inputs
+            yield () if function.overlay else function.inputs
         for token in self._usage.wrapped | self._usage.bare:
-            yield from () if package.objects[token].overlay else package.objects[token].properties
+            yield () if package.objects[token].overlay else package.objects[token].properties
 
 
 def foreign_secrets(package: Package, dialect: Dialect) -> dict[str, list[str]]:

@@ -24,10 +24,16 @@ from sdkgen.support.graph import reachable
 NamedRef = ObjectRef | EnumRef | ResourceRef
 
 
-def named_types(type_: TypeRef) -> Iterable[NamedRef]:
-    """The objects, enums and resources that a type expression mentions."""
+def leaf_of(type_: TypeRef) -> Primitive | UnionOf | NamedRef:
+    """What its arrays and maps hold, or the type itself."""
     while isinstance(type_, (ArrayOf, MapOf)):
         type_ = type_.element
+    return type_
+
+
+def named_types(type_: TypeRef) -> Iterable[NamedRef]:
+    """The objects, enums and resources that a type expression mentions."""
+    type_ = leaf_of(type_)
     if isinstance(type_, UnionOf):
         return [named for member in type_.members for named in named_types(member)]
     return () if isinstance(type_, Primitive) else (type_,)

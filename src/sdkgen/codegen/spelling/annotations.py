@@ -2,7 +2,7 @@
 
 from enum import Enum
 
-from sdkgen.codegen.plan.layout import Layout, ModuleNames, Shape
+from sdkgen.codegen.plan.layout import ClassNames, Layout, ModuleNames, Shape
 from sdkgen.codegen.spelling.imports import Imports
 from sdkgen.codegen.spelling.literals import Literals
 from sdkgen.schema.model import (
@@ -21,6 +21,9 @@ from sdkgen.schema.model import (
 BUILTIN_TYPES = {"string": "str", "boolean": "bool", "integer": "int", "number": "float"}
 OTHER_TYPES = {"any": "Any", "archive": "pulumi.Archive", "asset": "Union[pulumi.Asset, pulumi.Archive]"}
 Forms = tuple[str, str]  # required, optional
+
+# By token and shape, for all the spellers of a module: a class's prefix, its name, and its neighbours.
+KnownClasses = dict[tuple[str, Shape], tuple[str, str, ClassNames]]
 
 
 class Position(Enum):
@@ -50,6 +53,7 @@ class Speller(dict[TypeRef, Forms]):
         shape: Shape,
         position: Position,
         key: str,
+        classes: KnownClasses,
         late: bool = False,
     ) -> None:
         """`late`: a bare shape takes Outputs at every level, as a function's `_output` form does."""
@@ -61,6 +65,7 @@ class Speller(dict[TypeRef, Forms]):
         self._key = key  # how `str` is spelled as the key of a map
         self._dialect = layout.dialect
         self._late = late
+        self._classes = classes
         self._output = shape is Shape.OUTPUT
 
     def __missing__(self, type_: TypeRef) -> Forms:
@@ -150,12 +155,14 @@ class Speller(dict[TypeRef, Forms]):
     def _object(self, named: ObjectRef, position: Position) -> str:
         if named.package:
             return self._external_object(named, position)
-        if self._imports.is_hand_written(named):
-            return "Any"
-        layout, token = self._layout, named.token
-        classes = layout.home(token).classes
-        name = classes.of_object(token, self._shape) or layout.object_class(token, self._shape)
-        prefix = self._prefix(named, self._output)
+        layout, token, key = self._layout, named.token, (named.token, self._shape)
+        if key not in self._classes:
+            if self._imports.is_hand_written(named):
+                return "Any"
+            classes = layout.home(token).classes
+            name = classes.of_object(token, self._shape) or layout.object_class(token, self._shape)
+            self._classes[key] = self._prefix(named, self._output), name, classes
+        prefix, name, classes = self._classes[key]
         if position is Position.CLASS or position is Position.DOCSTRING:
             return f"'{prefix}{name}'"
         twin = classes.dicts.get(name) or name + "Dict"

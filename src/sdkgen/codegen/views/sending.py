@@ -15,14 +15,14 @@ def mark_fields(
     context: ModuleContext, views: list[Field], properties: Sequence[Property], shape: Shape, token: str
 ) -> None:
     """Gives the getters of an input class their decorators."""
+    conversions = context.layout.conversions(shape)
     tags = context.layout.conversions(Shape.WRAPPED).tags.get(token, {})
     for view, prop in zip(views, properties, strict=True):
-        if not prop.secret and not tags and type(prop.type) is Primitive:
-            continue
-        view.marks = marks = ["secret_field"] * is_secret(context, prop, shape)
-        marks += ["list_in_union"] * has_list_in_union(prop.type)
-        if prop.name in tags and prop.const is None:
-            marks.append(f"discriminator({', '.join(map(quoted, tags[prop.name]))})")
+        if prop.secret or tags or not (type(prop.type) is Primitive or conversions.is_ordinary(prop.type)):
+            view.marks = marks = ["secret_field"] * conversions.is_secret(prop)
+            marks += ["list_in_union"] * has_list_in_union(prop.type)
+            if prop.name in tags and prop.const is None:
+                marks.append(f"discriminator({', '.join(map(quoted, tags[prop.name]))})")
 
 
 def conversion(
