@@ -139,7 +139,8 @@ class Index:
         return self._options.get(key, "").lower() in _TRUE
 
     def _read_constraints(self, file: str) -> None:
-        for option, value, origin, _ in read_requirements(file, self._text_at):
+        for option, written, origin, _ in read_requirements(file, self._text_at):
+            value = os.path.expandvars(written)
             self._values.append(value)
             if option == "find-links" and os.path.exists(folder := relative_to(origin, value)):
                 value = Path(folder).absolute().as_uri()
@@ -246,7 +247,8 @@ class Index:
         place = bisect(versions, min(named)) if named else len(versions)
         nearest = ", ".join(map(str, versions[max(place - 1, 0) : place + 1]))
         problem = self.problem(
-            "\n  ".join(reasons), f"the nearest: {nearest}" if nearest else "check the name"
+            "\n  ".join(reasons),
+            f"the nearest: {nearest}" if nearest else "check the name, and pip's indexes",
         )
         return (OutOfReachError if self._is_cut_off and not packages else SdkgenError)(problem)
 

@@ -1,4 +1,7 @@
-"""Reads pip's requirements files, also at a git revision."""
+"""Reads pip's requirements files, also at a git revision.
+
+Variables are not expanded: the file may come from a pull request, and messages quote it.
+"""
 
 import os
 import re
@@ -15,7 +18,6 @@ _COMMENT = re.compile(r"(?:^|\s)#.*")
 _OPTION = re.compile(r"(?:--(?P<long>[a-z-]+)[=\s]*|-(?P<short>[a-z])\s*)(?P<value>.*)")
 _SHORT_OPTIONS = {"r": "requirement", "c": "constraint", "e": "editable", "f": "find-links", "i": "index-url"}
 _OWN_OPTIONS = re.compile(r"\s+--(?:hash|config-settings|global-option)\b.*")
-_VARIABLE = re.compile(r"\$\{([A-Z0-9_]+)\}")
 
 _Fetch = Callable[[str], str]
 
@@ -54,7 +56,6 @@ def _lines(
     whole = text_at(file) if text_at and "://" in file else read_text(on_disk(file))
     for written in _LOGICAL_LINE.findall("\n".join(whole.splitlines())):
         text = _COMMENT.sub("", written.replace("\\\n", "")).strip()
-        text = _VARIABLE.sub(lambda variable: os.environ.get(variable[1]) or variable[0], text)
         if not (found := _OPTION.fullmatch(text)):
             if text:
                 yield Line("", _OWN_OPTIONS.sub("", text), file, is_constraint)
