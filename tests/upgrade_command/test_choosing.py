@@ -149,7 +149,7 @@ def test_one_unknown_sdk_does_not_stop_the_others(project):
 
 def test_the_newest_release_is_in_use(project):
     (project / "requirements.txt").write_text("pulumi-acme==2.0.0")
-    assert sdkgen.upgrade().skipped == [("pulumi-acme", "2.0.0 is the newest release", False)]
+    assert sdkgen.upgrade().skipped == [("pulumi-acme", "there is no newer release than 2.0.0", False)]
 
 
 def test_what_is_only_named_like_an_sdk_is_left_out(project, releases, tmp_path, monkeypatch):
@@ -233,3 +233,20 @@ def test_a_broken_file_is_named(project, file, text, cause):
 def test_other_commands_name_the_release_that_they_took(project, releases):
     assert sdkgen.check(releases / "1.5.0.json", "pulumi-acme<2").sdk == "pulumi-acme<2 (1.5.0)"
     assert "2.0.0" in sdkgen.diff("pulumi-acme<2", "pulumi-acme==latest", lines=False).title
+
+
+@pytest.mark.parametrize(
+    "line", ["pulumi-acme", "pulumi-acme<2", "pulumi-acme @ git+https://example.com/a@v1"]
+)
+def test_a_pull_request_about_something_else_passes_and_fetches_nothing(project, line):
+    write_folder(project, {"old.txt": f"{line}\nrequests==1", "new.txt": f"{line}\nrequests==2"})
+    assert sdkgen.upgrade(old="old.txt", new="new.txt").skipped == [
+        ("pulumi-acme", "it does not change", False)
+    ]
+    assert not (project.parent / "cache").exists()
+
+
+def test_a_local_sdk_that_was_never_generated(project):
+    (project / "uv.lock").write_text(LOCK.format("1.0.0") + 'source = { directory = "sdks/acme" }')
+    with pytest.raises(SdkgenError, match="neither from an index nor on disk .sdks/acme"):
+        sdkgen.upgrade()

@@ -1,5 +1,7 @@
 """The provider's keys in a stack's settings."""
 
+import json
+
 import pytest
 from support.archives import write_folder
 
@@ -122,3 +124,32 @@ def test_the_projects_own_settings_and_a_folder_of_stacks(project, sides):
 def test_a_broken_file_is_named_and_not_quoted(stack, sides):
     stack.write_text("config:\n  acme:zone: a\n  acme:legacy: hunter2: b\n")
     assert sdkgen.upgrade(**sides).unparsed == [("Pulumi.dev.yaml", 3, "it is not valid YAML")]
+
+
+def test_keys_that_became_required_and_values_that_are_gone(project, stack):
+    for version, modes, required in (("1", ["fast", "slow"], []), ("2", ["fast"], ["id"])):
+        text, mode, role = (
+            {"type": "string"},
+            {"$ref": "#/types/acme:index:Mode"},
+            {"$ref": "#/types/acme:index:Role"},
+        )
+        settings = {"mode": mode, "roles": {"type": "object", "additionalProperties": role}, "id": text}
+        types = {
+            "acme:index:Mode": {"type": "string", "enum": [{"value": each} for each in modes]},
+            "acme:index:Role": {
+                "type": "object",
+                "properties": {"id": text, "mode": mode},
+                "required": required,
+            },
+        }
+        provider = {"inputProperties": settings, "requiredInputs": required}
+        schema = {"name": "acme", "version": f"{version}.0.0", "provider": provider, "types": types}
+        (project / f"{version}.json").write_text(json.dumps(schema))
+    roles = "  acme:roles:\n    a: {id: x, mode: slow}\n    b: {mode: fast}\n"
+    stack.write_text("config:\n  acme:mode: fast\n" + roles)
+    findings = sdkgen.upgrade(old="1.json", new="2.json").findings
+    assert [(each.line, each.column, each.rule) for each in findings] == [
+        (2, 3, "input-became-required"),
+        (4, 16, "enum-member-removed"),
+        (5, 9, "input-became-required"),
+    ]

@@ -54,4 +54,4 @@ class Environment:
             return pin
         if "dir_info" in origin and is_local:
             return pin._replace(path=local_path(origin["url"], pin.file))
-        return pin._replace(is_remote="vcs_info" in origin)
+        return pin._replace(remote=origin["url"]) if "vcs_info" in origin else pin

@@ -26,19 +26,24 @@ _POETRY_RANGE = re.compile(r"(?P<sign>\^|~)(?P<version>[0-9][0-9.]*)")
 
 
 class Pin(NamedTuple):
-    """Of `version`, `range`, `path` and `is_remote`, the last that is set says what is meant."""
+    """Of `version`, `range`, `path` and `remote`, the last that is set says what is meant."""
 
     name: str  # canonical; empty if a requirements file gives only a path
     file: str  # the file or virtual environment that says so
     version: str = ""
     range: str = ""
     path: str = ""  # a local folder or archive, perhaps as `REV:PATH`
-    is_remote: bool = False  # from a URL or a repository, and not from an index
+    remote: str = ""  # the URL or repository that it is from, if not an index. It may hold a password
     needs_pulumi: bool = False
 
     @property
     def is_definite(self) -> bool:
-        return bool(self.version or self.path or self.is_remote)
+        return bool(self.version or self.path or self.remote)
+
+    @property
+    def meaning(self) -> tuple[str, ...]:
+        """Equal for two pins that ask for the same."""
+        return self.name, self.version, self.range, self.path, self.remote
 
 
 def is_pin_file(argument: str) -> bool:
@@ -104,14 +109,16 @@ def _in_lock(file: str, lock: dict[str, Any]) -> Iterator[Pin]:
             package.get("path"),
         ]
         path = next(filter(None, paths), "")
-        is_remote = package.keys() & {"vcs", "archive", "git", "url"} or source.keys() & {"git", "url"}
+        remotes = [package.get(key) for key in ("vcs", "archive", "git", "revision", "url")]
+        if source.keys() & {"git", "url"} and source.get("type") != "legacy":  # Poetry's word for an index
+            remotes.append(source)
         needs = (each["name"] if isinstance(each, dict) else each for each in package.get("dependencies", ()))
         yield Pin(
             canonical_name(package["name"]),
             file,
             package.get("version", ""),
             path=path and relative_to(file, path),
-            is_remote=bool(is_remote) and not path and source.get("type") != "legacy",
+            remote="" if path else " ".join(map(str, filter(None, remotes))),
             needs_pulumi=any(re.match(r"pulumi(?![\w.-])", each) for each in needs),
         )
 
@@ -122,8 +129,8 @@ def _in_pipenv_lock(file: str, text: str) -> Iterator[Pin]:
     lock = json.loads(text)
     for name, package in (lock.get("develop", {}) | lock["default"]).items():
         path, version = package.get("path", ""), package.get("version", "").lstrip("=")
-        is_remote = not (path or version)
-        yield Pin(canonical_name(name), file, version, "", path and relative_to(file, path), is_remote)
+        remote = "" if path or version else str(package)
+        yield Pin(canonical_name(name), file, version, "", path and relative_to(file, path), remote)
 
 
 def _in_pyproject(file: str, document: dict[str, Any]) -> Iterator[Pin]:
@@ -143,7 +150,7 @@ def _in_pyproject(file: str, document: dict[str, Any]) -> Iterator[Pin]:
             if "path" in entry:
                 yield Pin(canonical_name(name), file, path=relative_to(file, entry["path"]))
             elif entry.keys() & {"git", "url"}:
-                yield Pin(canonical_name(name), file, is_remote=True)
+                yield Pin(canonical_name(name), file, remote=str(entry))
             elif pin := _required(name + _from_poetry(entry.get("version", "*")), file):
                 yield pin
 
@@ -166,7 +173,7 @@ def _in_requirements(file: str) -> Iterator[Pin]:
         location = re.sub(r"(?:#.*|\[[\w, -]*\]|\s*;.*)+$", "", line.value)
         if _URL.match(line.value):
             if egg := _EGG.search(line.value):
-                yield Pin(canonical_name(egg[1]), line.file, is_remote=True)
+                yield Pin(canonical_name(egg[1]), line.file, remote=line.value)
         elif line.option or _LOOKS_LIKE_A_PATH.match(location):
             yield Pin("", line.file, path=local_path(location, line.file))
         elif pin := _required(line.value, line.file):
@@ -180,11 +187,8 @@ def _required(text: str, file: str) -> Pin | None:
     if not (requirement := parse_requirement(text)):
         return None
     name = canonical_name(requirement.name)
-    if requirement.url:
-        is_remote = bool(_URL.match(requirement.url))
-        return Pin(
-            name, file, path="" if is_remote else local_path(requirement.url, file), is_remote=is_remote
-        )
+    if url := requirement.url:
+        return Pin(name, file, remote=url) if _URL.match(url) else Pin(name, file, path=local_path(url, file))
     for clause in requirement.specifier:
         if clause.operator in ("==", "==="):
             with suppress(InvalidVersion):

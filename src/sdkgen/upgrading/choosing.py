@@ -84,43 +84,50 @@ def _choose_one(
         return None
     before = before or (finder.among(old.pins) if old.files else finder.in_use(new.files))
     after = after or finder.among(new.pins)
-    name = next((side.name for side in (before, after) if side), canonical_name(package))
     if not (given or is_imported or (before and before.source)):
         return None
-    if not before and old.files and after:
-        return Skipped(name, f"it is not in {', '.join(old.files)}, so it is new")
-    if not before or not (before.source or (before.pin and before.pin.is_remote)):
-        where = (
-            f"{before.told} does not say which version is in use" if before else "no version in use was found"
+    name = next((side.name for side in (before, after) if side), canonical_name(package))
+    if not before:
+        if old.files and after:
+            return Skipped(name, f"it is not in {', '.join(old.files)}, so it is new")
+        return Skipped(name, f"no version in use was found; {_SAY_WHICH}", True)
+    if after and before.pin and after.pin and before.pin.meaning == after.pin.meaning:
+        return Skipped(
+            name, f"it stays at {before.pin.version}" if before.pin.version else "it does not change"
         )
-        return Skipped(name, f"{where}; {_SAY_WHICH}", True)
+    if not before.source and before.is_published:
+        return Skipped(name, f"{before.told} does not say which version is in use; {_SAY_WHICH}", True)
     if not after and new.files:
         return Skipped(name, f"it is not in {', '.join(new.files)}", is_imported)
-    if not after and before.source and not (before.is_published or given):
+    if lacking := next(
+        (side for side in (before, after) if side and not (side.source or side.is_published)), None
+    ):
+        hint = "give the files of both versions with --from and --to"
+        return Skipped(name, f"it is neither from an index nor on disk ({lacking.told}); {hint}", True)
+    if after and after.source:
+        is_same = before.is_published and after.is_published and _version(before) == _version(after)
+        return Skipped(name, f"it stays at {before.version}") if is_same else _if_sdks(before, after)
+    if not (before.is_published or given):
         return Skipped(name, f"it is not from an index ({before.told}); name its new version with --to", True)
-    if after and not after.source and after.is_published:  # any version will do
-        after = None
-    return _if_it_changes(
-        before, after or Side(f"{name}==latest", "the newest release"), is_asked=bool(after)
-    )
+    return _with_the_newest(before)
 
 
-def _if_it_changes(old: Side, new: Side, is_asked: bool) -> Chosen | Skipped | None:
-    if not (old.source and new.source):
-        reason = (
-            "it comes from a URL or a repository; fetch both versions, and give them with --from and --to"
-        )
-        return Skipped(old.name, reason, True)
-    if isinstance(old.source, str) and old.source == new.source and not (old.pin and old.pin.range):
-        return Skipped(old.name, f"it stays at {old.version}" if old.is_published else "it does not change")
-    if old.is_published and new.is_published:
-        before, after = Version(old.version or "0"), Version(new.version or "0")
-        if before == after or (before > after and not is_asked):
-            reason = f"it stays at {old.version}" if is_asked else f"{old.version} is the newest release"
-            guess = f" ({old.told}); if an older one is in use, name it with --from"
-            is_guess = bool(old.pin and old.pin.range and not is_asked)
-            return Skipped(old.name, reason + guess * is_guess) if is_asked or new.package else None
-    return Chosen(old, new) if old.package and new.package else None
+def _with_the_newest(old: Side) -> Chosen | Skipped | None:
+    new = Side(f"{old.name}==latest", "the newest release")
+    if not (new.package and old.is_published and _version(old) >= _version(new)):
+        return _if_sdks(old, new)
+    reason = f"there is no newer release than {old.version}"
+    if old.pin and old.pin.range:
+        reason += f", {old.told}; if an older one is in use, name it with --from"
+    return Skipped(old.name, reason)
+
+
+def _if_sdks(old: Side, new: Side) -> Chosen | None:
+    return Chosen(old, new) if new.package and old.package else None
+
+
+def _version(side: Side) -> Version:
+    return Version(side.version or "0")
 
 
 class _Finder:
@@ -152,9 +159,7 @@ class _Finder:
         found = [self.among(home.pins(without)) or self._beside(home) for home in self._homes]
         sides = [side for side in found if side]
         sides = [side for side in sides if side.source] or sides
-        wanted = {
-            side.pin._replace(file="", needs_pulumi=False) if side.pin else side.source for side in sides
-        }
+        wanted = {side.pin.meaning if side.pin else side.source for side in sides}
         if len(wanted) > 1 and len({side.version for side in sides if side.source}) > 1:
             versions = ", ".join(f"{side.version} ({side.told})" for side in sides)
             hint = "give one project's folder at a time, or --from"
@@ -194,10 +199,11 @@ class _Finder:
             is_project = os.path.isdir(pin.path) and os.path.exists(os.path.join(pin.path, "Pulumi.yaml"))
             installed = self._installed(pin) if os.path.isdir(pin.file) else None
             source = installed or (os.path.join(pin.path, self._package) if is_project else pin.path)
-            return Side(source, f"{pin.path}, from {pin.file}", pin)
+            is_there = installed or self._is_in(pin.path)
+            return Side(source if is_there else "", f"{pin.path}, from {pin.file}", pin)
         if pin.version and (installed := self._installed(pin)):
             return Side(installed, pin.file, pin)
-        if pin.is_remote or not (pin.version or pin.range):
+        if pin.remote or not (pin.version or pin.range):
             return Side("", pin.file, pin)
         if pin.version:
             return Side(f"{pin.name}=={pin.version}", pin.file, pin)
@@ -210,7 +216,7 @@ class _Finder:
         for environment in (each for home in self._homes for each in home.environments):
             folder = environment.sdk_folder(self._package)
             owner = environment.owner_of(self._package) if folder else None
-            if owner and owner._replace(file=pin.file, needs_pulumi=pin.needs_pulumi) == pin:
+            if owner and owner.meaning == pin.meaning:
                 return str(folder)
         return None
 

@@ -50,7 +50,9 @@ class Side:
     @cached_property
     def name(self) -> str:
         """Its distribution's."""
-        return (self.pin and self.pin.name) or release_of(self.tree).name or canonical_name(self.package)
+        if self.pin and (self.pin.name or not self.source):
+            return self.pin.name or self.pin.path
+        return release_of(self.tree).name or canonical_name(self.package)
 
     @cached_property
     def version(self) -> str:
@@ -65,5 +67,5 @@ class Side:
     def is_published(self) -> bool:
         """Whether its name and version say all about it."""
         if self.pin:
-            return not (self.pin.path or self.pin.is_remote)
+            return not (self.pin.path or self.pin.remote)
         return isinstance(self.source, str) and is_requirement(self.source)

@@ -59,40 +59,38 @@ def fix_stacks(
         if isinstance(stack, Unparsed):
             left = left.joined(Analysis(unparsed=(stack,)))
             continue
-        check = _Check(stack, upgrades)
-        chosen = {
-            replace(found, fix=replace(found.fix, applied=True)): edits
-            for found, edits in check.findings.items()
-            if found.fix and (found.fix.safe or unsafe) and wanted(found)
-        }
+        found, edits = _check(stack, upgrades)
+        chosen = [each for each in found.findings if each.fix and (each.fix.safe or unsafe) and wanted(each)]
         if chosen:
-            stack = stack.edited(edit for edits in chosen.values() for edit in edits)
-            if not (after := _Check(stack, upgrades)).unparsed:
-                contents[stack.file], check = stack.content, after
-                applied += chosen
-        left = left.joined(check.analysis)
+            stack = stack.edited(edit for each in chosen for edit in edits[each])
+            after, _ = _check(stack, upgrades)
+            if not after.unparsed:
+                contents[stack.file], found = stack.content, after
+                applied += [replace(each, fix=replace(each.fix, applied=True)) for each in chosen if each.fix]
+        left = left.joined(found)
     return Fixed(contents, tuple(applied), left)
 
 
+def _check(stack: StackText, upgrades: Sequence[Comparison]) -> tuple[Analysis, dict[Finding, list[Edit]]]:
+    if isinstance(root := composed(stack), Unparsed):
+        return Analysis(unparsed=(root,)), {}
+    checks = [_Check(stack, root, upgrade) for upgrade in upgrades]
+    edits = {finding: edits for check in checks for finding, edits in check.findings.items()}
+    unfollowed = sorted(place for check in checks for place in check.unfollowed)
+    silenced = sum(check.silenced for check in checks)
+    return Analysis(in_order(list(edits)), tuple(unfollowed), (), silenced), edits
+
+
 class _Check:
-    """Of one file. No finding holds a value, since it may be a secret."""
+    """Of one provider's keys in one file. No finding holds a value, since it may be a secret."""
 
-    def __init__(self, stack: StackText, upgrades: Sequence[Comparison]) -> None:
-        self._stack = stack
+    def __init__(self, stack: StackText, root: yaml.Node | None, upgrade: Comparison) -> None:
+        self._stack, self._upgrade = stack, upgrade
         self.findings: dict[Finding, list[Edit]] = {}
-        self._unfollowed: set[Unfollowed] = set()
-        self._silenced = 0
+        self.unfollowed: set[Unfollowed] = set()
+        self.silenced = 0
         self._seen: set[tuple[yaml.Node, str]] = set()  # an alias may lead back to where it is
-        root = composed(stack)
-        self.unparsed = (root,) if isinstance(root, Unparsed) else ()
-        for self._upgrade in upgrades:
-            if not isinstance(root, Unparsed):
-                self._check_settings(root)
-
-    @property
-    def analysis(self) -> Analysis:
-        unfollowed = tuple(sorted(self._unfollowed))
-        return Analysis(in_order(list(self.findings)), unfollowed, self.unparsed, self._silenced)
+        self._check_settings(root)
 
     def _check_settings(self, root: yaml.Node | None) -> None:
         """The engine gives a provider its settings as inputs, and those have the more exact types."""
@@ -105,13 +103,12 @@ class _Check:
         owners = [_Owner(compared, role) for compared, role in sides if compared and compared.new]
         is_project = value_at(root, "runtime") is not None
         for entry in given:
-            if is_project:  # Pulumi.yaml has `key: {value: ...}` too
-                inner = next((each for each in entries(entry.value) if each.key.value == "value"), entry)
-            self._check_entry(entry, inner if is_project else entry, owners)
-        # These may have the rest.
+            # Pulumi.yaml may have `key: {value: ...}`.
+            inner = (each for each in entries(entry.value) if is_project and each.key.value == "value")
+            self._check_entry(entry, next(inner, entry), owners)
+        # The rest may come from a stack's own file, or from its environments.
         if not is_project and value_at(root, "environment") is None:
-            for owner in owners:
-                self._check_missing(owner, given)
+            self._check_missing(owners, given)
 
     def _check_entry(self, entry: Entry, valued: Entry, owners: Sequence[_Owner]) -> None:
         """`valued` holds the value of the key of `entry`."""
@@ -191,7 +188,7 @@ class _Check:
             if self._may_break(type_, set()):
                 how = "encrypted" if is_encrypted(node) else "JSON text"
                 reason = f"the value of `{entry.key.value}` is {how}, and its keys have changed"
-                self._unfollowed.add(Unfollowed(self._stack.file, self._stack.place_of(entry.key)[0], reason))
+                self.unfollowed.add(Unfollowed(self._stack.file, self._stack.place_of(entry.key)[0], reason))
         elif isinstance(node, yaml.SequenceNode):
             for item in node.value:
                 self._check_objects(entry, item, maps, type_)
@@ -203,21 +200,21 @@ class _Check:
             for inner in given:
                 self._check_entry(inner, inner, [owner])
             if owner.role is Role.INPUT:
-                self._check_missing(owner, given)
+                self._check_missing([owner], given)
 
-    def _check_missing(self, owner: _Owner, given: Sequence[Entry]) -> None:
+    def _check_missing(self, owners: Sequence[_Owner], given: Sequence[Entry]) -> None:
         names = set(map(_name, given))
-        for change in _changes(owner, with_added=True):
-            is_needed = (
-                change.field in (ADDED, "required") and change.new.required and not change.new.environment
-            )
-            if is_needed and names.isdisjoint({_wire(change.old), _wire(change.new)}):
-                message = f"`{_wire(change.new)}` is now required beside this key"
-                if all(
-                    found.message != message or found.line != self._stack.place_of(given[0].key)[0]
-                    for found in self.findings
-                ):
-                    self._add(given[0], change, message, "set it")
+        for change in (change for owner in owners for change in _changes(owner, with_added=True)):
+            is_needed = change.field in (ADDED, "required") and change.new.required
+            if (
+                is_needed
+                and not change.new.environment
+                and names.isdisjoint(map(_wire, (change.old, change.new)))
+            ):
+                names.add(_wire(change.new))
+                self._add(
+                    given[0], change, f"`{_wire(change.new)}` is now required beside this key", "set it"
+                )
 
     def _may_break(self, type_: Compared, seen: set[str]) -> bool:
         seen.add(type_.old.name)
@@ -257,7 +254,7 @@ class _Check:
     ) -> None:
         line, column = self._stack.place_of(entry.key)
         if _SILENCING.search(self._stack.text.split("\n")[line - 1]):
-            self._silenced += 1
+            self.silenced += 1
             return
         key = self._stack.written(entry.key).splitlines()[0]
         effect = change.effect if change.effect in (Effect.NONE, Effect.DEPLOYS) else Effect.CRASHES
