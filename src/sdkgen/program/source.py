@@ -37,6 +37,11 @@ class SourceFile:
     def imports(self) -> list[ast.Import | ast.ImportFrom]:
         return [node for node in statements(self.tree) if isinstance(node, ast.Import | ast.ImportFrom)]
 
+    @cached_property
+    def defers_annotations(self) -> bool:
+        futures = (node for node in self.imports if getattr(node, "module", "") == "__future__")
+        return any(alias.name == "annotations" for node in futures for alias in node.names)
+
     def column(self, line: int, offset: int) -> int:
         """The number of characters before an offset of `ast`, which counts bytes."""
         text = self.lines[line - 1]
@@ -73,6 +78,11 @@ def parse_file(file: str, content: bytes) -> SourceFile | Unparsed:
         with warnings.catch_warnings(action="ignore"):
             return SourceFile(file, content, text, ast.parse(text))
     except SyntaxError as error:
+        if not error.msg.startswith(("too many", "source code")):  # libcst would overflow its stack
+            from sdkgen.program.newer_syntax import parse_newer
+
+            if tree := parse_newer(text):
+                return SourceFile(file, content, text, tree)
         return Unparsed(file, error.lineno, f"it does not parse: {error.msg}")
     except (ValueError, RecursionError, MemoryError) as error:
         return Unparsed(file, None, f"it does not parse: {error}")

@@ -1,0 +1,204 @@
+"""Calls: into the project's functions and classes, of an SDK, and of anything else."""
+
+import ast
+
+from sdkgen.program.definitions import Class, Frame, Function, FunctionNode, Instance, Partial, Scope
+from sdkgen.program.library import call_outside
+from sdkgen.program.objects import Objects, refined, some
+from sdkgen.program.uses import Gap
+from sdkgen.program.values import (
+    ANYTHING,
+    DATA,
+    UNKNOWN,
+    Arguments,
+    Constant,
+    Entry,
+    Items,
+    Made,
+    Read,
+    Reference,
+    Site,
+    Table,
+    Value,
+    Values,
+    is_none,
+    joined,
+    parts_of,
+    snapshot,
+)
+
+_DEEPEST = 30
+_MOST_RECURSION = 2
+
+
+def unknown_arguments() -> Arguments:
+    return Arguments(keywords=Table(rest=ANYTHING), more=ANYTHING)
+
+
+class Calls(Objects):
+    def call(self, callees: Values, arguments: Arguments, site: Site) -> Values:
+        if len(callees) == 1:
+            return self._call(callees[0], arguments, site) or ANYTHING
+        with self.having(branch=self.new_branch()):
+            return joined(self._call(callee, arguments, site) for callee in callees) or ANYTHING
+
+    def _call(self, callee: Value, arguments: Arguments, site: Site) -> Values:
+        match callee:
+            case Reference() | Read() if self.is_of_sdk(callee):
+                self.uses.calls.append(made := Made(callee, site, snapshot(arguments)))
+                return (made,)
+            case Reference():
+                return call_outside(self, callee, arguments, site)
+            case Function():
+                return self._follow(callee, arguments, site)
+            case Class():
+                return self._instantiate(callee, arguments, site)
+            case Partial(callees, first):
+                keywords = arguments.keywords
+                if first.keywords.entries or first.keywords.rest:
+                    (keywords := Table()).update((first.keywords,))
+                    keywords.update((arguments.keywords,))
+                more = first.more or arguments.more
+                return self.call(
+                    callees, Arguments(first.positional + arguments.positional, keywords, more), site
+                )
+            case Instance() if result := self.special(callee, "__call__", arguments, site):
+                return result
+            case Constant():
+                return ()
+        if callee is DATA:
+            self.hand_on(arguments.each)
+            return (DATA,)
+        self.lose(arguments.each, site, "is passed to a function that is not followed")
+        return ANYTHING
+
+    def _follow(self, function: Function, arguments: Arguments, site: Site) -> Values:
+        running = sum(frame.function.node is function.node for frame in self.frames)
+        if running >= _MOST_RECURSION:
+            return self._declared_result(function, ANYTHING)
+        if len(self.frames) < _DEEPEST and (self.may_repeat(site.node) or function.node not in self.entered):
+            if not running:
+                self.called.add(function.node)
+            return self.enter(function, arguments)
+        given = arguments.each
+        self.lose(given, site, "is passed along too many calls")
+        tables = (each for each in (arguments.keywords, *parts_of(given)) if isinstance(each, Table))
+        if function.node in self.declaring and any(table.entries for table in tables):
+            self.uses.gaps.append(Gap(site, "keywords or dicts are passed along too many calls", False))
+        return self._declared_result(function, ANYTHING)
+
+    def enter(self, function: Function, arguments: Arguments) -> Values:
+        """Runs its body."""
+        node, calls_before = function.node, len(self.uses.calls)
+        self.entered.add(node)
+        frame = Frame(function, arguments.at(0))
+        before = self.scope, self.runs, self.is_guarded
+        self.scope, self.runs, self.is_guarded = (
+            Scope(function.scope.file, function.scope.closure),
+            True,
+            False,
+        )
+        self.frames.append(frame)
+        try:
+            self._bind(function, arguments)
+            if isinstance(node, ast.Lambda):
+                frame.results.append(self.evaluate(node.body))
+            elif self.run_block(node.body) and frame.results:
+                frame.results.append((Constant(None, self.site(node)),))
+        finally:
+            self.frames.pop()
+            self.scope, self.runs, self.is_guarded = before
+        if len(self.uses.calls) > calls_before:
+            self.declaring.add(node)
+        if frame.yields:
+            return joined(frame.yields) if function.kind == "context" else (some(joined(frame.yields)),)
+        return self._declared_result(function, joined(frame.results) or (DATA,))
+
+    def _declared_result(self, function: Function, values: Values) -> Values:
+        annotation = None if isinstance(function.node, ast.Lambda) else function.node.returns
+        return self.as_declared(values, annotation, function.scope)
+
+    def as_declared(self, values: Values, annotation: ast.expr | None, scope: Scope) -> Values:
+        if annotation and (UNKNOWN in values or DATA in values or all(map(is_none, values))):
+            return refined(values, self.annotated(annotation, scope))
+        return values
+
+    def _bind(self, function: Function, arguments: Arguments) -> None:
+        signature, keywords = function.node.args, arguments.keywords
+        by_position = [*signature.posonlyargs, *signature.args]
+        for position, parameter in enumerate([*by_position, *signature.kwonlyargs]):
+            name, is_positional = parameter.arg, position < len(by_position)
+            if is_positional and position < len(arguments.positional):
+                values = arguments.positional[position].values
+            elif name in keywords.entries and name not in keywords.optional:
+                values = keywords.get(name)
+            else:
+                more = arguments.more if is_positional else ()
+                values = joined([keywords.get(name), keywords.rest, more, function.defaults.get(name, ())])
+            self.pin(keywords, name)
+            self.scope.set(name, self.as_declared(values or ANYTHING, parameter.annotation, function.scope))
+        if rest := signature.vararg:
+            more = self.as_declared(arguments.more, rest.annotation, function.scope) if arguments.more else ()
+            entries = [*arguments.positional[len(by_position) :], *([Entry(more)] if more else [])]
+            self.scope.set(rest.arg, (Items(entries, not more, self.branch),))
+        if signature.kwarg:
+            named = {parameter.arg for parameter in (*signature.args, *signature.kwonlyargs)}
+            others = {key: each for key, each in keywords.entries.items() if key not in named}
+            table = Table(others, keywords.optional - named, keywords.rest, keywords.site, self.branch)
+            self.scope.set(signature.kwarg.arg, (table,))
+
+    def _instantiate(
+        self, owner: Class, arguments: Arguments, site: Site, is_example: bool = False
+    ) -> Values:
+        if any(base.dotted.endswith(".TypedDict") for base in owner.outside_bases) and not is_example:
+            return call_outside(self, Reference("builtins.dict"), arguments, site)
+        instance = Instance(owner, Table(branch=self.branch), is_example)
+        if is_example:
+            owner.example = instance
+        constructor = next(filter(None, (each.scope.variables.get("__init__") for each in owner.lineage)), ())
+        if constructor and is_example:
+            for function in constructor:
+                if isinstance(function, Function):
+                    self.enter(function, arguments.after(Entry((instance,))))
+        elif constructor:
+            self.call(constructor, arguments.after(Entry((instance,))), site)
+        elif bases := tuple(filter(self.is_of_sdk, owner.outside_bases)):
+            if not is_example:
+                self.call(bases, arguments, site)
+        elif not is_example:
+            self._fill_fields(instance, arguments, site)
+        return (instance,)
+
+    def _fill_fields(self, instance: Instance, arguments: Arguments, site: Site) -> None:
+        """As the constructor of a dataclass, a named tuple or a model does."""
+        names = dict.fromkeys(name for each in reversed(instance.of.lineage) for name in each.fields)
+        given = dict(zip(names, (entry.values for entry in arguments.positional), strict=False))
+        given |= {str(key): arguments.keywords.get(key) for key in arguments.keywords.entries}
+        if unknown := arguments.keywords.rest or arguments.more:
+            given = dict.fromkeys(names, unknown) | given
+        self.pin(arguments.keywords, *arguments.keywords.entries)
+        for name, values in given.items():
+            self.set_attribute((instance,), name, Entry(values), site)
+        self.special(instance, "__post_init__", Arguments(), site)
+
+    def example_of(self, owner: Class) -> Instance:
+        if not owner.example:
+            if owner.stored or len(self.frames) >= _DEEPEST:
+                owner.example = Instance(owner, Table(), is_example=True)
+            else:
+                with self.having(is_dead=False):
+                    self._instantiate(owner, unknown_arguments(), Site(owner.scope.file, owner.node), True)
+        assert owner.example
+        return owner.example
+
+    def define(self, node: FunctionNode) -> Function:
+        signature = node.args
+        names = [parameter.arg for parameter in (*signature.posonlyargs, *signature.args)]
+        written = [
+            *zip(reversed(names), reversed(signature.defaults), strict=False),
+            *zip((parameter.arg for parameter in signature.kwonlyargs), signature.kw_defaults, strict=True),
+        ]
+        function = Function(node, self.scope, {name: self.evaluate(each) for name, each in written if each})
+        if node not in self.functions:
+            self.functions[node] = function
+        return function

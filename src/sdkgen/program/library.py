@@ -1,0 +1,389 @@
+"""What calls of Python's and Pulumi's own functions, and the methods of lists and dicts, do with values."""
+
+import ast
+import sys
+from collections.abc import Callable
+
+from sdkgen.program.definitions import Class, Function, Instance, Partial, Super
+from sdkgen.program.importing import RUNTIME
+from sdkgen.program.objects import Objects, pair, some
+from sdkgen.program.uses import Setting
+from sdkgen.program.values import (
+    ANYTHING,
+    DATA,
+    SCALAR,
+    TEXT,
+    UNKNOWN,
+    Arguments,
+    Constant,
+    Entry,
+    Items,
+    Made,
+    Read,
+    Record,
+    Reference,
+    Site,
+    Step,
+    Table,
+    Value,
+    Values,
+    is_none,
+    joined,
+    parts_of,
+    passing,
+    strings_in,
+)
+
+RESOURCE_OPTIONS = "pulumi.ResourceOptions"
+CONFIG = "pulumi.Config"
+
+Model = Callable[[Objects, Arguments, Site], Values]
+_MODELS: dict[str, Model] = {}
+_STRING_METHODS = frozenset(("format", "join", "lower", "upper", "strip", "replace", "removeprefix"))
+
+
+def call_outside(walk: Objects, callee: Reference, arguments: Arguments, site: Site) -> Values:
+    """A call of something that is neither the project's nor an SDK's."""
+    parts = callee.dotted.removeprefix("builtins.").split(".")
+    if parts[0] == RUNTIME and len(parts) > 2 and parts[1] in ("output", "resource", "config"):
+        del parts[1]
+    if model := _MODELS.get(".".join(parts)):
+        return model(walk, arguments, site) or ANYTHING
+    given = arguments.each
+    is_known = callee.package in sys.stdlib_module_names or callee.package.startswith(RUNTIME)
+    names = tuple(value for value in parts_of(given) if isinstance(value, Reference))
+    walk.lose(names if is_known else given, site, f"is passed to `{parts[-1]}`")
+    walk.hand_on(given)
+    may_come_back = any(isinstance(value, Made | Read | Instance) for value in parts_of(given))
+    is_plain = callee.package == RUNTIME or (callee.package in sys.stdlib_module_names and not may_come_back)
+    return (DATA,) if is_plain else ANYTHING
+
+
+def call_method(walk: Objects, owner: Value, name: str, arguments: Arguments, site: Site) -> Values | None:
+    """None if it is no method that is known here."""
+    if isinstance(owner, Instance | Class | Super | Reference):
+        return None
+    if name == "apply":
+        return walk.call(arguments.at(0, "func"), passing((owner,)), site)
+    match owner:
+        case Table():
+            return _of_dict(walk, owner, name, arguments, site)
+        case Items():
+            return _of_list(walk, owner, name, arguments, site)
+        case Made() | Read():
+            return _of_sdk_value(walk, owner, name, arguments, site)
+        case Record(kind) if kind == CONFIG:
+            for namespace, _ in strings_in(owner.attributes.get("name")):
+                keys = strings_in(arguments.at(0, "key"))
+                walk.uses.settings += (Setting(namespace, key, place, name) for key, place in keys)
+            return (TEXT,) if name in ("require", "require_secret") else (DATA,)
+        case Record() if name == "merge":
+            return joined([(owner,), arguments.each])
+        case Constant(None):
+            return ()
+    if isinstance(owner, Constant) or owner is TEXT or owner is SCALAR:
+        walk.hand_on(arguments.each)
+        return (TEXT,) if name in _STRING_METHODS else (DATA,)
+    return None
+
+
+def _of_dict(walk: Objects, table: Table, name: str, arguments: Arguments, site: Site) -> Values | None:
+    key, surely = arguments.at(0), table.branch == walk.branch
+    match name:
+        case "get" | "pop" | "setdefault" if key:
+            is_there = all(
+                isinstance(each, Constant) and each.value in table.entries.keys() - table.optional
+                for each in key
+            )
+            is_absent = not table.rest and all(
+                isinstance(each, Constant) and each.value not in table.entries for each in key
+            )
+            found = () if is_absent else walk.item((table,), key, site)
+            default = () if is_there else arguments.at(1) or (Constant(None, site),)
+            if name == "pop":
+                walk.remove_item((table,), key)
+            elif name == "setdefault" and default and arguments.positional and not walk.is_dead:
+                entry = Entry(default, arguments.positional[-1].value, arguments.positional[0].value)
+                walk.put(table, key, entry, surely and is_absent)
+            return joined([found, default])
+        case "update":
+            for source in () if walk.is_dead else _dict(walk, arguments, site):
+                table.update((source,), surely)
+            return (DATA,)
+        case "copy":
+            return _dict(walk, passing((table,)), site)
+        case "items":
+            return (walk.rows(table, site, pair),)
+        case "keys":
+            return (walk.rows(table, site, lambda key, _: key),)
+        case "values":
+            return (walk.rows(table, site, lambda _, value: value),)
+    return None
+
+
+def _of_list(walk: Objects, items: Items, name: str, arguments: Arguments, site: Site) -> Values | None:
+    if name == "copy":
+        return (walk.elements((items,), site),)
+    if name in ("append", "add", "extend", "update", "insert") and not walk.is_dead:
+        is_bulk = name in ("extend", "update")
+        added = walk.elements(arguments.at(0), site) if is_bulk else Items(arguments.positional[-1:])
+        items.entries += added.entries
+        items.is_exact &= added.is_exact and items.branch == walk.branch and name != "insert"
+    elif name not in ("index", "count"):
+        items.is_exact = False
+    return items.each if name == "pop" else (DATA,)
+
+
+def _of_sdk_value(
+    walk: Objects, owner: Made | Read, name: str, arguments: Arguments, site: Site
+) -> Values | None:
+    if name == "get" and arguments.positional:
+        return joined([walk.item((owner,), arguments.at(0), site, Step.GET), arguments.at(1)])
+    if name in ("items", "values") and not arguments.each:
+        value = (walk.read(owner, Step.ANY_ITEM, "", site),)
+        return (some(pair((TEXT,), value) if name == "items" else value),)
+    return (owner,) if name == "future" else None
+
+
+def _models(*names: str) -> Callable[[Model], Model]:
+    def register(model: Model) -> Model:
+        _MODELS.update(dict.fromkeys(names, model))
+        return model
+
+    return register
+
+
+@_models(
+    "pulumi.Output.from_input", "pulumi.Output.secret", "pulumi.Output.unsecret", "asyncio.ensure_future"
+)
+@_models("asyncio.run", "asyncio.create_task", "types.MappingProxyType", "staticmethod", "functools.cache")
+def _same(walk: Objects, arguments: Arguments, site: Site) -> Values:
+    return arguments.at(0) or arguments.keywords.each
+
+
+@_models("typing.cast", "typing_extensions.cast")
+def _cast(walk: Objects, arguments: Arguments, site: Site) -> Values:
+    values, written = arguments.at(1), arguments.positional[0].value if arguments.positional else None
+    if UNKNOWN in values and written and isinstance(written.node, ast.expr) and written.file is site.file:
+        return walk.annotated(written.node, walk.scope)
+    return values
+
+
+@_models("copy.copy", "copy.deepcopy")
+def _copy(walk: Objects, arguments: Arguments, site: Site) -> Values:
+    copies = (
+        call_method(walk, value, "copy", Arguments(), site) if isinstance(value, Table | Items) else None
+        for value in arguments.at(0)
+    )
+    return joined(copy or (value,) for value, copy in zip(arguments.at(0), copies, strict=True))
+
+
+@_models("dict", "collections.OrderedDict")
+def _dict(walk: Objects, arguments: Arguments, site: Site) -> Values:
+    table, sources = Table(site=site, branch=walk.branch), arguments.at(0)
+    table.update(tuple(source for source in sources if not isinstance(source, Items)))
+    for rows in (source for source in sources if isinstance(source, Items)):
+        for row in (value for entry in rows.entries for value in entry.values):
+            key, value = (walk.item((row,), (Constant(index, site),), site) for index in (0, 1))
+            walk.put(table, key, Entry(value), rows.is_exact)
+    table.update((arguments.keywords,))
+    return (table,)
+
+
+@_models("collections.defaultdict")
+def _defaultdict(walk: Objects, arguments: Arguments, site: Site) -> Values:
+    return (Table(rest=walk.call(arguments.at(0), Arguments(), site), site=site, branch=walk.branch),)
+
+
+@_models("list", "tuple", "iter")
+def _list(walk: Objects, arguments: Arguments, site: Site) -> Values:
+    return (walk.elements(arguments.at(0), site) if arguments.at(0) else Items([], branch=walk.branch),)
+
+
+@_models("set", "frozenset", "sorted", "reversed", "itertools.chain", "itertools.cycle", "collections.deque")
+def _reordered(walk: Objects, arguments: Arguments, site: Site) -> Values:
+    items = walk.elements(joined(entry.values for entry in arguments.positional), site)
+    if key := arguments.keywords.get("key"):
+        walk.call(key, passing(items.each or ANYTHING), site)
+    return (Items(items.entries, is_exact=False),)
+
+
+@_models("next", "min", "max", "random.choice")
+def _one_of(walk: Objects, arguments: Arguments, site: Site) -> Values:
+    first = _reordered(walk, Arguments(arguments.positional[:1], arguments.keywords), site)
+    return joined([walk.elements(first, site).each, arguments.at(1, "default")])
+
+
+@_models("enumerate")
+def _enumerate(walk: Objects, arguments: Arguments, site: Site) -> Values:
+    items = walk.elements(arguments.at(0), site)
+    return (Items([Entry(pair((SCALAR,), entry.values)) for entry in items.entries], items.is_exact),)
+
+
+@_models("zip")
+def _zip(walk: Objects, arguments: Arguments, site: Site) -> Values:
+    columns = [walk.elements(entry.values, site) for entry in arguments.positional]
+    if not all(column.is_exact for column in columns):
+        return _product(walk, arguments, site)
+    rows = zip(*(column.entries for column in columns), strict=False)
+    return (Items([Entry((Items(list(row)),)) for row in rows]),)
+
+
+@_models("itertools.product")
+def _product(walk: Objects, arguments: Arguments, site: Site) -> Values:
+    return (some(pair(*(walk.elements(e.values, site).each or ANYTHING for e in arguments.positional))),)
+
+
+@_models("map")
+def _map(walk: Objects, arguments: Arguments, site: Site) -> Values:
+    columns = (walk.elements(entry.values, site).each or ANYTHING for entry in arguments.positional[1:])
+    return (some(walk.call(arguments.at(0), passing(*columns), site)),)
+
+
+@_models("filter")
+def _filter(walk: Objects, arguments: Arguments, site: Site) -> Values:
+    _map(walk, arguments, site)
+    return (Items(walk.elements(arguments.at(1), site).entries, is_exact=False),)
+
+
+@_models("range")
+def _range(walk: Objects, arguments: Arguments, site: Site) -> Values:
+    return (some((SCALAR,)),)
+
+
+@_models("isinstance", "issubclass", "hasattr", "callable", "bool", "any", "all", "id", "object")
+def _inspects(walk: Objects, arguments: Arguments, site: Site) -> Values:
+    return (SCALAR,)
+
+
+@_models("len", "int", "float", "sum", "round")
+def _number(walk: Objects, arguments: Arguments, site: Site) -> Values:
+    walk.hand_on(tuple(value for value in arguments.each if isinstance(value, Read)))
+    return (SCALAR,)
+
+
+@_models("str", "repr", "json.dumps", "pulumi.Output.concat", "pulumi.Output.format")
+@_models("pulumi.Output.json_dumps", "pulumi.get_stack", "pulumi.get_project")
+def _text(walk: Objects, arguments: Arguments, site: Site) -> Values:
+    walk.hand_on(arguments.each)
+    return (TEXT,)
+
+
+@_models("getattr")
+def _getattr(walk: Objects, arguments: Arguments, site: Site) -> Values:
+    owners, names, default = arguments.at(0), list(strings_in(arguments.at(1))), arguments.at(2)
+    found = [default]
+    if len(names) < len(arguments.at(1)):
+        walk.lose(owners, site, "is given to `getattr` with a computed name")
+        found.append(ANYTHING)
+    for owner in owners:
+        for name, place in names:
+            if default and isinstance(owner, Made | Read):
+                found.append((walk.read(owner, Step.GET, name, place),))
+            else:
+                with walk.having(is_guarded=walk.is_guarded or bool(default)):
+                    found.append(walk.attribute((owner,), name, place))
+    return joined(found)
+
+
+@_models("setattr", "object.__setattr__")
+def _setattr(walk: Objects, arguments: Arguments, site: Site) -> Values:
+    names = list(strings_in(arguments.at(1)))
+    for name, place in names:
+        walk.set_attribute(arguments.at(0), name, Entry(arguments.at(2)), place)
+    if len(names) < len(arguments.at(1)):
+        walk.lose(arguments.at(2), site, "is given to `setattr` with a computed name")
+    return (DATA,)
+
+
+@_models("vars", "dataclasses.asdict")
+def _vars(walk: Objects, arguments: Arguments, site: Site) -> Values:
+    walk.lose(arguments.at(0), site, "is searched by name")
+    return ANYTHING
+
+
+@_models("importlib.import_module")
+def _import_module(walk: Objects, arguments: Arguments, site: Site) -> Values:
+    names = list(strings_in(arguments.at(0, "name")))
+    if len(names) < len(arguments.at(0, "name")):
+        written = ast.unparse(site.node)
+        packages = tuple(Reference(package) for package in walk.packages if package in written)
+        walk.lose(packages, site, "is imported from by a computed name")
+        return ANYTHING
+    return tuple(
+        walk.importer.find(site.file, name) or walk.mention(Reference(name), place) for name, place in names
+    )
+
+
+@_models("super")
+def _super(walk: Objects, arguments: Arguments, site: Site) -> Values:
+    frame = walk.frames[-1] if walk.frames else None
+    owner = frame.function.owner if frame else None
+    return tuple(Super(owner, receiver) for receiver in frame.receiver) if frame and owner else ()
+
+
+@_models("type")
+def _type(walk: Objects, arguments: Arguments, site: Site) -> Values:
+    return tuple(value.of if isinstance(value, Instance) else DATA for value in arguments.at(0))
+
+
+@_models("property")
+def _property(walk: Objects, arguments: Arguments, site: Site) -> Values:
+    getters = (value for value in arguments.at(0, "fget") if isinstance(value, Function))
+    return tuple(Function(each.node, each.scope, each.defaults, each.owner, "property") for each in getters)
+
+
+@_models("functools.partial")
+def _partial(walk: Objects, arguments: Arguments, site: Site) -> Values:
+    return (
+        Partial(arguments.at(0), Arguments(arguments.positional[1:], arguments.keywords, arguments.more)),
+    )
+
+
+@_models("dataclasses.field", "pydantic.Field", "attrs.field")
+def _field(walk: Objects, arguments: Arguments, site: Site) -> Values:
+    factory = arguments.keywords.get("default_factory")
+    return walk.call(factory, Arguments(), site) if factory else arguments.at(0, "default")
+
+
+@_models("dataclasses.replace")
+def _replace(walk: Objects, arguments: Arguments, site: Site) -> Values:
+    copies = [Instance(v.of, Table(), v.is_example) for v in arguments.at(0) if isinstance(v, Instance)]
+    for copy in copies:
+        copy.attributes.update(tuple(v.attributes for v in arguments.at(0) if isinstance(v, Instance)))
+        copy.attributes.update((arguments.keywords,))
+    return tuple(copies)
+
+
+@_models("pulumi.Output.all", "asyncio.gather")
+def _all(walk: Objects, arguments: Arguments, site: Site) -> Values:
+    if arguments.keywords.each:
+        return (arguments.keywords,)
+    more = [Entry(arguments.more)] if arguments.more else []
+    return (Items([*arguments.positional, *more], is_exact=not more),)
+
+
+@_models("pulumi.Output.apply")
+def _apply(walk: Objects, arguments: Arguments, site: Site) -> Values:
+    return walk.call(arguments.at(1, "func"), passing(arguments.at(0)), site)
+
+
+@_models("pulumi.ResourceOptions.merge")
+def _merge(walk: Objects, arguments: Arguments, site: Site) -> Values:
+    return tuple(value for value in arguments.each if not is_none(value))
+
+
+def _record(kind: str, *positional: str) -> None:
+    @_models(kind)
+    def make(walk: Objects, arguments: Arguments, site: Site) -> Values:
+        attributes = Table(branch=walk.branch)
+        attributes.update((arguments.keywords,))
+        for name, entry in zip(positional, arguments.positional, strict=False):
+            attributes.put(name, (entry,))
+        return (Record(kind, attributes),)
+
+
+_record(RESOURCE_OPTIONS)
+_record(CONFIG, "name")
+_record("pulumi.Alias")
+_record("types.SimpleNamespace")
