@@ -2,9 +2,9 @@
 
 import re
 import symtable
-import tokenize
 import warnings
 
+from sdkgen.codemod.engine import decode, encode, parse
 from sdkgen.codemod.refusal import CannotRewrite
 from sdkgen.sdk.origin import is_generated
 
@@ -19,7 +19,7 @@ def predates_builtins(source: bytes) -> bool:
 
 def rewrite_source(source: bytes) -> bytes:
     """The rewritten module, or `source` itself if there is nothing to do. Raises CannotRewrite."""
-    text, encoding = _decode(source)
+    text, encoding = decode(source)
     is_known_syntax = _check_syntax(text)
     if not _MAY_IMPORT.search(source):
         return source
@@ -27,20 +27,7 @@ def rewrite_source(source: bytes) -> bytes:
     from sdkgen.codemod.whole import rewrite_module
 
     rewritten = (rewrite_by_shapes if is_known_syntax else rewrite_module)(text, is_generated(source))
-    if rewritten != text and text.encode(encoding) != source:
-        raise CannotRewrite(f"writing it back as {encoding} would change other bytes")
-    return source if rewritten == text else rewritten.encode(encoding)
-
-
-def _decode(source: bytes) -> tuple[str, str]:
-    try:
-        encoding, _ = tokenize.detect_encoding(iter(source.splitlines(keepends=True)).__next__)
-        return source.decode(encoding), encoding
-    except UnicodeDecodeError as error:
-        line = source.count(b"\n", 0, error.start) + 1
-        raise CannotRewrite(f"it is not valid {error.encoding}", line, broken=True) from None
-    except (SyntaxError, LookupError) as error:
-        raise CannotRewrite(f"Python cannot decode it ({error}); save it as UTF-8", 1, broken=True) from None
+    return encode(rewritten, text, source, encoding)
 
 
 def _check_syntax(text: str) -> bool:
@@ -62,8 +49,6 @@ def _check_syntax(text: str) -> bool:
 
 
 def _libcst_parses(text: str) -> bool:
-    from sdkgen.codemod.whole import parse
-
     try:
         parse(text)
     except CannotRewrite:

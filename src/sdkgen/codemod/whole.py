@@ -7,6 +7,7 @@ import libcst as cst
 from libcst import metadata
 
 from sdkgen.codemod.docstrings import MODULE_IN_TYPE, with_private_types
+from sdkgen.codemod.engine import Splice, parse, spliced
 from sdkgen.codemod.mentions import WORD, Mention, Role, find_mentions
 from sdkgen.codemod.quoted import Quoted, is_builtin_class, read_quoted
 from sdkgen.codemod.refusal import CannotRewrite
@@ -21,20 +22,8 @@ _COPY_IN_TEXT = {
 }
 _MODULE_ALONE = re.compile(r"""\w?(["']+)builtins\1""")  # as a property of that name has it
 
-Edit = tuple[int, int, str]  # start, end, new text
-
-
-def parse(text: str) -> cst.Module:
-    try:
-        return cst.parse_module(text)
-    except cst.ParserSyntaxError as error:
-        raise CannotRewrite("libcst cannot parse this line", error.raw_line) from None
-    except (cst.CSTValidationError, SyntaxError) as error:
-        raise CannotRewrite(f"libcst cannot parse it: {error}") from None
-
 
 def rewrite_module(text: str, generated: bool, is_excerpt: bool = False) -> str:
-    """The edits go into `text`, not the tree: libcst does not print all odd white space as it read it."""
     try:
         codemod = _Codemod(text, parse(text))
         if is_excerpt and codemod.strings:
@@ -42,12 +31,7 @@ def rewrite_module(text: str, generated: bool, is_excerpt: bool = False) -> str:
         edits = codemod.edits(generated)
     except RecursionError:
         raise CannotRewrite("an expression is nested too deeply for libcst") from None
-    pieces = []
-    done = 0
-    for start, end, new in sorted(edits):
-        pieces += [text[done:start], new]
-        done = end
-    return "".join(pieces) + text[done:]
+    return spliced(text, sorted(edits))
 
 
 class _Codemod:
@@ -71,7 +55,7 @@ class _Codemod:
         self._import_statements = {mention.parents[1] for mention in self._imports}
         self.strings = [mention for mention in self._in_role(Role.STRING) if _may_name_the_module(mention)]
 
-    def edits(self, generated: bool) -> list[Edit]:
+    def edits(self, generated: bool) -> list[Splice]:
         if not self._imports:
             return []
         self._refuse_clashes()
@@ -96,7 +80,7 @@ class _Codemod:
                 return with_private_types(text)
         return None
 
-    def _new_imports(self, keep_name: bool) -> list[Edit]:
+    def _new_imports(self, keep_name: bool) -> list[Splice]:
         if not keep_name:
             return [self._replace(mention, "builtins as _builtins") for mention in self._imports]
         return [
@@ -179,7 +163,7 @@ class _Codemod:
         imported = any(_is_top_level(found) and found.place < mention.place for found in self._imports)
         return imported and not self._visible(mention, "property")
 
-    def _unused_copy(self) -> list[Edit]:
+    def _unused_copy(self) -> list[Splice]:
         for mention in self._mentions:
             text = mention.text
             read = mention.node in self._accesses or mention.role is Role.REDIRECT
@@ -231,7 +215,7 @@ class _Codemod:
     def _in_role(self, role: Role) -> list[Mention]:
         return [mention for mention in self._mentions if mention.role is role]
 
-    def _replace(self, mention: Mention, new: str) -> Edit:
+    def _replace(self, mention: Mention, new: str) -> Splice:
         old = mention.text
         start = self._word_offsets[mention.place] - next(WORD.finditer(old)).start()
         if not self._text.startswith(old, start):

@@ -9,6 +9,7 @@ from sdkgen.program.uses import Gap
 from sdkgen.program.values import (
     ANYTHING,
     DATA,
+    TEXT,
     UNKNOWN,
     Arguments,
     Constant,
@@ -16,6 +17,7 @@ from sdkgen.program.values import (
     Items,
     Made,
     Read,
+    Record,
     Reference,
     Site,
     Table,
@@ -29,10 +31,18 @@ from sdkgen.program.values import (
 
 _DEEPEST = 30
 _MOST_RECURSION = 2
+_SHORT_RUN = 60  # expressions
 
 
 def unknown_arguments() -> Arguments:
     return Arguments(keywords=Table(rest=ANYTHING), more=ANYTHING)
+
+
+def _vague(value: Value) -> Value:
+    """What another call may give in its place."""
+    if isinstance(value, Constant) and not is_none(value):
+        return TEXT if isinstance(value.value, str) else DATA
+    return UNKNOWN if isinstance(value, Table | Items | Instance) else value
 
 
 class Calls(Objects):
@@ -76,6 +86,9 @@ class Calls(Objects):
         running = sum(frame.function.node is function.node for frame in self.frames)
         if running >= _MOST_RECURSION:
             return self._declared_result(function, ANYTHING)
+        if function.node in self.idle and not any(map(self._may_matter, arguments.each)):
+            self.called.add(function.node)
+            return self.idle[function.node]
         if len(self.frames) < _DEEPEST and (self.may_repeat(site.node) or function.node not in self.entered):
             if not running:
                 self.called.add(function.node)
@@ -90,6 +103,7 @@ class Calls(Objects):
     def enter(self, function: Function, arguments: Arguments) -> Values:
         """Runs its body."""
         node, calls_before = function.node, len(self.uses.calls)
+        work_before, uses_before = self.work, calls_before + len(self.uses.reads)
         self.entered.add(node)
         frame = Frame(function, arguments.at(0))
         before = self.scope, self.runs, self.is_guarded
@@ -112,7 +126,23 @@ class Calls(Objects):
             self.declaring.add(node)
         if frame.yields:
             return joined(frame.yields) if function.kind == "context" else (some(joined(frame.yields)),)
-        return self._declared_result(function, joined(frame.results) or (DATA,))
+        results = self._declared_result(function, joined(frame.results) or (DATA,))
+        if len(self.uses.calls) + len(self.uses.reads) > uses_before or node in self.declaring:
+            self.idle.pop(node, None)
+        elif self.work - work_before > _SHORT_RUN and not any(map(self._may_matter, results)):
+            self.idle[node] = joined(tuple(map(_vague, each)) for each in (results, self.idle.get(node, ())))
+        return results
+
+    def _may_matter(self, value: Value) -> bool:
+        """Whether it may be or become an input of an SDK, or lead to one."""
+        match value:
+            case Table():
+                return bool(value.entries) or any(map(self.is_of_sdk, value.rest))
+            case Items():
+                return any(isinstance(each, Table) or self.is_of_sdk(each) for each in value.each)
+            case Instance():
+                return any(map(self.is_of_sdk, parts_of(value.attributes.each)))
+        return isinstance(value, Function | Partial | Record) or self.is_of_sdk(value)
 
     def _declared_result(self, function: Function, values: Values) -> Values:
         annotation = None if isinstance(function.node, ast.Lambda) else function.node.returns

@@ -30,7 +30,6 @@ from sdkgen.program.values import (
     joined,
 )
 
-_MOST_ROUNDS = 1000
 _PLAIN_TYPES = {
     "builtins.str": TEXT,
     "builtins.int": SCALAR,
@@ -44,7 +43,7 @@ _WRAPPERS = {"optional", "output", "input", "inputtype", "awaitable", "annotated
 
 class Expressions(Calls):
     def evaluate(self, node: ast.expr) -> Values:
-        self.allowance -= 1
+        self.work += 1
         handler: Callable[[Any], Values] = getattr(self, f"_on_{type(node).__name__}", self._other)
         return handler(node) or ANYTHING
 
@@ -183,9 +182,10 @@ class Expressions(Calls):
             return joined([left, right])  # a union of types
         if not isinstance(operator, ast.Mod) and any(isinstance(value, Items) for value in both):
             first, second = self.elements(left, site), self.elements(right, site)
-            is_exact = first.is_exact and second.is_exact and isinstance(operator, ast.Add)
+            is_exact = second.is_exact and isinstance(operator, ast.Add)
             more = [] if isinstance(operator, ast.Mult) else second.entries
-            return (Items(list(dict.fromkeys(first.entries + more)), is_exact, self.branch),)
+            first.extend(more, is_exact)
+            return (first,)
         self.hand_on(both)
         is_text = any(v is TEXT or (isinstance(v, Constant) and isinstance(v.value, str)) for v in both)
         return (TEXT,) if is_text else ANYTHING if UNKNOWN in both else (DATA,)
@@ -196,8 +196,7 @@ class Expressions(Calls):
             values = self.evaluate(element)
             if isinstance(element, ast.Starred):
                 spread = self.elements(values, self.site(element))
-                items.entries += spread.entries
-                items.is_exact &= spread.is_exact
+                items.extend(spread.entries, spread.is_exact)
             else:
                 items.entries.append(Entry(values, self.site(element)))
         return (items,)
@@ -248,9 +247,10 @@ class Expressions(Calls):
     def rounds(self, iterable: ast.expr) -> Items:
         """One entry for each time that the body of a loop is to be run."""
         items = self.elements(self.evaluate(iterable), self.site(iterable))
-        if len(items.entries) <= 1 or (self.may_repeat(iterable) and len(items.entries) <= _MOST_ROUNDS):
+        if len(items.entries) <= 1:
             return items
-        return some(items.each)
+        is_plain = not items.is_exact and not any(isinstance(v, Table | Items) for v in items.each)
+        return some(items.each) if is_plain or not self.may_repeat(iterable) else items
 
     def _on_Call(self, node: ast.Call) -> Values:
         site = self.site(node)

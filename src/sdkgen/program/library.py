@@ -127,8 +127,7 @@ def _of_list(walk: Objects, items: Items, name: str, arguments: Arguments, site:
     if name in ("append", "add", "extend", "update", "insert") and not walk.is_dead:
         is_bulk = name in ("extend", "update")
         added = walk.elements(arguments.at(0), site) if is_bulk else Items(arguments.positional[-1:])
-        items.entries += added.entries
-        items.is_exact &= added.is_exact and items.branch == walk.branch and name != "insert"
+        items.extend(added.entries, added.is_exact and items.branch == walk.branch and name != "insert")
     elif name not in ("index", "count"):
         items.is_exact = False
     return items.each if name == "pop" else (DATA,)

@@ -28,8 +28,8 @@ from sdkgen.program.values import (
 
 # Work is counted in expressions. Code that is met again only runs while some is left, and each call or loop
 # that is met for the first time adds to it. So the whole walk is linear in the size of the program.
-_FIRST_ALLOWANCE = 300_000
-_ALLOWANCE_PER_SITE = 300
+_FIRST_ALLOWANCE = 100_000
+_ALLOWANCE_PER_SITE = 200
 
 
 class Machine(ABC):
@@ -42,6 +42,9 @@ class Machine(ABC):
         self.entered: set[FunctionNode] = set()
         self.called: set[FunctionNode] = set()  # by the program, not just to look into them
         self.declaring: set[FunctionNode] = set()  # those that led to a call of an SDK
+        # The results of long functions that did nothing with an SDK, and gave nothing that one could take.
+        self.idle: dict[FunctionNode, Values] = {}
+        self.work = 0
         self.frames: list[Frame] = []
         # For each loop that is running: how many journals its scope had, and what `break` left in variables.
         self.leaving: list[tuple[int, list[dict[str, Values]]]] = []
@@ -83,8 +86,8 @@ class Machine(ABC):
         """Whether to follow this call, or go round this loop, once more."""
         if node not in self._met:
             self._met.add(node)
-            self.allowance = max(self.allowance, 0) + _ALLOWANCE_PER_SITE
-        return self.allowance > 0
+            self.allowance = max(self.allowance, self.work) + _ALLOWANCE_PER_SITE
+        return self.allowance > self.work
 
     @contextmanager
     def having(self, **state: object) -> Iterator[None]:

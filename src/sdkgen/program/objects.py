@@ -189,8 +189,7 @@ class Objects(Machine):
                 case Table():
                     self.put(owner, keys, entry, len(owners) == 1 and owner.branch == self.branch)
                 case Items():
-                    owner.entries.append(entry)
-                    owner.is_exact = False
+                    owner.extend([entry], surely=False)
                 case Instance() if self.special(owner, "__setitem__", passing(keys, entry.values), site):
                     pass
                 case _ if not is_none(owner):
@@ -222,7 +221,8 @@ class Objects(Machine):
         lists = [self._elements(owner, site) for owner in owners if not is_none(owner)]
         if len(lists) == 1:
             return Items(list(lists[0].entries), lists[0].is_exact, self.branch)
-        return Items([entry for each in lists for entry in each.entries], False, self.branch)
+        (merged := Items([], False, self.branch)).extend([entry for each in lists for entry in each.entries])
+        return merged
 
     def _elements(self, owner: Value, site: Site) -> Items:
         match owner:

@@ -62,5 +62,5 @@ def reach(project: Project, sdk: Sdk, provider: str) -> Reach:
             lose(sdk.package, gap.site, gap.reason)
     if root := sdk.module(""):
         lost |= {Lost(each.file, each.line or 1, root, each.reason): None for each in project.unparsed}
-    tokens = frozenset(token for token, _ in type_tokens(project, provider))
+    tokens = frozenset(token.text for token in type_tokens(project, provider))
     return Reach(frozenset(symbols), frozenset(modules), tokens, tuple(lost))

@@ -8,6 +8,7 @@ uses.reads      # each attribute or item that is taken from a result
 import ast
 import re
 from collections.abc import Collection, Iterator
+from typing import NamedTuple
 
 from sdkgen.program.calls import unknown_arguments
 from sdkgen.program.definitions import Function
@@ -18,6 +19,12 @@ from sdkgen.program.statements import Statements
 from sdkgen.program.uses import Gap, Uses
 from sdkgen.program.values import Entry, Made, Site
 from sdkgen.support.graph import reachable
+
+
+class Token(NamedTuple):
+    text: str
+    site: Site
+    is_compared: bool  # with another value, as in `args.type_ == "aws:s3/bucket:Bucket"`
 
 
 def trace(project: Project, packages: Collection[str]) -> Uses:
@@ -32,15 +39,29 @@ def trace(project: Project, packages: Collection[str]) -> Uses:
     return walk.uses
 
 
-def type_tokens(project: Project, provider: str) -> Iterator[tuple[str, Site]]:
-    """The strings that are a type token of this provider, or a URN or an alias with one in it."""
+def type_tokens(project: Project, provider: str) -> Iterator[Token]:
+    """Those of this provider, as whole strings or in URNs. An alias means the past, so it is left out."""
     token = re.compile(rf"(?:^|(?<=::)|(?<=\$)){re.escape(provider)}:[\w./-]*:\w+(?=$|::|\$)")
-    hint = re.compile(rf"{re.escape(provider)}:[\w./-]*:\w")
+    hint = re.compile(rf"""["':$]{re.escape(provider)}:[\w./-]*:\w""")
     for file in project.files.values():
-        if hint.search(file.text):
-            for node in ast.walk(file.tree):
-                if isinstance(node, ast.Constant) and isinstance(node.value, str):
-                    yield from ((found, Site(file, node)) for found in token.findall(node.value))
+        pending: list[tuple[ast.AST, bool]] = [(file.tree, False)] if hint.search(file.text) else []
+        while pending:
+            node, is_compared = pending.pop()
+            if isinstance(node, ast.Constant) and isinstance(node.value, str):
+                yield from (Token(text, Site(file, node), is_compared) for text in token.findall(node.value))
+            elif not _is_about_aliases(node):
+                is_passed_down = is_compared and isinstance(node, ast.List | ast.Tuple | ast.Set)
+                is_compared = is_passed_down or isinstance(node, ast.Compare | ast.MatchValue)
+                pending += ((child, is_compared) for child in ast.iter_child_nodes(node))
+
+
+def _is_about_aliases(node: ast.AST) -> bool:
+    match node:
+        case ast.keyword(str(name)) | ast.Call(ast.Name(name) | ast.Attribute(attr=name)):
+            return "alias" in name.lower()
+        case ast.Assign([ast.Name(name) | ast.Attribute(attr=name)]):
+            return "alias" in name.lower()
+    return False
 
 
 def _concerned_files(project: Project, importer: Importer, packages: Collection[str]) -> list[SourceFile]:

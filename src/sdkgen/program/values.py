@@ -13,6 +13,7 @@ from typing import NamedTuple, TypeAlias
 from sdkgen.program.source import SourceFile
 
 _MOST_ALTERNATIVES = 64
+_LONGEST_LIST = 2000
 
 
 class Site(NamedTuple):
@@ -67,6 +68,12 @@ class Items(Value):
     @property
     def each(self) -> Values:
         return joined(entry.values for entry in self.entries)
+
+    def extend(self, entries: list[Entry], surely: bool = True) -> None:
+        self.entries += entries
+        self.is_exact &= surely
+        if len(self.entries) > (_LONGEST_LIST if self.is_exact else _MOST_ALTERNATIVES):
+            self.entries, self.is_exact = _merged(self.entries), False
 
 
 @dataclass(eq=False, slots=True)
@@ -191,11 +198,27 @@ def _thinned(values: Values) -> Values:
     """Keeps one of each sort, and admits to what that loses."""
     sorts: dict[object, Value] = {}
     for value in values:
-        sorts.setdefault(value.callee if isinstance(value, Made) else value, value)
+        sorts.setdefault(_sort_of(value), value)
     kept = [value for value in sorts.values() if value is not UNKNOWN]
     kept.sort(key=lambda value: not isinstance(value, Reference | Made | Read))
     is_whole = len(sorts) <= _MOST_ALTERNATIVES and UNKNOWN not in sorts
     return tuple(kept) if is_whole else (*kept[: _MOST_ALTERNATIVES - 1], UNKNOWN)
+
+
+def _sort_of(value: Value) -> object:
+    """Values that come from one place in the program are much alike."""
+    match value:
+        case Made():
+            return value.callee
+        case Constant():
+            return value.value if isinstance(value.value, str) else type(value.value)
+        case Table(site=Site() as site):
+            return site
+    return value
+
+
+def _merged(entries: list[Entry]) -> list[Entry]:
+    return [Entry(joined(entry.values for entry in entries))]
 
 
 def is_none(value: Value) -> bool:

@@ -6,21 +6,29 @@ find(project, upgrades).findings
 fix(project, upgrades).contents
 """
 
-import ast
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
 
 from sdkgen.api.pairing import Comparison
-from sdkgen.api.results import Effect, Severity
+from sdkgen.codemod.edits import Edit
 from sdkgen.program.project import Project
-from sdkgen.program.source import SourceFile
-from sdkgen.upgrading.results import Analysis, Finding, Fixed, in_order
+from sdkgen.program.tracing import trace, type_tokens
+from sdkgen.upgrading.providers import provider_name
+from sdkgen.upgrading.results import Analysis, Finding, Fix, Fixed, Unfollowed, in_order
+from sdkgen.upgrading.uses.calls import check_call, check_write
+from sdkgen.upgrading.uses.ledger import Ledger, Plan
+from sdkgen.upgrading.uses.names import Names
+from sdkgen.upgrading.uses.reads import Reads
+from sdkgen.upgrading.uses.strings import check_setting, check_tokens
+from sdkgen.upgrading.uses.versions import Versions
+
+_MOST_ROUNDS = 6
 
 
 def find(project: Project, upgrades: Sequence[Comparison]) -> Analysis:
     """Reads only as much of each SDK as the program reaches."""
-    files = project.files.values()
-    findings = [found for upgrade in upgrades for file in files for found in _lost_imports(file, upgrade)]
-    return Analysis(in_order(findings), unparsed=project.unparsed)
+    return _analyse(project, list(map(Versions, upgrades)))[0]
 
 
 def fix(
@@ -29,27 +37,71 @@ def fix(
     unsafe: bool = False,
     wanted: Callable[[Finding], bool] = lambda _: True,
 ) -> Fixed:
-    """Makes the fixes of the `wanted` findings, in memory. `left` still has the findings that are not."""
-    return Fixed({}, (), find(project, upgrades))
+    """Makes the fixes of the `wanted` findings, in memory. `left` still has the findings that are not.
+
+    One fix may uncover another, so it goes on until none is left, and a second run changes nothing.
+    """
+    sdks = list(map(Versions, upgrades))
+    contents: dict[str, bytes] = {}
+    applied: list[Finding] = []
+    refused: dict[str, str] = {}
+    left, plans = _analyse(project, sdks)
+    for _ in range(_MOST_ROUNDS):
+        due = {f: plan for f, plan in plans.items() if plan and (plan.safe or unsafe) and wanted(f)}
+        changed, made = _edit(project, due, refused)
+        if not changed:
+            break
+        applied += (replace(f, fix=Fix(due[f].summary, due[f].safe, applied=True)) for f in made)
+        contents |= changed
+        project = project.with_contents(changed)
+        left, plans = _analyse(project, sdks)
+    unfixed = (Unfollowed(file, 1, f"it was not fixed: {reason}") for file, reason in refused.items())
+    return Fixed(contents, in_order(applied), replace(left, unfollowed=(*left.unfollowed, *unfixed)))
 
 
-def _lost_imports(file: SourceFile, upgrade: Comparison) -> Iterator[Finding]:
-    old, new = upgrade.old.sdk, upgrade.new.sdk
-    for node in file.imports:
-        prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-        for alias in node.names:
-            name = old.relative(prefix + alias.name)
-            if name and old.resolve(name) and not new.resolve(name):
-                column = file.column(alias.lineno, alias.col_offset) + 1
-                yield Finding(
-                    file=file.file,
-                    line=alias.lineno,
-                    column=column,
-                    end_column=column + len(alias.name),
-                    source_line=file.lines[alias.lineno - 1],
-                    rule="name-removed",
-                    severity=Severity.BREAKING,
-                    effect=Effect.CRASHES,
-                    message=f"`{prefix}{alias.name}` was removed",
-                    package=old.package,
-                )
+def _analyse(project: Project, sdks: list[Versions]) -> tuple[Analysis, dict[Finding, Plan | None]]:
+    by_package = {side.sdk.package: sdk for sdk in sdks for side in (sdk.new, sdk.old)}
+    uses = trace(project, by_package.keys())
+    ledger = Ledger(uses.pinned)
+    reads = Reads(by_package, ledger)
+    # A class is paired by where it is used, so a call is checked before those that make its arguments.
+    for made in reversed(uses.calls):
+        check_call(made, reads, ledger, made in uses.superseded)
+    for write in uses.writes:
+        check_write(write, reads, ledger)
+    reads.check(uses)
+    for sdk in sdks:
+        ledger.package, provider = sdk.old.sdk.package, provider_name(sdk.old)
+        Names(sdk, uses, ledger).check()
+        check_tokens(list(type_tokens(project, provider)), sdk, ledger)
+        for setting in uses.settings:
+            if setting.namespace == provider:
+                check_setting(setting, sdk, ledger)
+    for gap in uses.gaps if sdks else ():
+        ledger.lose(gap.site, gap.reason)
+    plans, silenced = ledger.findings()
+    return Analysis(in_order(list(plans)), ledger.unfollowed(), project.unparsed, silenced), plans
+
+
+def _edit(
+    project: Project, plans: dict[Finding, Plan], refused: dict[str, str]
+) -> tuple[dict[str, bytes], list[Finding]]:
+    """The new bytes, and the findings that they fix. Adds the files that cannot be edited to `refused`."""
+    by_file: dict[str, dict[tuple[Edit, ...], list[Finding]]] = {}
+    for finding, plan in plans.items():
+        edits = tuple(edit for _, edit in plan.edits)
+        by_file.setdefault(plan.edits[0][0].file, {}).setdefault(edits, []).append(finding)
+    contents, fixed = {}, []
+    for file in sorted(by_file.keys() - refused.keys()):
+        from sdkgen.codemod.editing import edit_source
+        from sdkgen.codemod.refusal import CannotRewrite
+
+        try:
+            content, made = edit_source(project.files[file].content, list(by_file[file]))
+        except CannotRewrite as error:
+            refused[file] = error.reason
+            continue
+        if made:
+            contents[file] = content
+            fixed += [finding for edits in made for finding in by_file[file][edits]]
+    return contents, fixed

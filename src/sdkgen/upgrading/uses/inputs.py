@@ -1,0 +1,342 @@
+"""What a program gives: keywords, and dicts at any depth."""
+
+import ast
+from typing import NamedTuple
+
+from sdkgen.api.changes import ADDED, REMOVED, MemberChange
+from sdkgen.api.declarations import Kind, Member, Role, literal
+from sdkgen.api.pairing import Compared
+from sdkgen.api.results import Effect
+from sdkgen.api.types import classes_in, short
+from sdkgen.codemod.edits import Remove, TakeFirst, Unwrap, Wrap
+from sdkgen.program.values import (
+    SCALAR,
+    TEXT,
+    Constant,
+    Entry,
+    Items,
+    Made,
+    Read,
+    Reference,
+    Site,
+    Table,
+    Value,
+    Values,
+    is_none,
+)
+from sdkgen.sdk.syntax.annotations import TypeNode, parse_annotation
+from sdkgen.upgrading.uses.ledger import Edits, Ledger, Plan, span_of
+from sdkgen.upgrading.uses.members import outdated, renaming, successor_of
+from sdkgen.upgrading.uses.reads import Part, Reads, Whole
+from sdkgen.upgrading.uses.shapes import Fit, Reshaped, alternatives, fits, reshaped
+from sdkgen.upgrading.uses.versions import Field, Versions, field_of, member_changes
+from sdkgen.upgrading.uses.wording import verdict_on, write
+
+_DEFAULTS = ("default", "environment", ADDED)
+_RESHAPING = {
+    Reshaped.INTO_LIST: "wrap the value in a list",
+    Reshaped.OUT_OF_LIST: "take the value out of its list",
+}
+
+
+class Given(NamedTuple):
+    """The keywords of a call, or a dict that stands for a class."""
+
+    table: Table
+    owner: Compared
+    role: Role
+    site: Site  # where something that it lacks is reported
+    is_dict: bool = False
+    is_whole: bool = True  # False if what it lacks may be given in another way
+
+
+class Inputs:
+    """Checks what goes into one call."""
+
+    def __init__(self, versions: Versions, reads: Reads, ledger: Ledger, call: Site) -> None:
+        self._versions, self._reads, self._ledger, self._call = versions, reads, ledger, call
+        self.translates = True  # whether the keys of its dicts may have Python's spelling
+        self.admits_doubt = True  # False if the same code is checked again with better knowledge
+        self.effect_of_lost_name = Effect.CRASHES
+        self._seen: set[tuple[Table, str]] = set()
+
+    def check(self, given: Given) -> None:
+        present: dict[str, bool] = {}  # by the new names: whether it surely has a value
+        for key, entries in given.table.entries.items():
+            field = field_of(given.owner, given.role, str(key), wire=given.is_dict)
+            values = given.table.get(key)
+            if not all(map(is_none, values)):
+                name = field.new.name if field and field.new else self._new_name(given, str(key))
+                present[name] = key not in given.table.optional and not any(map(is_none, values))
+            for entry in entries:
+                if field:
+                    self.check_entry(given, field, entry)
+                else:
+                    self._ledger.keep(entry.key)
+                    self._hand_on(entry.values)
+        if given.table.rest:
+            if self._versions.may_break(given.owner, given.role):
+                what = "keys of a dict" if given.is_dict else "keywords"
+                self._doubt(given.site, f"some {what} for `{given.owner.old.short_name}` are not known")
+        elif given.is_whole:
+            self._check_absent(given, present)
+
+    def _new_name(self, given: Given, key: str) -> str:
+        members = given.owner.new.members.get(given.role, {}) if given.owner.new else {}
+        return next((name for name, each in members.items() if given.is_dict and each.wire_name == key), key)
+
+    def _check_absent(self, given: Given, present: dict[str, bool]) -> None:
+        fills_in = not given.is_dict or self._versions.old.converts_dicts or self._versions.new.converts_dicts
+        for change in member_changes(given.owner, given.role):
+            name = change.new.name
+            is_required = change.field in (ADDED, "required") and change.effect is Effect.CRASHES
+            is_default = (
+                change.field in (*_DEFAULTS, "value") and change.effect is Effect.DEPLOYS and fills_in
+            )
+            if present.get(name) or not (is_required or is_default):
+                continue
+            if name in present:
+                self._doubt(given.site, f"`{name}` may be left out: {verdict_on(change).message}")
+                continue
+            advice = f"pass `{name}`"
+            if is_default:
+                before = change.old.default if change.field == "default" else ""
+                advice = f"pass `{name}={before}` to keep the old value" if before else f"{advice} to choose"
+            self._ledger.note(given.site, verdict_on(change, "" if change.field == "value" else advice))
+
+    def check_entry(self, given: Given, field: Field, entry: Entry) -> None:
+        site = entry.key or entry.value or given.site
+        if not field.is_current:
+            self._report_outdated(given, field, entry, site)
+        elif not self._check_type(field, entry, site):
+            self._ledger.keep(entry.key)
+        if field.new is None:
+            return
+        is_given = not all(map(is_none, entry.values))
+        for change in field.changes if is_given else ():
+            if self._applies_when_given(change, entry.values):
+                self._ledger.note(site, verdict_on(change))
+        for value in entry.values:
+            self._descend(field, value, *field.types, site)
+
+    def _applies_when_given(self, change: MemberChange, values: Values) -> bool:
+        if change.field in (*_DEFAULTS, REMOVED, "name", "wire_name", "type", "required", "annotation"):
+            return False
+        if change.field == "output_levels":
+            return any(isinstance(value, Read) for value in values)
+        if change.field == "value":
+            sent = change.new.value or change.old.value
+            return not all(isinstance(value, Constant) and _literal(value) == sent for value in values)
+        return change.field == "deprecation" or change.effect is not Effect.NONE
+
+    def _report_outdated(self, given: Given, field: Field, entry: Entry, site: Site) -> None:
+        successor, is_certain = successor_of(field)
+        advice, plan = f"delete `{field.spelling}`", None
+        if _is_removable(entry):
+            plan = Plan(advice, False, ((site.file, Remove(span_of(site))),))
+        if successor:
+            name = field.respelled(successor, given.is_dict and self._prefers_wire(given))
+            old, new = field.types[0], parse_annotation(successor.type)
+            how = Reshaped.NOT if self._fit(entry.values, new) is True else reshaped(old, new)
+            shown = "[...]" if how is Reshaped.INTO_LIST else "..."
+            advice = write(f'"{name}": {shown}' if given.is_dict else f"{name}={shown}", is_certain)
+            advice += ", without the list" if how is Reshaped.OUT_OF_LIST else ""
+            advice += f", which takes `{short(successor.type)}`" if how is Reshaped.OTHERWISE else ""
+            is_taken = not given.table.entries.keys().isdisjoint((successor.name, successor.wire_name))
+            if how is Reshaped.OTHERWISE and not is_taken:
+                plan = None  # only a person can say what the new value is
+            elif not is_taken:
+                edits = renaming(site, field.spelling, name) if entry.value else ()
+                plan = self._plan(entry, how, f"rename to `{name}`", is_certain, edits) if edits else None
+        is_sent = not given.is_dict or not all(map(is_none, entry.values))
+        verdict = outdated(field, advice, self.effect_of_lost_name if is_sent else Effect.TYPES)
+        self._ledger.report(site, verdict._replace(advice=verdict.advice + self._where_used(site)), plan)
+
+    def _where_used(self, site: Site) -> str:
+        call = self._call
+        is_inside = call.node.lineno <= site.node.lineno <= (call.node.end_lineno or 0)
+        return (
+            "" if site.file is call.file and is_inside else f" (used at {call.file.file}:{call.node.lineno})"
+        )
+
+    def _prefers_wire(self, given: Given) -> bool:
+        """For a key that is the same in both spellings: as it must be, or else as its neighbours are."""
+        return not self.translates or any(str(key) != str(key).lower() for key in given.table.entries)
+
+    def _plan(self, entry: Entry, how: Reshaped, summary: str, is_safe: bool, edits: Edits) -> Plan | None:
+        """With the edit that gives the value its new shape."""
+        if how in (Reshaped.NOT, Reshaped.OTHERWISE) or entry.value is None:
+            return Plan(summary, is_safe and how is Reshaped.NOT, edits) if edits else None
+        (file, node), span = entry.value, span_of(entry.value)
+        if how is Reshaped.INTO_LIST:
+            # `[None]` is not the same as `None`.
+            is_safe &= all(self._is_never_none(value) for value in entry.values)
+            edits += ((file, Wrap(span)),)
+        elif not all(isinstance(v, Items) and v.is_exact and len(v.entries) == 1 for v in entry.values):
+            return None
+        elif isinstance(node, ast.List | ast.Tuple) and not isinstance(node.elts[0], ast.Starred):
+            edits += ((file, Unwrap(span)),)
+        else:
+            edits += ((file, TakeFirst(span)),)
+        return Plan(" and ".join(filter(None, (summary, _RESHAPING[how]))), is_safe, edits)
+
+    def _is_never_none(self, value: Value) -> bool:
+        if isinstance(value, Read):
+            found = self._reads.meaning(value)
+            return bool(found.field.old.required) if isinstance(found, Part) else value.name in ("id", "urn")
+        is_written = isinstance(value, Table | Items | Made | Constant) or value in (TEXT, SCALAR)
+        return (is_written and not is_none(value)) or self._type_of(value, False) is not None
+
+    def _check_type(self, field: Field, entry: Entry, site: Site) -> bool:
+        """Whether it reported that the value no longer fits."""
+        old, new = field.types
+        change = field.change("type") or field.change("name")
+        if not change or change.effect is Effect.NONE or field.old.type == (field.new or field.old).type:
+            self._hand_on(entry.values)
+            return False
+        how, fit = reshaped(old, new), self._fit(entry.values, new)
+        if change.effect is Effect.TYPES:
+            if not all(isinstance(value, Reference | Table) or is_none(value) for value in entry.values):
+                self._ledger.note(site, verdict_on(change))
+        elif change.effect is Effect.DEPLOYS and fit is not False:
+            if any(_holds_dict(value) for value in entry.values):
+                self._ledger.note(site, verdict_on(change, "write its keys as the schema spells them"))
+        elif fit is None and (change.field == "name" or change.rule == "input-type-narrowed"):
+            self._doubt(site, f"the value is not known, and {verdict_on(change).message}")
+        elif fit is not True and self._fit(entry.values, old, is_new=False) is not False:
+            verdict = verdict_on(change, _RESHAPING.get(how, "") + self._where_used(site), Effect.CRASHES)
+            self._ledger.report(site, verdict, self._plan(entry, how, "", field.owner.certain, ()))
+            return True
+        return False
+
+    def _hand_on(self, values: Values) -> None:
+        """An output goes, as it is, into an input that has not changed with it."""
+        for value in values:
+            if isinstance(value, Read):
+                value.is_handed_on = True
+            elif isinstance(value, Items):
+                self._hand_on(value.each)
+
+    def _fit(self, values: Values, type_: TypeNode, is_new: bool = True) -> Fit:
+        sdk = self._versions.new if is_new else self._versions.old
+        found = {fits(value, type_, sdk, lambda each: self._type_of(each, is_new)) for value in values}
+        return False if False in found else None if None in found else True
+
+    def _type_of(self, value: Value, is_new: bool) -> TypeNode | None:
+        if isinstance(value, Reference):
+            named = self._versions.named(value.dotted) if value.package == self._ledger.package else None
+            enum = self._versions.compared(named) if named and named.rest else None
+            return parse_annotation(enum.old.nature) if enum and enum.old.kind is Kind.ENUM else None
+        found = self._reads.meaning(value)
+        if isinstance(found, Whole):
+            is_object = found.compared.old.kind is Kind.INPUT_TYPE  # a resource may stand for its id
+            return TypeNode("named", found.compared.old.name) if is_object else None
+        if isinstance(found, Part):
+            # A name that is gone is a finding of its own, whose fix keeps the old shape.
+            return found.new if is_new and found.field.is_current else found.old
+        return TypeNode("str") if isinstance(value, Read) and value.name in ("id", "urn") else None
+
+    def _descend(self, field: Field, value: Value, old: TypeNode, new: TypeNode, site: Site) -> None:
+        """To the dicts and the instances of classes in a value."""
+        if not classes_in(field.old.type) and not classes_in((field.new or field.old).type):
+            return
+        if isinstance(value, Items):
+            for each in value.each:
+                self._descend(field, each, _inside(old, "list"), _inside(new, "list"), site)
+            return
+        if old.kind == "list":  # the value is an Output of one, or was already taken out of it
+            old = old.items[0]
+        names = {each.name for each in alternatives(old)}
+        classes = [each for each in self._versions.classes_of(field) if each.old.name in names]
+        objects = [each for each in classes if each.old.kind is Kind.INPUT_TYPE]
+        if isinstance(value, Table):
+            self._descend_into_dict(field, value, objects, old, _inside(new, "list"), site)
+        elif isinstance(value, Constant):
+            self._check_enum_value(value, classes, _inside(new, "list"))
+        elif isinstance(value, Made):
+            self._check_replaced_class(value, objects)
+        elif value not in (TEXT, SCALAR) and not isinstance(value, Reference):
+            objects = objects or [
+                c for c in self._versions.classes_of(field) if c.old.kind is Kind.INPUT_TYPE
+            ]
+            if changed := next(
+                (each for each in objects if self._versions.may_break(each, Role.INPUT)), None
+            ):
+                self._doubt(site, f"the value for `{changed.old.short_name}` is not known")
+
+    def _descend_into_dict(
+        self, field: Field, table: Table, objects: list[Compared], old: TypeNode, new: TypeNode, site: Site
+    ) -> None:
+        if (table, field.old.type) in self._seen:
+            return
+        self._seen.add((table, field.old.type))
+
+        def known_keys(owner: Compared) -> int:
+            return sum(bool(field_of(owner, Role.INPUT, str(key), wire=True)) for key in table.entries)
+
+        best = max(objects, key=known_keys, default=None)
+        is_map = _inside(old, "map") is not old
+        if best and not (is_map and known_keys(best) < len(table.entries)):
+            self.check(Given(table, best, Role.INPUT, table.site or site, is_dict=True))
+            return
+        for entries in table.entries.values():
+            for entry in entries:
+                self._ledger.keep(entry.key)
+        became = self._versions.new.get(new.name) if new.kind == "named" else None
+        if became and became.kind is Kind.INPUT_TYPE and (change := field.change("type", "name")):
+            members = became.members[Role.INPUT].values()
+            spellings = {name for member in members for name in (member.name, member.wire_name)}
+            lacking = [
+                m for m in members if m.required and table.entries.keys().isdisjoint((m.name, m.wire_name))
+            ]
+            if (lacking and not table.rest) or not spellings.issuperset(table.entries):
+                advice = f"give it the keys of `{became.short_name}`"
+                self._ledger.note(site, verdict_on(change, advice, Effect.CRASHES))
+        elif is_map:
+            for each in table.each:
+                self._descend(field, each, _inside(old, "map"), _inside(new, "map"), site)
+
+    def _check_replaced_class(self, made: Made, objects: list[Compared]) -> None:
+        """A class that still exists sends its own keys, even where another is now expected."""
+        own = self._reads.meaning(made)
+        if not isinstance(own, Whole) or not made.arguments or not own.compared.new:
+            return
+        for expected in objects:
+            if expected.old is own.compared.old and expected.new and expected.new is not own.compared.new:
+                self.check(Given(made.arguments.keywords, expected, Role.INPUT, made.site, is_dict=True))
+
+    def _check_enum_value(self, value: Constant, classes: list[Compared], new: TypeNode) -> None:
+        """A plain value that only an enum's member allowed."""
+        if any(each.kind != "named" for each in alternatives(new)):
+            return
+        for enum in (each for each in classes if each.old.kind is Kind.ENUM and each.new):
+            kept = enum.new.members[Role.ENUM_MEMBER].values() if enum.new else list[Member]()
+            for change in member_changes(enum, Role.ENUM_MEMBER):
+                is_it = change.field in (REMOVED, "value") and change.old.value == _literal(value)
+                if is_it and all(member.value != change.old.value for member in kept):
+                    self._ledger.note(value.site, verdict_on(change, effect=Effect.CRASHES))
+
+    def _doubt(self, site: Site, reason: str) -> None:
+        if self.admits_doubt:
+            self._ledger.lose(site, reason)
+
+
+def _inside(node: TypeNode, kind: str) -> TypeNode:
+    """The type of its items if it can be a list or map, or else itself."""
+    return next((each.items[0] for each in alternatives(node) if each.kind == kind), node)
+
+
+def _holds_dict(value: Value) -> bool:
+    return isinstance(value, Table) or (isinstance(value, Items) and any(map(_holds_dict, value.each)))
+
+
+def _literal(constant: Constant) -> str:
+    return literal(constant.value) if isinstance(constant.value, str | int | float) else ""
+
+
+def _is_removable(entry: Entry) -> bool:
+    """Whether it is a keyword, or an entry in a dict's braces."""
+    if not entry.key or not entry.value or isinstance(entry.key.node, ast.keyword):
+        return bool(entry.key and entry.value)
+    key = span_of(entry.key)
+    return entry.key.file.lines[key.end_line - 1][key.end_column :].lstrip().startswith(":")

@@ -1,0 +1,168 @@
+"""The two versions of one SDK, as a program's names lead into them.
+
+A program may be half way through its upgrade, so a name that only the new version has is traced back to the
+one that it replaced. What is still wrong below it is then found as before.
+"""
+
+from functools import cache
+from typing import NamedTuple
+
+from sdkgen.api.changes import DeclarationChange, MemberChange
+from sdkgen.api.declarations import TYPES, Declaration, Kind, Member, Role
+from sdkgen.api.pairing import Compared, Comparison, Pair
+from sdkgen.api.types import classes_in
+from sdkgen.sdk.model import Sdk, Symbol
+from sdkgen.sdk.syntax.annotations import TypeNode, parse_annotation
+from sdkgen.upgrading.uses.ledger import BREAKING
+
+_MOST_TYPES_SEARCHED = 40
+
+
+class Named(NamedTuple):
+    """The class or function in a dotted name."""
+
+    symbol: Symbol  # of the old version, unless `is_new`
+    length: int  # the number of parts that lead to it
+    rest: tuple[str, ...]  # the parts after it, such as `get` or an enum's member
+    is_new: bool
+
+
+class Field(NamedTuple):
+    """A member, as a program spells it."""
+
+    owner: Compared
+    role: Role
+    old: Member
+    new: Member | None
+    spelling: str
+    is_current: bool  # the new version knows this spelling
+
+    @property
+    def changes(self) -> list[MemberChange]:
+        return [each for each in member_changes(self.owner, self.role) if each.old.name == self.old.name]
+
+    def change(self, *fields: str) -> MemberChange | None:
+        return next((each for each in self.changes if each.field in fields), None)
+
+    @property
+    def types(self) -> tuple[TypeNode, TypeNode]:
+        return parse_annotation(self.old.type), parse_annotation((self.new or self.old).type)
+
+    def respelled(self, member: Member, prefers_wire: bool = False) -> str:
+        """The name of `member`, in the spelling that the program uses for this one."""
+        is_wire = self.spelling != self.old.name or (prefers_wire and self.spelling == self.old.wire_name)
+        return (is_wire and member.wire_name) or member.name
+
+
+class Versions:
+    def __init__(self, comparison: Comparison) -> None:
+        self.comparison, self.old, self.new = comparison, comparison.old, comparison.new
+        self.named = cache(self._find_named)
+        self._by_name: dict[str, Compared | None] = {}
+        self._breaks: dict[tuple[str, Role], bool] = {}
+
+    def _find_named(self, dotted: str) -> Named | None:
+        parts = dotted.split(".")
+        for sdk in (self.old.sdk, self.new.sdk):
+            if found := _symbol_in(sdk, parts):
+                return Named(*found, tuple(parts[found[1] :]), sdk is self.new.sdk)
+        return None
+
+    def compared(self, named: Named) -> Compared | None:
+        """What became of it, or of what it replaced."""
+        surface = self.new if named.is_new else self.old
+        name = surface.absolute(named.symbol.dotted)
+        if name not in self._by_name:
+            public = surface.absolute(named.symbol.module.package, named.symbol.name)
+            is_exported = surface.symbol(public) == named.symbol
+            found = (is_exported and surface.get(public)) or surface.get(name) or surface.owner_of(name)
+            self._by_name[name] = self._compare(found, named.is_new) if found else None
+        return self._by_name[name]
+
+    def _compare(self, found: Declaration, is_new: bool) -> Compared | None:
+        if found.name in self._by_name:  # a type that was met below its user
+            return self._by_name[found.name]
+        if not is_new:
+            return self.comparison.of(found.name)
+        if not found.token:
+            return None
+        pairs = (self.comparison.pair_of(gone) for gone in self.old.missing_from(self.new))
+        pair = next((pair for pair in pairs if pair and pair.new == found.name), None)
+        return pair and self.comparison.compare(Pair(pair.old, pair.new))
+
+    def classes_of(self, field: Field) -> list[Compared]:
+        """The classes and enums in its type, each with the one that is now in its place."""
+        if not field.new or not (before := classes_in(field.old.type)):
+            return []
+        found = self.comparison.types_of(field.owner, field.role, field.old.name)
+        after = classes_in(field.new.type)
+        if not found and len(before) == len(after) == 1:
+            old, new = self.old.get(before[0]), self.new.get(after[0])
+            if old and new and old.kind is new.kind and old.kind in TYPES:
+                found = [self.comparison.compare(Pair(old.name, new.name, certain=False))]
+        for each in found:
+            if each.new and each.new.name != each.old.name:
+                if each.old.name not in self.new:
+                    self._by_name.setdefault(each.old.name, each)
+                if each.new.name not in self.old:
+                    self._by_name.setdefault(each.new.name, each)
+        return found
+
+    def may_break(self, owner: Compared, role: Role) -> bool:
+        """Whether any use of its members, at any depth, could be a breaking one. In doubt, it could."""
+        key = (owner.old.name, role)
+        if key not in self._breaks:
+            pending, seen = [owner], {owner.old.name}
+            for each in pending:
+                changes = member_changes(each, role)
+                if len(seen) > _MOST_TYPES_SEARCHED or any(change.effect in BREAKING for change in changes):
+                    self._breaks[key] = True
+                    return True
+                kind = Kind.OUTPUT_TYPE if role is Role.OUTPUT else Kind.INPUT_TYPE
+                below = [p for p in each.types if p.old not in seen and self.old[p.old].kind is kind]
+                seen.update(pair.old for pair in below)
+                pending += map(self.comparison.compare, below)
+            self._breaks[key] = False
+        return self._breaks[key]
+
+
+def _symbol_in(sdk: Sdk, parts: list[str]) -> tuple[Symbol, int] | None:
+    for length in range(2, len(parts) + 1):
+        target = sdk.resolve(".".join(parts[1:length]))
+        if target is None:
+            return None
+        # In `s3.get_bucket.GetBucketResult`, the function has the name of its own module.
+        is_passed = length < len(parts) and sdk.module(".".join(parts[1:length]))
+        if isinstance(target, Symbol) and not (is_passed and sdk.resolve(".".join(parts[1 : length + 1]))):
+            return target, length
+    return None
+
+
+def field_of(
+    owner: Compared, role: Role, spelling: str, python: bool = True, wire: bool = False
+) -> Field | None:
+    """None if the old version has no such member, and the new has none that replaces one."""
+
+    def is_spelled(member: Member) -> bool:
+        return (python and member.name == spelling) or (wire and member.wire_name == spelling)
+
+    members = owner.old.members.get(role, {})
+    old = (members.get(spelling) if python else None) or next(filter(is_spelled, members.values()), None)
+    if old is None and owner.new:
+        renamed = {name: owner.counterpart(role, name) for name in owner.renames.get(role, {})}
+        renamed |= {c.old.name: c.new for c in member_changes(owner, role) if c.field == "wire_name"}
+        old = next((members[name] for name, new in renamed.items() if new and is_spelled(new)), None)
+    if old is None:
+        return None
+    new = owner.counterpart(role, old.name)
+    return Field(owner, role, old, new, spelling, bool(new and is_spelled(new)))
+
+
+def member_changes(owner: Compared, role: Role) -> list[MemberChange]:
+    changes = (each for each in owner.changes if isinstance(each, MemberChange))
+    return [each for each in changes if each.role is role]
+
+
+def own_change(owner: Compared, *fields: str) -> DeclarationChange | None:
+    changes = (each for each in owner.changes if isinstance(each, DeclarationChange))
+    return next((each for each in changes if each.field in fields), None)
