@@ -345,3 +345,10 @@ def test_constraints_at_a_url_count(releases, server, index, monkeypatch):
     (index / "more.txt").write_text("acme<1.5\n")
     monkeypatch.setenv("PIP_CONSTRAINT", f"{server.url}/pins.txt")
     assert fetched("acme==latest") == "1.0"
+
+
+@pytest.mark.parametrize("key", ["cert", "client-cert", "timeout", "retries", "uploaded-prior-to"])
+def test_a_setting_that_is_of_no_use_is_named(releases, monkeypatch, key):
+    monkeypatch.setenv("PIP_" + key.upper().replace("-", "_"), "nonsense")
+    with pytest.raises(SdkgenError, match=f"pip's setting {key}:"):
+        fetched()

@@ -9,7 +9,7 @@ import time
 from bisect import bisect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 from logging.handlers import BufferingHandler
 from pathlib import Path
 from typing import NamedTuple, TypeVar, cast
@@ -79,7 +79,8 @@ class Index:
         self.log.setLevel(logging.WARNING)
         self._name, self._request = name, name + (wanted or "==latest")
         self._values = [setting.value for setting in settings]
-        self._options = _PIP_DEFAULTS | in_force(settings)
+        bundle = os.environ.get("REQUESTS_CA_BUNDLE") or os.environ.get("CURL_CA_BUNDLE")
+        self._options = _PIP_DEFAULTS | ({"cert": bundle} if bundle else {}) | in_force(settings)
         self._patient = patient
         self._is_cut_off = False
         self._constraints: list[Requirement] = []
@@ -97,7 +98,7 @@ class Index:
             trusted_hosts=self._list("trusted-host"),
             verify=self._certificates(),
             proxy=proxy if not proxy or "://" in proxy else f"http://{proxy}",
-            timeout=float(self._options["timeout"]),
+            timeout=self._setting("timeout", float),
             follow_redirects=True,
             event_hooks={"response": [_raise_if_passing]},
         )
@@ -135,6 +136,12 @@ class Index:
     def _list(self, key: str) -> list[str]:
         return self._options.get(key, "").split()
 
+    def _setting(self, key: str, use: Callable[[str], Result]) -> Result | None:
+        try:
+            return use(self._options[key]) if key in self._options else None
+        except (OSError, ValueError) as error:
+            raise SdkgenError(self.problem(f"cannot use pip's setting {key}: {error}")) from None
+
     def _is_set(self, key: str) -> bool:
         return self._options.get(key, "").lower() in _TRUE
 
@@ -161,11 +168,13 @@ class Index:
     def _certificates(self) -> ssl.SSLContext:
         """The system's, and those that pip is told to trust."""
         context = httpx2.create_ssl_context()
-        named = os.environ.get("REQUESTS_CA_BUNDLE") or os.environ.get("CURL_CA_BUNDLE")
-        if bundle := os.path.expanduser(self._options.get("cert") or named or ""):
-            context.load_verify_locations(*((None, bundle) if os.path.isdir(bundle) else (bundle,)))
-        if own := self._options.get("client-cert"):
-            context.load_cert_chain(os.path.expanduser(own))
+
+        def trust(bundle: str) -> None:
+            path = os.path.expanduser(bundle)
+            context.load_verify_locations(*((None, path) if os.path.isdir(path) else (path,)))
+
+        self._setting("cert", trust)
+        self._setting("client-cert", lambda own: context.load_cert_chain(os.path.expanduser(own)))
         return context
 
     def _sources(self) -> list[Source]:
@@ -187,11 +196,10 @@ class Index:
 
     def _packages_at(self, source: Source) -> list[Package]:
         """A place that fails is passed over, as pip does."""
-        cutoff = self._options.get("uploaded-prior-to")
         finder = PackageFinder(
             self._client,
             ignore_compatibility=True,  # it is only read
-            exclude_newer_than=datetime.fromisoformat(cutoff).astimezone() if cutoff else None,
+            exclude_newer_than=self._setting("uploaded-prior-to", _moment),
         )
         finder.sources = [source]
         progress.report(f"Looking for {self._request}", 0, 1)
@@ -221,7 +229,7 @@ class Index:
         return sorted(packages, key=merit, reverse=True)
 
     def _retried(self, action: Callable[[], Result]) -> Result:
-        retries = int(self._options["retries"])
+        retries = self._setting("retries", int) or 0
         for attempt in range(retries if self._patient else min(retries, 1)):
             with suppress(httpx2.HTTPError):
                 return action()
@@ -251,6 +259,12 @@ class Index:
             f"the nearest: {nearest}" if nearest else "check the name, and pip's indexes",
         )
         return (OutOfReachError if self._is_cut_off and not packages else SdkgenError)(problem)
+
+
+def _moment(text: str) -> datetime:
+    """A date, or so many days ago, as in `P7D`."""
+    days = re.fullmatch(r"(?i)P([0-9]{1,5})D", text)
+    return (datetime.now() - timedelta(int(days[1])) if days else datetime.fromisoformat(text)).astimezone()
 
 
 def _default_index() -> str:
