@@ -15,7 +15,7 @@ STACK = "config:\n  acme:zone: a\n  acme:region: b\n"
 @pytest.fixture
 def upgrade(project):
     files = {"requirements.txt": "pulumi-acme==1.0.0\n", "Pulumi.dev.yaml": STACK}
-    write_folder(project, files | {"lib/old.py": "if 1:\n\t'数'; from pulumi_acme import Crate\n"})
+    write_folder(project, files | {"lib/old.py": "if 1:\n\t'数'; from pulumi_acme import Crate\nCrate\n"})
     return lambda *arguments: run("upgrade", *arguments)
 
 
