@@ -34,3 +34,5 @@ def test_a_change_to_upstreams_utilities_is_drift(tmp_path, old, new):
     assert sdkgen.check(schema, package).ok
     (package / "_utilities.py").write_bytes((package / "_utilities.py").read_bytes().replace(old, new))
     assert [entry.path for entry in sdkgen.check(schema, package).drift] == ["pulumi_random/_utilities.py"]
+    printed = run("check", schema, package).stdout
+    assert "first rerun the generator that wrote it" in printed

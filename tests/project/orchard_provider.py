@@ -4,9 +4,12 @@ import json
 import os
 import sys
 from collections.abc import Mapping
+from pathlib import Path
 
 from pulumi.provider.experimental import provider, server
 from pulumi.provider.experimental.property_value import PropertyValue
+
+SCHEMA = Path(__file__).parents[2] / "schemas/examples/orchard-2.0.0.json"
 
 
 def plain(item):
@@ -24,6 +27,9 @@ def note(action, subject, properties):
 
 
 class Orchard(provider.Provider):
+    async def get_schema(self, request):
+        return provider.GetSchemaResponse(SCHEMA.read_text())
+
     async def create(self, request):
         note("create", request.type, request.properties)
         outputs = {**request.properties, "heightCm": PropertyValue(120.0)}

@@ -6,8 +6,9 @@ import tarfile
 import zipfile
 
 import pytest
-from support.providers import run
+from support.providers import run, write_schema
 
+import sdkgen
 from sdkgen.support import parallel
 
 
@@ -21,9 +22,15 @@ def test_windows_gets_no_more_workers_than_it_allows(monkeypatch, platform, expe
     assert set(parallel.parallel_map(max, 0, range(200), jobs=128)) == {expected}
 
 
+@pytest.mark.parametrize(("length", "warns"), [(100, False), (190, True)])
+def test_validate_warns_of_a_path_too_long_for_windows(tmp_path, length, warns):
+    result = sdkgen.validate(write_schema(tmp_path / "schema.json", "net:R" + "u" * length))
+    assert result.ok
+    assert ["too long for Windows" in warning.message for warning in result.warnings] == [True] * warns
+
+
 @pytest.mark.parametrize("new", ["new", "new.zip", "new.tar.gz", "HEAD:new"])
-def test_a_patch_keeps_the_executable_bit(tmp_path, monkeypatch, new):
-    monkeypatch.chdir(tmp_path)
+def test_a_patch_keeps_the_executable_bit(tmp_path, new):
     files = {"old/kept": 0o644, "old/gone.sh": 0o755, "new/kept": 0o644, "new/run.sh": 0o755, "new/a": 0o644}
     for name, mode in files.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)

@@ -22,11 +22,6 @@ CASES |= {
 }
 
 
-@pytest.fixture(autouse=True)
-def in_scratch(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def schema(case):
     Path("schema.json").write_text(json.dumps(CASES[case]))
     return "schema.json"

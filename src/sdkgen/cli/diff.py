@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from sdkgen.cli.options import failure_condition, jobs_option, ref_option
+from sdkgen.cli.options import failure_condition, fetch_refs_option, jobs_option, ref_option
 from sdkgen.cli.output import emit, format_for, is_terminal, output_options, protect, wants_colour
 
 if TYPE_CHECKING:
@@ -54,6 +54,7 @@ _FORMATS = ("text", "patch", "json", "markdown", "html")
 )
 @output_options
 @ref_option
+@fetch_refs_option
 @jobs_option
 def diff(
     old: str,
@@ -72,6 +73,7 @@ def diff(
     color: str,
     no_pager: bool,
     refs: tuple[str, ...],
+    fetch_refs: bool | None,
     jobs: int | None,
 ) -> None:
     """Show what changed between two versions of an SDK.
@@ -94,6 +96,7 @@ def diff(
         include=include,
         exclude=exclude,
         refs=refs,
+        fetch_refs=bool(fetch_refs),
         lines=not api or stat or fold or form not in ("text", "json"),
         hunks=is_patch or (form != "json" and not stat),
         patch=is_patch,
@@ -111,6 +114,7 @@ def diff(
         messages = [f"{name} does not apply to a patch" for name in given]
         messages += [f"potentially problematic release: {reason}" for reason in result.reasons]
         messages += [f"the patch leaves out {', '.join(result.left_out)}"] if result.left_out else []
+        messages += result.caveats
         notes += [Problem(message, warning=True) for message in messages]
     show_problems(notes)
 

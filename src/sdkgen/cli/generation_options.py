@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import click
 
-from sdkgen.cli.options import jobs_option, ref_option
+from sdkgen.cli.options import fetch_refs_option, jobs_option, ref_option
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -29,6 +29,13 @@ config_option = click.option(
     callback=_settings_file,
     help="Where to read what is not given. Default: the nearest sdkgen.toml; '' for none.",
 )
+format_option = click.option(
+    "--format",
+    "form",
+    type=click.Choice(("text", "json", "github")),
+    default="text",
+    help="`github` annotates the files of a pull request. Default: text.",
+)
 _OPTIONS = (
     version_option,
     click.option(
@@ -36,8 +43,12 @@ _OPTIONS = (
         metavar="RELEASE",
         help="Emit exactly what that upstream release emits, such as 3.185 or 'latest', faults included.",
     ),
+    click.option(
+        "--local/--no-local", default=None, help="Fix the version in the SDK, as `pulumi package add` does."
+    ),
     click.option("--tool-name", metavar="NAME", help="The generator named in each file's header."),
     ref_option,
+    fetch_refs_option,
     click.option(
         "--overlay", type=path_type, metavar="DIR", help="Hand-written files to put in the package."
     ),

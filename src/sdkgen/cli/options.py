@@ -18,6 +18,12 @@ ref_option = click.option(
     help="A package that the schema refers to: a schema, a folder of schemas, or an SDK. Repeatable.",
 )
 
+fetch_refs_option = click.option(
+    "--fetch-refs/--no-fetch-refs",
+    default=None,
+    help="Download the SDK of each package that the schema refers to and --ref does not give.",
+)
+
 
 def failure_condition(text: str | None) -> "str | frozenset[Effect] | None":
     """The value of `--fail-on`: `any`, `breaking`, or some effects."""

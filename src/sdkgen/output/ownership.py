@@ -34,7 +34,7 @@ from sdkgen.tree.base import PYPROJECT, SETUP
 
 README = "README.md"
 
-_GIT_FILES = (".gitignore", ".gitattributes")
+GIT_FILES = (".gitignore", ".gitattributes")
 _GENERATED_LAYOUT = b'[project]\n  name = "'
 
 
@@ -128,7 +128,7 @@ class Ownership:
 
     def yields_to_user(self, path: str) -> bool:
         """Whether ours is only a starting point, so that the user's own stays, even under `--force`."""
-        return path in _GIT_FILES or (path == README and self._options.readme is None)
+        return path in GIT_FILES or (path == README and self._options.readme is None)
 
     def unwanted(self, wanted: Iterable[str]) -> Iterator[str]:
         """The files that are not `wanted`, in the places where sdkgen removes its own."""

@@ -16,6 +16,7 @@ def diff_json(diff: Diff) -> str:
         "new": diff.new._asdict(),
     }
     report["reasons"] = diff.reasons
+    report["caveats"] = diff.caveats
     if diff.api:
         from sdkgen.report.findings import findings_json
 

@@ -20,6 +20,7 @@ def _sections(diff: Diff) -> Iterator[Section]:
     yield Section(f"## {prose(diff.title)}")
     if diff.api:
         yield Section(f"**{verdict(diff.api)}**" + (f"\n\n{UNSEEN}" if diff.api.has_provider else ""))
+    yield from (Section(f"> {prose(caveat)}") for caveat in diff.caveats)
     reasons = (f"- {prose(reason)}" for reason in diff.reasons)
     yield Section("⚠️ Potentially problematic release", reasons, len(diff.reasons), "reason")
     if diff.unexplained:

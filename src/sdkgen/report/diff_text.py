@@ -73,6 +73,8 @@ class Style:
 
 def _sections(diff: Diff, style: Style) -> Iterator[Sequence[str]]:
     yield [style(diff.title, bold=True)]
+    if diff.caveats:
+        yield [style(caveat, fg="yellow") for caveat in diff.caveats]
     if diff.reasons:
         heading = style("Potentially problematic release.", fg="red", bold=True)
         yield [heading, *(style(f"  - {reason}") for reason in diff.reasons)]

@@ -13,6 +13,7 @@ def generated_text(result: Generated) -> str:
     }
     summary = ", ".join(f"{len(paths)} {verb}" for verb, paths in counts.items() if paths)
     lines = [f"{result.package} in {result.path}: {summary}" if summary else str(result.path)]
+    lines += map(str, result.archives[1:])
     lines += [f"  removed {path}" for path in result.removed]
     lines += [f"  backed up {path} as {backup}" for path, backup in result.backups.items()]
     return "\n".join(map(one_line, lines))

@@ -1,6 +1,7 @@
 """Finds the generator that comes closest to an existing SDK, and says how the SDK still differs."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,12 +11,12 @@ from sdkgen.codegen.options import Options
 from sdkgen.dialects import EARLIER_OWN_RELEASES, distinct_releases
 from sdkgen.distribution.paths import dist_info_paths
 from sdkgen.linediff import FileDiff, compare_file
-from sdkgen.reproduce.drift import Comparison, Drift, Verdict
+from sdkgen.reproduce.drift import UNKNOWN_UTILITIES, Comparison, Drift, Verdict
 from sdkgen.reproduce.existing import ExistingSdk, Generator
 from sdkgen.reproduce.search import closest, probed, workable
 from sdkgen.schema.model import Package
 from sdkgen.schema.refusals import require_accepted
-from sdkgen.support.errors import Problem
+from sdkgen.support.errors import Problem, SdkgenError
 from sdkgen.support.line_ends import with_unix_lines
 
 _DIFFED_FILES = 10
@@ -35,6 +36,9 @@ class Checked(NamedTuple):
     crlf_files: int  # files that differ only in their line ends, which is no drift
     mend: list[str]  # the command that removes the drift
     warnings: list[Problem]
+    excluded: list[str]  # files that have drifted, and that `--exclude` allows to
+    generator: str | None  # the tool that wrote the SDK, unless sdkgen did
+    folder: str | None  # where the project is, if the SDK is a folder on disk
 
     @property
     def ok(self) -> bool:
@@ -49,6 +53,7 @@ class _Attempt(NamedTuple):
     comparison: Comparison
     verdicts: dict[str, Verdict]
     drift: list[Drift]
+    excluded: list[Drift]
 
 
 def check_sdk(
@@ -57,13 +62,15 @@ def check_sdk(
     existing: ExistingSdk,
     asked: Generator,
     *,
-    is_configured: bool,
+    is_pinned: bool,
     finds_overlays: bool,
+    selected: Callable[[str], bool],
     jobs: int | None,
 ) -> tuple[Checked, Generator]:
     """The result, but for `detected` and `mend`, and the generator that it holds for.
 
-    `is_configured` says that sdkgen.toml has a bare `generate` write this SDK.
+    `is_pinned` says that sdkgen.toml has a bare `generate` write this SDK, so that an option which it
+    leaves out has its default. Only the `selected` files can drift.
     """
     wants_earlier = asked.dialect in EARLIER_OWN_RELEASES
 
@@ -74,17 +81,21 @@ def check_sdk(
             made = Comparison(package, replace(chosen, overlays=found), existing, wants_earlier)
         return generator, made
 
+    def with_drift(earlier: _Attempt, found: list[Drift]) -> _Attempt:
+        return earlier._replace(
+            drift=sorted(earlier.drift + [entry for entry in found if selected(entry.path)]),
+            excluded=sorted(earlier.excluded + [entry for entry in found if not selected(entry.path)]),
+        )
+
     def attempt(candidate: _Candidate) -> _Attempt:
         generator, made = candidate
         verdicts = made.verdicts(jobs)
-        return _Attempt(generator, made, verdicts, made.drift(verdicts))
+        return with_drift(_Attempt(generator, made, verdicts, [], []), made.drift(verdicts))
 
     def search(generators: list[Generator], best: _Attempt | None = None) -> _Attempt:
         made = workable(generators, comparison, required=not best)
         return closest(made, attempt, lambda each: len(each.drift), _mends_some, best)
 
-    # An option that sdkgen.toml leaves out then has its default.
-    is_pinned = is_configured and not existing.is_upstreams
     candidates = [asked] if is_pinned else existing.generators(asked, package)
     if all(candidate.dialect == asked.dialect for candidate in candidates):
         require_accepted(options.dialect, package.refusals)
@@ -100,23 +111,31 @@ def check_sdk(
     if existing.tree.kind != "folder" and existing.detected:
         from sdkgen.reproduce.extras import extras
 
-        listed = {entry.path for entry in best.drift}
-        if added := [entry for entry in extras(existing, best.comparison.sdk) if entry.path not in listed]:
-            best, is_other_release = best._replace(drift=sorted(best.drift + added)), False
+        listed = {entry.path for entry in best.drift + best.excluded}
+        added = [entry for entry in extras(existing, best.comparison.sdk) if entry.path not in listed]
+        best = with_drift(best, added)
+        is_other_release = is_other_release and not any(selected(entry.path) for entry in added)
+    if not (compared := sum(map(selected, best.verdicts))):
+        raise SdkgenError(Problem("--exclude leaves no file to compare"))
     checked = Checked(
         sdk=existing.tree.origin,
         schema=package.origin,
-        compared=len(best.verdicts),
+        compared=compared,
         drift=best.drift,
         cause=cause,
         diffs=_diffs(best),
         detected={},
         matching_dialect=(other.generator.dialect or "none") if is_other_release else None,
         overlays=sorted(best.comparison.options.overlays) if finds_overlays else [],
-        hand_written=best.comparison.hand_written(best.drift),
+        hand_written=best.comparison.hand_written(best.drift + best.excluded),
         crlf_files=list(best.verdicts.values()).count("line ends"),
         mend=[],
         warnings=(other if is_other_release else best).comparison.compare_requirements()[1],
+        excluded=[entry.path for entry in best.excluded],
+        generator=existing.detected.tool_name if existing.detected and existing.is_upstreams else None,
+        folder=existing.project_folder
+        if existing.tree.kind == "folder" and not existing.tree.alias
+        else None,
     )
     return checked, best.generator
 
@@ -143,6 +162,7 @@ def _cause(existing: ExistingSdk, package_dir: str, wants_earlier: bool) -> str:
 def _diffs(attempt: _Attempt) -> list[FileDiff]:
     files, expected = attempt.comparison.files, attempt.comparison.expected
     edited = [entry.path for entry in attempt.drift if entry.status == "edited" and not entry.remark]
+    edited = [entry.path for entry in attempt.drift if entry.remark == UNKNOWN_UTILITIES] + edited
     return [
         compare_file(path, with_unix_lines(files[path]), with_unix_lines(expected(path)))
         for path in edited[:_DIFFED_FILES]
@@ -155,11 +175,16 @@ def where_to_mend(target: str, existing: ExistingSdk, drift: list[Drift]) -> tup
         is_project = not existing.is_bare_package and not existing.project_prefix
         project = os.path.normpath(os.path.join(target, existing.project_prefix or os.pardir))
         return target if is_project else project, ["--force"] if any(entry.foreign for entry in drift) else []
+    flag = "--sdist" if existing.tree.kind == "sdist" else "--wheel"
     if not os.path.exists(target):
-        return "dist", ["--wheel"]
+        return "dist", [flag]
 
+    from sdkgen.output.sdist import is_our_sdist
     from sdkgen.output.wheel import is_ours
 
-    folders = [path.partition("/")[0] for path in dist_info_paths(existing.tree, "WHEEL")]
-    is_replaceable = all(is_ours(Path(target), folder) for folder in folders)
-    return os.path.dirname(target) or os.curdir, ["--wheel"] if is_replaceable else ["--wheel", "--force"]
+    if existing.tree.kind == "sdist":
+        is_replaceable = is_our_sdist(Path(target))
+    else:
+        folders = [path.partition("/")[0] for path in dist_info_paths(existing.tree, "WHEEL")]
+        is_replaceable = all(is_ours(Path(target), folder) for folder in folders)
+    return os.path.dirname(target) or os.curdir, [flag] if is_replaceable else [flag, "--force"]

@@ -8,10 +8,12 @@ from typing import Literal, NamedTuple
 
 from sdkgen.codegen.generated import GeneratedSdk
 from sdkgen.codegen.options import Options
+from sdkgen.codegen.project.files import packaging_files
 from sdkgen.codegen.sharing import map_files
 from sdkgen.dialects import OLDEST
 from sdkgen.distribution.metadata import Distribution, parse_requirement, read_distribution
 from sdkgen.distribution.paths import canonical_name
+from sdkgen.output.archives import declared_when_built
 from sdkgen.output.disk import Disk
 from sdkgen.output.ownership import README, Ownership, generator_of, implements_overlay
 from sdkgen.output.pyproject import Merge, dotted
@@ -26,6 +28,8 @@ from sdkgen.tree.base import PYPROJECT, SETUP
 
 Status = Literal["edited", "missing", "stale", "extra"]
 Verdict = Literal["same", "line ends", "edited", "missing"]
+
+UNKNOWN_UTILITIES = "not a known revision of upstream's"
 
 
 class Drift(NamedTuple):
@@ -49,8 +53,11 @@ class Comparison:
         self.options = options
         self._existing = existing
         self._prefix = self.sdk.package_dir + "/"
-        root = Path(existing.tree.origin, ".." if existing.is_bare_package else existing.project_prefix)
-        records = Disk(root, self.sdk.package_dir) if existing.tree.kind == "folder" else {}
+        records = (
+            Disk(Path(existing.project_folder), self.sdk.package_dir)
+            if existing.tree.kind == "folder"
+            else {}
+        )
         self._ownership = Ownership(self.files, records, package, self.sdk.package_dir, options)
 
     def verdicts(self, jobs: int | None, paths: Iterable[str] | None = None) -> dict[str, Verdict]:
@@ -88,6 +95,15 @@ class Comparison:
         ]
 
     @cached_property
+    def _as_in_sdist(self) -> dict[str, bytes]:
+        """An sdist has its version in the packaging files, even where a project has 0.0.0."""
+        if self.files.kind != "sdist":
+            return {}
+        declared = declared_when_built(self.sdk, self.package, self.options)
+        files = packaging_files(declared, self.package, self.options, [])
+        return {path: text.encode() for path, text in files.items()}
+
+    @cached_property
     def _merge(self) -> Merge | None:
         with suppress(ValueError):
             return self._ownership.merged_pyproject(self.sdk) if PYPROJECT in self.files else None
@@ -120,7 +136,7 @@ class Comparison:
         if path not in self.files:
             return "missing"
         present, generated = self.files[path], self.sdk[path]
-        if present == generated:
+        if present == generated or present == self._as_in_sdist.get(path):
             return "same"
         # Git converts every line end, also those that a description brought along.
         unix, wanted = (content.replace(b"\r\n", b"\n") for content in (present, generated))
@@ -154,7 +170,7 @@ class Comparison:
         remark = ""
         if path == self._prefix + UTILITIES_FILE and self._existing.is_upstreams:
             known = utilities.recognise(with_unix_lines(present))
-            remark = "upstream's, but for other options" if known else "not a known revision of upstream's"
+            remark = "upstream's, but for other options" if known else UNKNOWN_UTILITIES
         elif path == self._prefix + UTILITIES_FILE and self._existing.earlier_own:
             remark = f"written by {self._existing.earlier_own}"
         elif path == PYPROJECT and self._merge and not self._merge.changed:

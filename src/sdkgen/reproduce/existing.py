@@ -1,5 +1,6 @@
 """Works out the generation options of an SDK that already exists."""
 
+import os
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -9,8 +10,10 @@ from sdkgen.dialects import OWN_TOOL, dialect_for
 from sdkgen.output.ownership import generator_of, implements_overlay, is_exported
 from sdkgen.schema.model import Package
 from sdkgen.schema.refusals import accepting_first
+from sdkgen.sdk import utilities
 from sdkgen.sdk.detect import Detected, detect, predates_dialects
 from sdkgen.sdk.plain_view import lazy_folder, plain_view
+from sdkgen.sdk.shape import UTILITIES_FILE
 from sdkgen.tree import Tree
 from sdkgen.tree.view import TreeView
 
@@ -52,9 +55,27 @@ class ExistingSdk:
         return (self.detected.semantic_version or None) if self.detected else None
 
     @property
+    def has_unknown_generator(self) -> bool:
+        """Whether upstream wrote it with a `_utilities.py` that no known release has."""
+        return self.is_upstreams and utilities.revision_of(self._utilities) is None
+
+    def is_local(self, package: Package) -> bool:
+        """Whether the version is fixed in it, though the schema does not ask for that."""
+        return bool(package.version and not package.support_pack and utilities.constants(self._utilities)[1])
+
+    @property
+    def _utilities(self) -> bytes:
+        return self.tree.get(self.detected.folder + UTILITIES_FILE, b"") if self.detected else b""
+
+    @property
     def project_prefix(self) -> str:
         """Where in the tree the project is: empty, or a path with a final `/`."""
         return self.detected.project_folder if self.detected else ""
+
+    @property
+    def project_folder(self) -> str:
+        """Where on disk the project is, if the tree is a folder."""
+        return os.path.join(self.tree.origin, os.pardir if self.is_bare_package else self.project_prefix)
 
     @property
     def is_bare_package(self) -> bool:

@@ -14,7 +14,7 @@ from sdkgen.recover.document import Recovered, recover
 from sdkgen.recover.evidence import refined
 from sdkgen.recover.inventory import take_inventory
 from sdkgen.recover.repair import remove_values
-from sdkgen.reproduce.existing import Generator
+from sdkgen.reproduce.existing import ExistingSdk, Generator
 from sdkgen.reproduce.search import closest, probed
 from sdkgen.schema.bind import bind
 from sdkgen.schema.model import Package
@@ -23,7 +23,7 @@ from sdkgen.sdk.detect import Detected, predates_dialects
 from sdkgen.sdk.shape import UTILITIES_FILE
 from sdkgen.sdk.utilities import is_earlier_form
 from sdkgen.sources import Source
-from sdkgen.sources.packages import load_package
+from sdkgen.sources.packages import as_local, load_package
 from sdkgen.sources.refs import RefSources
 from sdkgen.support import progress
 from sdkgen.support.errors import InvalidSchemaError, Problem, SdkgenError
@@ -92,6 +92,8 @@ class Regeneration:
         # `generate --version` replaces the schema's, and sdkgen's own `_utilities.py` records that.
         override = version if detected.own and is_same_version(detected.generated_version, released) else None
         self._given = load_package(os.fspath(schema), paths, override, version) if schema else None
+        if self._given and ExistingSdk(tree).is_local(self._given[0]):
+            self._given = as_local(self._given[0]), self._given[1]
         self.inventory = take_inventory(tree, detected, jobs)
         self.detected = refined(self.inventory)
         self.overlays = self.inventory.overlays

@@ -17,6 +17,8 @@ STDIN = "-"
 YAML_SUFFIXES = (".yaml", ".yml")
 SCHEMA_SUFFIXES = (".json", *YAML_SUFFIXES)
 
+# ELF; Mach-O and its universal form; Windows.
+PROGRAM_STARTS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ\x90", b"MZx\0")
 _ARCHIVE_STARTS = (b"PK\3\4", b"\x1f\x8b")
 _FROM_AN_SDK = "`sdkgen extract` recovers a schema from an SDK"
 _BEFORE_JSON = b"\xef\xbb\xbf\xfe\xff\0 \t\r\n"
@@ -58,6 +60,9 @@ def _read_stream(stream: BinaryIO, source: str | Path) -> bytes:
 def parse_document(data: bytes, origin: str) -> Spec:
     if data.startswith(_ARCHIVE_STARTS):
         raise SdkgenError(Problem("this is an archive, not a schema", origin, _FROM_AN_SDK))
+    if data.startswith(PROGRAM_STARTS):
+        hint = "it is not run here; save its schema with `pulumi package get-schema`"
+        raise SdkgenError(Problem("this is a program, not a schema", origin, hint))
     if _is_json(data, origin):
         document = _parse_json(data, origin)
     else:

@@ -235,7 +235,10 @@ class OtherPackages:
             return scope
         self._reported.add((name, version))
         if not scope:
-            hint = f"give its schema or SDK with --ref, such as --ref pulumi-{name}=={version}"
+            hint = (
+                f"give its schema or SDK with --ref, such as --ref pulumi-{name}=={version}; "
+                "with --fetch-refs, generate, check, validate and diff download that themselves"
+            )
             findings.error(
                 place, f"the package {name!r}, version {version}, is needed and was not given", hint
             )

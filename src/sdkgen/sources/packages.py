@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from sdkgen.distribution.versions import to_semver
 from sdkgen.schema.bind import bind
 from sdkgen.schema.findings import Spec
@@ -10,7 +12,7 @@ from sdkgen.schema.model import Package
 from sdkgen.schema.reading import origin_of
 from sdkgen.sources.refs import RefSources
 from sdkgen.sources.schemas import read_schema
-from sdkgen.support.errors import Problem
+from sdkgen.support.errors import InvalidSchemaError, Problem, SdkgenError
 
 
 def load_package(
@@ -18,6 +20,8 @@ def load_package(
     refs: Iterable[str | Path] = (),
     version: str | None = None,
     default_version: str | None = None,
+    *,
+    fetch_refs: bool = False,
 ) -> tuple[Package, list[Problem]]:
     """The package in the schema file `source` (`-` for standard input), and warnings.
 
@@ -25,7 +29,8 @@ def load_package(
     `default_version` counts only if the schema has none.
     """
     document = read_schema(source)
-    return bind_document(document, source, refs, version_to_set(document, version, default_version))
+    version = version_to_set(document, version, default_version)
+    return bind_document(document, source, refs, version, fetch_refs=fetch_refs)
 
 
 def version_to_set(document: Spec, version: str | None, default_version: str | None) -> str | None:
@@ -34,12 +39,33 @@ def version_to_set(document: Spec, version: str | None, default_version: str | N
 
 
 def bind_document(
-    document: Spec, source: str | Path, refs: Iterable[str | Path], version: str | None
+    document: Spec,
+    source: str | Path,
+    refs: Iterable[str | Path],
+    version: str | None,
+    *,
+    fetch_refs: bool = False,
 ) -> tuple[Package, list[Problem]]:
     """As `load_package`, for a document that has been read from `source`."""
-    resolve = RefSources(refs)
+    resolve = RefSources(refs, fetch_refs)
     if "guessedTokens" in document:  # `extract` wrote it without these packages
         from sdkgen.recover.externals import look_up_guesses
 
         look_up_guesses(document, resolve)
-    return bind(document, origin_of(source), resolve, to_semver(version) if version else None)
+    try:
+        package, warnings = bind(
+            document, origin_of(source), resolve, to_semver(version) if version else None
+        )
+    except InvalidSchemaError as error:
+        if resolve.failed_downloads:  # the schema itself may be sound
+            raise SdkgenError(*resolve.failed_downloads, *error.problems) from None
+        raise
+    return package, [problem._replace(warning=True) for problem in resolve.failed_downloads] + warnings
+
+
+def as_local(package: Package) -> Package:
+    """The package as `pulumi package add` and `gen-sdk --local` see it."""
+    if not package.version:
+        hint = "add 'version' to the schema, or pass --version"
+        raise SdkgenError(Problem("--local needs a version", package.origin, hint))
+    return replace(package, support_pack=True)

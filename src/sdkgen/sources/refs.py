@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from sdkgen.distribution.paths import is_package_on_disk
+from sdkgen.distribution.versions import is_semver, to_python
 from sdkgen.schema.reading import SCHEMA_SUFFIXES, read_document
 from sdkgen.schema.scopes import ReferencedSchema
 from sdkgen.sources import is_requirement, is_sdk, on_disk
@@ -17,7 +18,10 @@ _Loader = Callable[[], ReferencedSchema]
 class RefSources:
     """A `Resolver`: matches packages by name, and prefers the version wanted."""
 
-    def __init__(self, sources: Iterable[str | Path]) -> None:
+    def __init__(self, sources: Iterable[str | Path], fetch: bool = False) -> None:
+        """With `fetch`, a package that is not among `sources` is downloaded."""
+        self.failed_downloads: list[Problem] = []
+        self._fetch = fetch
         self._sources = [on_disk(source) for source in sources]
         self._loaded: dict[str, ReferencedSchema] = {}
         for source in self._sources:
@@ -26,6 +30,25 @@ class RefSources:
                 raise SdkgenError(Problem("no such file or folder", source, hint))
 
     def __call__(self, name: str, version: str) -> ReferencedSchema | None:
+        return self._given(name, version) or (
+            self._published(name, version) if self._fetch and version else None
+        )
+
+    def _published(self, name: str, version: str) -> ReferencedSchema | None:
+        from sdkgen.sources.download import download
+
+        requirement = f"pulumi-{name}=={to_python(version) if is_semver(version) else version}"
+        try:
+            schema = _load_sdk(os.fspath(download(requirement)))._replace(origin=requirement)
+        except SdkgenError as error:
+            self.failed_downloads += error.problems
+            return None
+        if (found := schema.document.get("name")) != name:
+            self.failed_downloads.append(Problem(f"it is the SDK of {found!r}, not {name!r}", requirement))
+            return None
+        return schema
+
+    def _given(self, name: str, version: str) -> ReferencedSchema | None:
         candidates = [candidate for source in self._sources for candidate in _candidates(source)]
         # Sources are mostly named after their package, so the first one opened is mostly the last.
         candidates.sort(key=lambda candidate: _likelihood(candidate[0], name, version), reverse=True)

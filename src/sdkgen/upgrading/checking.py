@@ -112,7 +112,7 @@ def comparison_of(chosen: Chosen) -> Comparison:
     if not (isinstance(old, Tree) and isinstance(new, Tree)):
         from sdkgen.reproduce.schema_side import render_sides
 
-        old, new, _ = render_sides(old, new, chosen.old.refs or chosen.new.refs, [])
+        old, new, _, _ = render_sides(old, new, chosen.old.refs or chosen.new.refs, [])
     return Comparison(*open_surfaces(old, new))
 
 

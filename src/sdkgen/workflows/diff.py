@@ -32,6 +32,7 @@ class Diff(NamedTuple):
     unexplained: Sequence[FileDiff] | None = None  # the audit: new lines that the generator does not explain
     left_out: Sequence[str] = ()  # packaging files that only one of two kinds of source has
     warnings: Sequence[Problem] = ()
+    caveats: Sequence[str] = ()  # why some changes may not be the schema's
 
     @property
     def title(self) -> str:
@@ -46,6 +47,7 @@ def diff(
     include: Sequence[str] = (),
     exclude: Sequence[str] = (),
     refs: Sequence[Source] = (),
+    fetch_refs: bool = False,
     lines: bool = True,
     hunks: bool = True,
     patch: bool = False,
@@ -59,6 +61,7 @@ def diff(
     """Compares two wheels, sdists, folders, schemas or `name==version` releases. Neither is ever imported.
 
     - `include` and `exclude` are globs that select files. `refs` are the packages that a schema refers to.
+    - `fetch_refs` downloads those that `refs` lack.
     - `lines=False` skips the line diff, and `hunks=False` keeps only its counts.
     - `patch` adds the data of binary files, which a patch needs.
     - `fold` hides what a change of generator did. With `unfolded`, the plain diff comes too.
@@ -68,12 +71,13 @@ def diff(
     before, after = open_unless_schema(old), open_unless_schema(new)
     are_schemas = not isinstance(before, Tree) and not isinstance(after, Tree)
     warnings: list[Problem] = []
+    caveats: list[str] = []
     if isinstance(before, Tree) and isinstance(after, Tree):
         sides = align(before, after)
     else:
         from sdkgen.reproduce.schema_side import render_sides
 
-        before, after, sides = render_sides(before, after, refs, warnings)
+        before, after, sides, caveats = render_sides(before, after, refs, warnings, fetch_refs)
     releases = release_of(before), release_of(after)
     selected = Selection(include, exclude) if include or exclude else None
     if selected and not any(map(selected, [*sides.old, *sides.new])):
@@ -95,6 +99,7 @@ def diff(
         reasons=release_reasons(sides.old_whole, sides.new_whole, _in_whole(sides, found.digests)),
         left_out=sides.left_out,
         warnings=warnings,
+        caveats=caveats,
     )
     if api:
         from sdkgen.api.compare import compare

@@ -16,6 +16,11 @@ from sdkgen.support.errors import Problem, SdkgenError, did_you_mean
 from sdkgen.support.text_files import read_text
 
 SETTINGS_FILE = "sdkgen.toml"
+LANGUAGE = "python"
+
+_GEN_SDK_FOLDERS = {"out": "output", "overlays": "overlay"}  # gen-sdk's hold a folder for each language
+_GEN_SDK_DEFAULT_OUT = "sdk"
+_SWITCHES = ("lazy", "local", "fetch_refs")
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
@@ -29,6 +34,12 @@ class GenerationOptions(TypedDict, total=False):
     refs: Iterable[FilePath]
     overlay: FilePath | None
     readme: FilePath | None
+    local: bool | None
+    fetch_refs: bool | None
+    parameters: Iterable[str]
+    language: str | None
+    out: FilePath | None
+    overlays: FilePath | None
     lazy: bool | None
 
 
@@ -48,25 +59,45 @@ class Settings(Struct, frozen=True, kw_only=True, rename="kebab"):
     overlay: str | None = None
     readme: str | None = None
     lazy: bool | None = None
+    local: bool | None = None
+    fetch_refs: bool | None = None
+    wheel: bool | None = None
+    sdist: bool | None = None
+    parameters: tuple[str, ...] = ()  # of a provider that is asked for its schema
+    exclude: tuple[str, ...] = ()  # files that `check` lets drift
+    # As gen-sdk has them. `out` and `overlays` become `output` and `overlay` as soon as they are read.
+    language: str | None = None
+    out: str | None = None
+    overlays: str | None = None
     api: ApiSettings = ApiSettings()
 
     def overridden(self, **given: Any) -> "Settings":
-        """These settings with each value that is given. `refs` add up, the given ones first."""
-        refs = given.pop("refs", ())
-        refs = [refs] if isinstance(refs, str | os.PathLike) else refs
+        """These settings with each value that is given. `refs` and `exclude` add up, the given ones first."""
+        lists = {key: (*_strings(given.pop(key, ())), *getattr(self, key)) for key in ("refs", "exclude")}
+        lists["parameters"] = _strings(given.pop("parameters", ())) or self.parameters
         changes = {
             key: os.fspath(value) if isinstance(value, os.PathLike) else value for key, value in given.items()
         }
         changes = {key: value for key, value in changes.items() if value is not None}
-        return replace(self, refs=(*map(os.fspath, refs), *self.refs), **changes)
+        settings = replace(self, **lists, **_from_gen_sdk(changes))
+        if settings.language and not settings.output:
+            return replace(settings, output=os.path.join(_GEN_SDK_DEFAULT_OUT, LANGUAGE))
+        return settings
 
     def options_beyond(self, base: "Settings") -> dict[str, str]:
-        """The command-line options that turn `base` into these settings, but for sources and output."""
+        """The command-line options that turn `base` into these settings, but for sources and output.
+
+        The value of a switch is empty.
+        """
         values = {
             field: getattr(self, field) for field in ("version", "dialect", "tool_name", "overlay", "readme")
         }
-        layout = {} if bool(self.lazy) == bool(base.lazy) else {"--lazy" if self.lazy else "--no-lazy": ""}
-        return layout | {
+        switches = {
+            ("--" if getattr(self, field) else "--no-") + field.replace("_", "-"): ""
+            for field in _SWITCHES
+            if bool(getattr(self, field)) != bool(getattr(base, field))
+        }
+        return switches | {
             "--" + field.replace("_", "-"): value
             for field, value in values.items()
             if value is not None and value != getattr(base, field)
@@ -75,14 +106,39 @@ class Settings(Struct, frozen=True, kw_only=True, rename="kebab"):
     def generate_command(self, configured: "Settings", config: FilePath | None) -> list[str]:
         """The shortest command that has these settings, given those `configured` in the file `config`."""
         command = ["sdkgen", "generate"]
-        command += [str(self.schema)] if self.schema != configured.schema else []
+        if (self.schema, self.parameters) != (configured.schema, configured.parameters):
+            command += [str(self.schema), *self.parameters]
         command += ["-o", str(self.output)] if self.output != configured.output else []
         command += ["--config", os.fspath(config)] if config and config != str(find_settings()) else []
         for option, value in self.options_beyond(configured).items():
-            command += [option] if option.endswith("lazy") else [option, value]
+            is_switch = option.removeprefix("--").removeprefix("no-").replace("-", "_") in _SWITCHES
+            command += [option] if is_switch else [option, value]
         for ref in self.refs:
             command += ["--ref", ref] if ref not in configured.refs else []
         return command
+
+
+def _strings(values: FilePath | Iterable[FilePath]) -> tuple[str, ...]:
+    if isinstance(values, str | os.PathLike):
+        return (os.fspath(values),)
+    return tuple(os.fspath(value) for value in values)
+
+
+def _from_gen_sdk(values: dict[str, Any], where: str = "") -> dict[str, Any]:
+    """`values`, with gen-sdk's folders turned into ours."""
+    if values.get("language", LANGUAGE) != LANGUAGE:
+        hint = "keep `pulumi package gen-sdk` for the other languages"
+        raise SdkgenError(
+            Problem(f"sdkgen generates only {LANGUAGE}, not {values['language']!r}", where, hint)
+        )
+    ours = {key: value for key, value in values.items() if key not in _GEN_SDK_FOLDERS}
+    for theirs, key in _GEN_SDK_FOLDERS.items():
+        if values.get(theirs):
+            if values.get(key):
+                hint = f"'{theirs}' is the folder above: DIR stands for DIR/{LANGUAGE}"
+                raise SdkgenError(Problem(f"give '{theirs}' or '{key}', not both", where, hint))
+            ours[key] = os.path.join(values[theirs], LANGUAGE)
+    return ours
 
 
 def find_settings() -> Path | None:
@@ -100,8 +156,10 @@ def read_settings(path: FilePath | None) -> Settings:
     """The settings in a file; none at all if `path` is None."""
     if path is None:
         return Settings()
+    table = _known_keys(_read_toml(path), path)
     try:
-        settings = msgspec.convert(_known_keys(_read_toml(path), path), Settings)
+        msgspec.convert(table, Settings)  # names a wrong type by the key that the file has
+        settings = msgspec.convert(_from_gen_sdk(table, os.fspath(path)), Settings)
     except msgspec.ValidationError as error:
         message = str(error).replace("`$.", "`").replace(" | null`", "`")
         raise SdkgenError(Problem(message[0].lower() + message[1:], os.fspath(path))) from None
@@ -149,7 +207,7 @@ def _known_keys(table: dict[str, Any], path: FilePath) -> dict[str, Any]:
             problems.append(Problem(f"unknown key {written!r}", os.fspath(path), hint))
         elif key in spelt:
             problems.append(Problem(f"{key!r} is set twice", os.fspath(path), f"remove {written!r}"))
-        spelt[key] = [value] if key == "refs" and isinstance(value, str) else value
+        spelt[key] = [value] if key in ("refs", "exclude") and isinstance(value, str) else value
     if problems:
         raise SdkgenError(*problems)
     return spelt

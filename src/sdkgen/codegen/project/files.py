@@ -40,13 +40,7 @@ def project_files(
         f"{package_dir}/{PLUGIN_FILE}": _plugin_json(package),
         f"{package_dir}/README.md": package_readme(package),
     }
-    if declared.has_pyproject:
-        files[PYPROJECT] = _pyproject(declared)
-    if declared.has_setup:
-        literal = quoted if dialect.mended else lambda text: unescaped_literal(text, package, dialect, found)
-        files[SETUP] = _setup(declared, package, options, literal)
-    if declared.readme is not None:
-        files["README.md"] = declared.readme
+    files |= packaging_files(declared, package, options, found)
     if dialect.git_files:
         files[".gitignore"] = render("project/gitignore.jinja")
         files[".gitattributes"] = render("project/gitattributes.jinja")
@@ -54,6 +48,23 @@ def project_files(
         warnings += changed_values(package, declared)
         warnings += [] if dialect.mended else upstream_faults(package, dialect, declared, imported)
     return {path: text.encode() for path, text in files.items()}
+
+
+def packaging_files(
+    declared: Declared, package: Package, options: Options, warnings: list[Problem]
+) -> dict[str, str]:
+    """The files beside the package that a build reads."""
+    dialect, files = options.dialect, {}
+    if declared.has_pyproject:
+        files[PYPROJECT] = _pyproject(declared)
+    if declared.has_setup:
+        literal = (
+            quoted if dialect.mended else lambda text: unescaped_literal(text, package, dialect, warnings)
+        )
+        files[SETUP] = _setup(declared, package, options, literal)
+    if declared.readme is not None:
+        files["README.md"] = declared.readme
+    return files
 
 
 def _utilities(package: Package, options: Options, package_dir: str) -> str:
