@@ -122,12 +122,16 @@ def install(session, source):
             report = session.run("sdkgen", "diff", "1.0.0", "2.0.0", *options, silent=True)
             if "scarecrow" not in report.lower():
                 session.error(f"the diff does not show the removed resource:\n{report}")
-        Path("program.py").write_text("from pulumi_orchard import Scarecrow\n")
-        upgrade = ["upgrade", "program.py", "--from", "1.0.0", "--to", "2.0.0"]
-        for options in ([], ["--fix", "--unsafe"]):
-            report = session.run("sdkgen", *upgrade, *options, silent=True, success_codes=[1])
-            if "program.py:1:" not in report:
-                session.error(f"upgrade does not find the removed resource:\n{report}")
+        Path("program.py").write_text("import pulumi_orchard\nfrom pulumi_orchard import Scarecrow\n")
+        upgrade = ["sdkgen", "upgrade", "program.py", "--from", "1.0.0", "--to", "2.0.0"]
+        if "program.py:2:" not in (report := session.run(*upgrade, silent=True, success_codes=[1])):
+            session.error(f"upgrade does not find the removed resource:\n{report}")
+        session.run(*upgrade, "--fix", "--unsafe")
+        if "Scarecrow" in Path("program.py").read_text():
+            session.error("upgrade does not remove the unused import")
+        session.env.update(PIP_NO_INDEX="1", PIP_FIND_LINKS="wheels", SDKGEN_CACHE_DIR="cache")
+        session.run("sdkgen", "generate", examples / "orchard-2.0.0.json", "-o", "wheels", "--wheel")
+        session.run(*upgrade[:-1], "pulumi-orchard==latest")
 
 
 @nox.session

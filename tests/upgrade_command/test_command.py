@@ -92,6 +92,7 @@ def test_a_programs_text_stays_text(upgrade, project):
         (["--fail-on", "none"], 1),
         (["--fail-on", "crash"], 2),
         (["--ignore", "single-became-lists"], 2),
+        (["--ignore", "pulumi_acme.Crate"], 2),
         (["--unsafe"], 2),
         (["nowhere"], 2),
         (["--to", "lib"], 2),

@@ -104,9 +104,11 @@ def test_an_encrypted_object_whose_keys_changed_is_unfollowed(stack, sides):
 
 
 def test_a_comment_silences_a_key(stack, sides):
-    stack.write_text("config:\n  acme:legacy: a  # sdkgen: ignore\n")
+    stack.write_text(
+        "config:\n  acme:legacy: a  # sdkgen: ignore\n  acme:zone: a  # sdkgen: ignore[input-removed]\n"
+    )
     result = sdkgen.upgrade(**sides)
-    assert (result.findings, result.ignored) == ([], 1)
+    assert ([each.line for each in result.findings], result.ignored) == ([3], 1)
 
 
 def test_the_projects_own_settings_and_a_folder_of_stacks(project, sides):

@@ -9,6 +9,9 @@ from sdkgen.api.rules import RULES
 from sdkgen.support.errors import Problem, SdkgenError, did_you_mean
 from sdkgen.upgrading.results import Finding
 
+SILENCER = re.compile(r"#\s*sdkgen:\s*ignore\b(?:\[([^\]]*)\])?")
+
+_LIKE_A_DOTTED_NAME = re.compile(r"\w+(?:\.\w+)+(?<!\.py)(?<!\.yaml)(?<!\.yml)(?<!\.json)")
 _LIKE_AN_ID = re.compile(r"[a-z]+(?:-[a-z]+)+")
 
 
@@ -25,8 +28,17 @@ class Ignoring:
         return any(not rule and _covers(path, file) for rule, path in self._entries)
 
 
+def silenced_rules(comment: str) -> list[str] | None:
+    """Those that it names, where none means all. None if it is any other comment."""
+    found = SILENCER.search(comment)
+    return (found[1] or "").replace(",", " ").split() if found else None
+
+
 def _parse(entry: str) -> tuple[str, str]:
     rule, _, path = entry.partition(":")
+    if _LIKE_A_DOTTED_NAME.fullmatch(place := path or entry) and not os.path.exists(place):
+        hint = "give a rule, a file or a folder; the comment `# sdkgen: ignore` silences one line"
+        raise SdkgenError(Problem(f"cannot ignore {place!r}: there is no such file or folder", hint=hint))
     if rule in RULES:
         return rule, path or "*"
     if _LIKE_AN_ID.fullmatch(rule) and not os.path.exists(entry):

@@ -15,6 +15,7 @@ from sdkgen.api.types import shape_of, short
 from sdkgen.program.source import Unparsed
 from sdkgen.sdk.shape import CONFIG
 from sdkgen.sdk.syntax.annotations import TypeNode, parse_annotation
+from sdkgen.upgrading.ignoring import silenced_rules
 from sdkgen.upgrading.providers import provider_name, provider_of
 from sdkgen.upgrading.results import Analysis, Finding, Fix, Fixed, Unfollowed, in_order
 from sdkgen.upgrading.stack_text import (
@@ -28,7 +29,6 @@ from sdkgen.upgrading.stack_text import (
     value_at,
 )
 
-_SILENCING = re.compile(r"#.*\bsdkgen: *ignore\b")
 _SCALARS = {
     "bool": re.compile(r"(?i)true|false"),
     "int": re.compile(r"[-+]?[0-9]+"),
@@ -188,7 +188,9 @@ class _Check:
             if self._may_break(type_, set()):
                 how = "encrypted" if is_encrypted(node) else "JSON text"
                 reason = f"the value of `{entry.key.value}` is {how}, and its keys have changed"
-                self.unfollowed.add(Unfollowed(self._stack.file, self._stack.place_of(entry.key)[0], reason))
+                line, _ = self._stack.place_of(entry.key)
+                if not self._is_silenced(line, ""):
+                    self.unfollowed.add(Unfollowed(self._stack.file, line, reason))
         elif isinstance(node, yaml.SequenceNode):
             for item in node.value:
                 self._check_objects(entry, item, maps, type_)
@@ -243,6 +245,10 @@ class _Check:
             return isinstance(node, yaml.ScalarNode) and bool(pattern.fullmatch(node.value))
         return isinstance(node, yaml.MappingNode)
 
+    def _is_silenced(self, line: int, rule: str) -> bool:
+        rules = silenced_rules(self._stack.text.split("\n")[line - 1])
+        return rules is not None and (not rules or rule in rules)
+
     def _add(
         self,
         entry: Entry,
@@ -253,7 +259,7 @@ class _Check:
         edits: list[Edit] | None = None,
     ) -> None:
         line, column = self._stack.place_of(entry.key)
-        if _SILENCING.search(self._stack.text.split("\n")[line - 1]):
+        if self._is_silenced(line, change.rule):
             self.silenced += 1
             return
         key = self._stack.written(entry.key).splitlines()[0]

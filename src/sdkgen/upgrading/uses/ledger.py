@@ -2,7 +2,6 @@
 
 import ast
 import io
-import re
 import tokenize
 from collections.abc import Iterable
 from contextlib import suppress
@@ -13,11 +12,10 @@ from sdkgen.api.results import Effect, Severity
 from sdkgen.codemod.edits import Edit, Span
 from sdkgen.program.source import SourceFile
 from sdkgen.program.values import Site
+from sdkgen.upgrading.ignoring import SILENCER, silenced_rules
 from sdkgen.upgrading.results import Finding, Fix, Unfollowed
 
 BREAKING = (Effect.CRASHES, Effect.DEPLOYS)
-
-_SILENCER = re.compile(r"#\s*sdkgen:\s*ignore\b(?:\[([^\]]*)\])?")
 
 Edits = tuple[tuple[SourceFile, Edit], ...]
 
@@ -116,11 +114,11 @@ class Ledger:
 def _silencers_in(file: SourceFile) -> dict[int, list[str]]:
     """The rules that the comment on each line names. None named means all."""
     found = {}
-    if _SILENCER.search(file.text):
+    if SILENCER.search(file.text):
         with suppress(tokenize.TokenError, SyntaxError):  # newer syntax may end the tokens early
             for token in tokenize.generate_tokens(io.StringIO(file.text).readline):
-                if token.type == tokenize.COMMENT and (comment := _SILENCER.search(token.string)):
-                    found[token.start[0]] = (comment[1] or "").replace(",", " ").split()
+                if token.type == tokenize.COMMENT and (rules := silenced_rules(token.string)) is not None:
+                    found[token.start[0]] = rules
     return found
 
 
