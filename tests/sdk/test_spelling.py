@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sdkgen.codegen.names.scopes import give_out
+from sdkgen.codegen.names.upstream import enum_member_name, snake
 from sdkgen.codegen.spelling.literals import Literals, decimal, docstring_text, double_quoted, enum_number
-from sdkgen.codegen.spelling.naming import enum_member_name, snake
-from sdkgen.codegen.spelling.scopes import give_out
 from sdkgen.support.graph import components
 
 

@@ -5,13 +5,13 @@ from collections.abc import Container, Iterable
 from msgspec import Struct
 
 from sdkgen.codegen.markdown import Descriptions
+from sdkgen.codegen.names.scopes import Globals
+from sdkgen.codegen.names.upstream import snake, title, token_name
 from sdkgen.codegen.plan.layout import Layout, ModuleNames, Shape
 from sdkgen.codegen.spelling.annotations import KnownClasses, Position, Speller, has_literal_type
 from sdkgen.codegen.spelling.docstrings import Prose
 from sdkgen.codegen.spelling.imports import Imports, Reference
 from sdkgen.codegen.spelling.literals import Literals
-from sdkgen.codegen.spelling.naming import snake, title, token_name
-from sdkgen.codegen.spelling.scopes import Globals
 from sdkgen.schema.model import Primitive, Properties, Property, ResourceRef, TypeRef
 from sdkgen.schema.references import parse_doc_reference
 from sdkgen.schema.tokens import PROVIDER_PREFIX

@@ -7,13 +7,13 @@ from msgspec.structs import replace
 
 from sdkgen.codegen.context import ModuleContext
 from sdkgen.codegen.files import PlannedFile, planned_files
+from sdkgen.codegen.names.upstream import KEYWORDS
 from sdkgen.codegen.options import Options
 from sdkgen.codegen.plan.layout import Layout, ModuleNames, Shape
 from sdkgen.codegen.plan.prepare import prepare
 from sdkgen.codegen.project import project_files
 from sdkgen.codegen.rendering import render_bytes
 from sdkgen.codegen.spelling.imports import Imports
-from sdkgen.codegen.spelling.naming import KEYWORDS
 from sdkgen.schema.model import Package
 from sdkgen.support.errors import Problem, SdkgenError
 from sdkgen.tree import MemoryTree, Tree

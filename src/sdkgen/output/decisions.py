@@ -9,6 +9,7 @@ from sdkgen.output import pyproject
 from sdkgen.output.disk import Disk, Entry
 from sdkgen.output.pyproject import Merge, dotted
 from sdkgen.output.record import as_written, record_line
+from sdkgen.output.toml_values import read_values
 from sdkgen.support.inputs import is_read_from
 from sdkgen.tree import MODULE_SUFFIXES
 from sdkgen.tree.base import PYPROJECT
@@ -54,7 +55,7 @@ def decide(run: Run, path: str) -> tuple[Decision, bytes]:
 
 def _record_lines(run: Run, path: str, content: bytes) -> list[str]:
     if path == PYPROJECT:
-        return pyproject.record_lines(pyproject.read_values(content))
+        return pyproject.record_lines(read_values(content))
     has_header = path.endswith(MODULE_SUFFIXES) and path.partition("/")[2] not in run.options.overlays
     return [record_line(path, None if has_header else content)]
 
@@ -124,6 +125,6 @@ def _merged(merge: Merge) -> tuple[Decision, bytes]:
 
 def _replaced(present: bytes, content: bytes, lines: list[str], is_readable: bool) -> tuple[Decision, bytes]:
     """Under `--force`. Settings for other tools, and comments, are worth a copy even then."""
-    found = pyproject.read_values(present) if is_readable else {}
-    has_more = not is_readable or b"#" in present or not found.keys() <= pyproject.read_values(content).keys()
+    found = read_values(present) if is_readable else {}
+    has_more = not is_readable or b"#" in present or not found.keys() <= read_values(content).keys()
     return Decision("updated", lines, needs_backup=has_more), content

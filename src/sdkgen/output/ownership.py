@@ -23,8 +23,9 @@ from sdkgen.distribution.metadata import (
 from sdkgen.distribution.paths import PLUGIN_FILE, canonical_name
 from sdkgen.distribution.versions import to_python
 from sdkgen.output.disk import folders_above
-from sdkgen.output.pyproject import NAME, Merge, Values, is_recorded, merge, read_values
+from sdkgen.output.pyproject import NAME, Merge, is_recorded, merge
 from sdkgen.output.record import Record, as_written, record_line, record_path
+from sdkgen.output.toml_values import Values, read_values
 from sdkgen.schema.model import Package
 from sdkgen.sdk import shape
 from sdkgen.sdk.utilities import HEADER, constants

@@ -2,16 +2,14 @@
 
 import json
 import tomllib
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any, NamedTuple, TypeAlias
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
 
 from sdkgen.output.record import Record, as_written, record_line
+from sdkgen.output.toml_values import BUILD_SYSTEM, Key, Values, read_values
 from sdkgen.tree.base import PYPROJECT
 
-Key: TypeAlias = tuple[str, ...]
-Values: TypeAlias = dict[Key, Any]
-
-NAME, DYNAMIC, BUILD_SYSTEM = ("project", "name"), ("project", "dynamic"), ("build-system",)
+NAME, DYNAMIC = ("project", "name"), ("project", "dynamic")
 _LICENSE, _CLASSIFIERS = ("project", "license"), ("project", "classifiers")
 _OPTIONAL = (
     *(("project", name) for name in ("description", "keywords", "license")),
@@ -41,25 +39,6 @@ class Merge(NamedTuple):
         from sdkgen.output.toml_editing import with_values
 
         return with_values(self.present, self.values)
-
-
-def read_values(content: bytes) -> Values:
-    """Raises ValueError unless it is TOML."""
-    try:
-        # As a float, `nan` would differ from itself.
-        return dict(_leaves(tomllib.loads(as_written(content).decode(), parse_float=str), ()))
-    except RecursionError:
-        raise ValueError("nested too deeply") from None
-
-
-def _leaves(table: dict[str, Any], above: Key) -> Iterator[tuple[Key, Any]]:
-    for name, value in table.items():
-        key = (*above, name)
-        is_one_setting = key == BUILD_SYSTEM or (above == ("project",) and name != "urls")
-        if isinstance(value, dict) and not is_one_setting:
-            yield from _leaves(value, key)
-        else:
-            yield key, value
 
 
 def dotted(key: Key) -> str:

@@ -8,8 +8,8 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import Array, String
 
-from sdkgen.output.pyproject import Key, Values, read_values
 from sdkgen.output.record import as_written
+from sdkgen.output.toml_values import Key, Values, read_values
 from sdkgen.support.line_ends import has_windows_lines
 
 _STRING_OR_COMMENT = re.compile(

@@ -5,8 +5,8 @@ from operator import attrgetter
 
 from msgspec.structs import replace
 
+from sdkgen.codegen.names.upstream import enum_member_name, is_lone_symbol, snake, title
 from sdkgen.codegen.spelling.literals import enum_number
-from sdkgen.codegen.spelling.naming import enum_member_name, is_lone_symbol, snake, title
 from sdkgen.recover.inventory import FunctionFile, ResourceFile
 from sdkgen.recover.object_types import ObjectType
 from sdkgen.recover.properties import Properties

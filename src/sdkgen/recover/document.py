@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from sdkgen.codegen.spelling.naming import title, token_name
+from sdkgen.codegen.names.upstream import title, token_name
 from sdkgen.dialects import Dialect
 from sdkgen.recover.definitions import Definitions
 from sdkgen.recover.discriminators import restore_discriminators

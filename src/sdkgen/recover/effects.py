@@ -3,8 +3,8 @@
 from typing import Literal, TypeAlias
 from unicodedata import normalize
 
-from sdkgen.codegen.spelling.naming import KEYWORDS
-from sdkgen.codegen.spelling.scopes import ALWAYS, RESOURCE_ATTRIBUTES, RESOURCE_CLASSES
+from sdkgen.codegen.names.scopes import ALWAYS, RESOURCE_ATTRIBUTES, RESOURCE_CLASSES
+from sdkgen.codegen.names.upstream import KEYWORDS
 from sdkgen.schema.tokens import PROVIDER_PREFIX
 from sdkgen.sdk.declarations import Declarations
 from sdkgen.sdk.shape import CALLED_NAMES

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, Protocol, runtime_checkable
 
-from sdkgen.codegen.spelling.naming import token_name, unreserved
+from sdkgen.codegen.names.upstream import token_name, unreserved
 from sdkgen.distribution.versions import is_semver
 from sdkgen.recover.tokens import PLAIN_FORMAT, python_folder
 from sdkgen.recover.type_specs import Side, Spec

@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 
+from sdkgen.codegen.names.upstream import default_package_name
 from sdkgen.codegen.options import Options
 from sdkgen.codegen.project.declared import declare
-from sdkgen.codegen.spelling.naming import default_package_name
 from sdkgen.dialects import Dialect
 from sdkgen.recover.type_specs import Spec
 from sdkgen.schema.model import Package, Parameterization, PythonOptions

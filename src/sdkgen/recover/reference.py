@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
 
-from sdkgen.codegen.spelling.naming import token_name
+from sdkgen.codegen.names.upstream import token_name
 from sdkgen.dialects import dialect_for
 from sdkgen.recover.definitions import Definitions
 from sdkgen.recover.externals import Externals

@@ -7,8 +7,8 @@ from functools import cache
 from itertools import pairwise
 from typing import Protocol
 
+from sdkgen.codegen.names.upstream import snake, token_name
 from sdkgen.codegen.plan.modules import is_root
-from sdkgen.codegen.spelling.naming import snake, token_name
 from sdkgen.dialects import Dialect
 from sdkgen.recover.inventory import Inventory, loosely
 from sdkgen.schema.tokens import PROVIDER_PREFIX, schema_module

@@ -12,7 +12,8 @@ from sdkgen.distribution.contents import (
     is_metadata,
 )
 from sdkgen.distribution.storage import storage_faults
-from sdkgen.output.pyproject import BUILD_SYSTEM, dotted, read_values
+from sdkgen.output.pyproject import dotted
+from sdkgen.output.toml_values import BUILD_SYSTEM, read_values
 from sdkgen.reproduce.drift import Drift
 from sdkgen.reproduce.existing import ExistingSdk
 from sdkgen.tree import MODULE_SUFFIXES, Tree

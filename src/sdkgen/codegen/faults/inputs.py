@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from sdkgen.codegen.faults.fault import Fault
+from sdkgen.codegen.names.upstream import snake
 from sdkgen.codegen.plan.conversions import has_list_in_union, is_filled_in, unions_in
 from sdkgen.codegen.plan.layout import Layout, Shape
 from sdkgen.codegen.plan.usage import named_types
 from sdkgen.codegen.spelling.imports import INPUTS, FileKey
-from sdkgen.codegen.spelling.naming import snake
 from sdkgen.schema.model import Primitive, Properties, Property
 
 Taker = Literal["resource", "lookup", "provider", "function", "method", "object"]

@@ -6,10 +6,10 @@ from msgspec.structs import replace
 
 from sdkgen.codegen.context import loses_falsy_value
 from sdkgen.codegen.faults.fault import Harm
+from sdkgen.codegen.names.members import field_names, parameter_names, resource_members
+from sdkgen.codegen.names.upstream import is_lone_symbol, snake
 from sdkgen.codegen.plan.prepare import EMPTY_RESULT
 from sdkgen.codegen.spelling import literals
-from sdkgen.codegen.spelling.members import field_names, parameter_names, resource_members
-from sdkgen.codegen.spelling.naming import is_lone_symbol, snake
 from sdkgen.codegen.views.config import is_annotatable
 from sdkgen.codegen.views.enums import member_labels, member_names
 from sdkgen.codegen.views.results import rejects_valid_values

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from sdkgen.codegen.context import ModuleContext
 from sdkgen.codegen.faults.fault import Fault, Harm
+from sdkgen.codegen.names import scopes
 from sdkgen.codegen.plan.layout import Layout, ModuleNames
-from sdkgen.codegen.spelling import scopes
 from sdkgen.codegen.spelling.imports import ENUMS, INIT, INPUTS, OUTPUTS, FileKey, Home, Imports
 from sdkgen.codegen.views.exports import exports
 from sdkgen.tree import Tree

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from sdkgen.codegen.markdown.bridge import CHOOSER_END, CHOOSER_START, has_spans
 from sdkgen.codegen.markdown.patterns import pattern
-from sdkgen.codegen.spelling.naming import snake
+from sdkgen.codegen.names.upstream import snake
 from sdkgen.schema.model import Function, ObjectType, Package, Properties, Resource
 
 _SECTION_START = pattern(r"(?m)^(?=###? )")

@@ -5,9 +5,9 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
+from sdkgen.codegen.names.upstream import token_name
 from sdkgen.codegen.plan.modules import Locator
 from sdkgen.codegen.plan.usage import Usage, all_resources, leaf_of, mentioned, named_types
-from sdkgen.codegen.spelling.naming import token_name
 from sdkgen.dialects import Dialect
 from sdkgen.schema.model import (
     ArrayOf,

@@ -7,14 +7,14 @@ from functools import cached_property, partial
 
 from msgspec import Struct
 
+from sdkgen.codegen.names import scopes
+from sdkgen.codegen.names.scopes import Scope, identifier, unmangled
+from sdkgen.codegen.names.upstream import snake, token_name, unreserved
 from sdkgen.codegen.plan.conversions import Conversions
 from sdkgen.codegen.plan.modules import Locator, Module, ModulePath, sort_into_modules
 from sdkgen.codegen.plan.prepare import prepare
 from sdkgen.codegen.plan.replacements import Replacements
 from sdkgen.codegen.plan.usage import Usage
-from sdkgen.codegen.spelling import scopes
-from sdkgen.codegen.spelling.naming import snake, token_name, unreserved
-from sdkgen.codegen.spelling.scopes import Scope, identifier, unmangled
 from sdkgen.dialects import Dialect
 from sdkgen.schema.bind import bind
 from sdkgen.schema.model import Function, ObjectRef, ObjectType, Package, Resource

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
+from sdkgen.codegen.names import scopes
+from sdkgen.codegen.names.upstream import KEYWORDS, default_package_name, snake
 from sdkgen.codegen.plan.usage import Usage, all_resources
-from sdkgen.codegen.spelling import scopes
-from sdkgen.codegen.spelling.naming import KEYWORDS, default_package_name, snake
 from sdkgen.dialects import Dialect
 from sdkgen.schema.model import EnumType, Function, ObjectType, Package, Resource
 from sdkgen.schema.tokens import schema_module

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from typing import TYPE_CHECKING
 
+from sdkgen.codegen.names.upstream import snake
 from sdkgen.codegen.plan.modules import Locator
-from sdkgen.codegen.spelling.naming import snake
 from sdkgen.dialects import Dialect, dialect_for
 from sdkgen.distribution.metadata import parse_requirement
 from sdkgen.distribution.paths import required_name

@@ -1,1 +1,1 @@
-"""How names, types and text from a schema are spelt in Python."""
+"""How types, imports and text from a schema are spelt in Python."""

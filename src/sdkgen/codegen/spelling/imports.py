@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from sdkgen.codegen.names import scopes
 from sdkgen.codegen.plan.layout import Layout, ModuleNames
 from sdkgen.codegen.plan.modules import ModulePath
 from sdkgen.codegen.plan.prepare import seen_from_outside
 from sdkgen.codegen.plan.usage import NamedRef, mentioned, named_types, result_mentions
-from sdkgen.codegen.spelling import scopes
 from sdkgen.schema.model import EnumRef, ObjectRef, Resource, ResourceRef
 from sdkgen.support.graph import components
 

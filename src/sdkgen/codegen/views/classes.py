@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from sdkgen.codegen.context import ModuleContext, Prelude
+from sdkgen.codegen.names.members import field_names
 from sdkgen.codegen.plan.layout import Shape
 from sdkgen.codegen.spelling.annotations import Position, Speller
 from sdkgen.codegen.spelling.docstrings import IN_CLASS, IN_METHOD, entry, indented, with_entries
 from sdkgen.codegen.spelling.imports import ENUMS, INPUTS, Reference
-from sdkgen.codegen.spelling.members import field_names
 from sdkgen.codegen.views.fields import Field, accessor_order, fields, required_first
 from sdkgen.codegen.views.sending import mark_fields
 from sdkgen.schema.model import ObjectType, Property

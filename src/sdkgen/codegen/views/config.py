@@ -3,10 +3,10 @@
 from msgspec import Struct
 
 from sdkgen.codegen.context import ModuleContext, Prelude
+from sdkgen.codegen.names import scopes
+from sdkgen.codegen.names.members import field_names
 from sdkgen.codegen.plan.usage import mentioned
-from sdkgen.codegen.spelling import scopes
 from sdkgen.codegen.spelling.docstrings import IN_METHOD, IN_MODULE, indented
-from sdkgen.codegen.spelling.members import field_names
 
 
 class Variable(Struct, frozen=True):

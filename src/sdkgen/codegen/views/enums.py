@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from sdkgen.codegen.context import ModuleContext
-from sdkgen.codegen.spelling import scopes
+from sdkgen.codegen.names import scopes
+from sdkgen.codegen.names.upstream import enum_member_name, token_name
 from sdkgen.codegen.spelling.annotations import BUILTIN_TYPES
 from sdkgen.codegen.spelling.docstrings import IN_CLASS, indented
 from sdkgen.codegen.spelling.literals import double_quoted, enum_number
-from sdkgen.codegen.spelling.naming import enum_member_name, token_name
 from sdkgen.schema.model import EnumType, Scalar
 
 

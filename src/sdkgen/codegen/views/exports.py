@@ -7,11 +7,11 @@ import msgspec
 from msgspec import Struct
 
 from sdkgen.codegen.context import ModuleContext
+from sdkgen.codegen.names.scopes import identifier
+from sdkgen.codegen.names.upstream import KEYWORDS, snake, token_name
 from sdkgen.codegen.plan.layout import Layout
 from sdkgen.codegen.spelling.imports import ENUMS, INPUTS
 from sdkgen.codegen.spelling.literals import docstring_text
-from sdkgen.codegen.spelling.naming import KEYWORDS, snake, token_name
-from sdkgen.codegen.spelling.scopes import identifier
 
 
 class Submodule(Struct, frozen=True):

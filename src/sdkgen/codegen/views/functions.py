@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from sdkgen.codegen.context import ModuleContext, Prelude
+from sdkgen.codegen.names.members import parameter_names
 from sdkgen.codegen.plan.layout import Shape
 from sdkgen.codegen.plan.prepare import EMPTY_RESULT
 from sdkgen.codegen.plan.usage import mentioned, result_mentions
 from sdkgen.codegen.spelling.annotations import Position
 from sdkgen.codegen.spelling.docstrings import DEFAULT_FUNCTION_LEAD, IN_CLASS, with_entries
-from sdkgen.codegen.spelling.members import parameter_names
 from sdkgen.codegen.views.classes import entries
 from sdkgen.codegen.views.results import ResultClass, holds_objects, result_class, value_annotation
 from sdkgen.codegen.views.sending import call_preparation

@@ -5,10 +5,10 @@ from collections.abc import Collection
 from msgspec import Struct
 
 from sdkgen.codegen.context import ModuleContext
+from sdkgen.codegen.names.members import field_names
 from sdkgen.codegen.plan.layout import Shape
 from sdkgen.codegen.spelling.annotations import Position
 from sdkgen.codegen.spelling.docstrings import IN_CLASS, IN_METHOD
-from sdkgen.codegen.spelling.members import field_names
 from sdkgen.codegen.views.classes import entries
 from sdkgen.codegen.views.fields import required_first
 from sdkgen.codegen.views.functions import call_docstring

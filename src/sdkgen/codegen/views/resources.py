@@ -3,6 +3,9 @@
 from msgspec import Struct
 
 from sdkgen.codegen.context import ModuleContext, Prelude
+from sdkgen.codegen.names.members import ResourceMembers, resource_members
+from sdkgen.codegen.names.scopes import Globals
+from sdkgen.codegen.names.upstream import token_name
 from sdkgen.codegen.plan.layout import Shape
 from sdkgen.codegen.plan.prepare import travels_as_string
 from sdkgen.codegen.plan.usage import mentioned
@@ -10,9 +13,6 @@ from sdkgen.codegen.spelling.annotations import Position
 from sdkgen.codegen.spelling.docstrings import IN_METHOD, indented
 from sdkgen.codegen.spelling.imports import resource_mentions
 from sdkgen.codegen.spelling.literals import double_quoted, quoted
-from sdkgen.codegen.spelling.members import ResourceMembers, resource_members
-from sdkgen.codegen.spelling.naming import token_name
-from sdkgen.codegen.spelling.scopes import Globals
 from sdkgen.codegen.views.classes import ClassView, class_view, entries
 from sdkgen.codegen.views.fields import Field, accessor_order, fields, required_first
 from sdkgen.codegen.views.methods import Method, method

@@ -3,12 +3,12 @@
 from msgspec import Struct
 
 from sdkgen.codegen.context import ModuleContext
+from sdkgen.codegen.names.members import field_names
+from sdkgen.codegen.names.scopes import Globals
 from sdkgen.codegen.plan.layout import Shape
 from sdkgen.codegen.plan.usage import named_types
 from sdkgen.codegen.spelling.annotations import BUILTIN_TYPES, Position, Speller, has_literal_type
 from sdkgen.codegen.spelling.docstrings import IN_CLASS, IN_METHOD, indented
-from sdkgen.codegen.spelling.members import field_names
-from sdkgen.codegen.spelling.scopes import Globals
 from sdkgen.codegen.views.fields import Field, accessor_order, fields
 from sdkgen.schema.model import ObjectRef, ObjectType, Primitive, Property, ResourceRef, TypeRef, UnionOf
 

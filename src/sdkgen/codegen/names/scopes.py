@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Callable, Container, Iterable, Sequence
 from functools import cache
 
-from sdkgen.codegen.spelling.naming import KEYWORDS, enum_member_name, is_lone_symbol, snake
+from sdkgen.codegen.names.upstream import KEYWORDS, enum_member_name, is_lone_symbol, snake
 
 
 def _names(text: str) -> frozenset[str]:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from sdkgen.codegen.spelling import scopes
-from sdkgen.codegen.spelling.naming import snake, title, unreserved
-from sdkgen.codegen.spelling.scopes import give_out, identifier, member_name, parameter_name, unmangled
+from sdkgen.codegen.names import scopes
+from sdkgen.codegen.names.scopes import give_out, identifier, member_name, parameter_name, unmangled
+from sdkgen.codegen.names.upstream import snake, title, unreserved
 from sdkgen.dialects import Dialect
 from sdkgen.schema.model import Properties, Resource
 
