@@ -122,6 +122,14 @@ def install(session, source):
             report = session.run("sdkgen", "diff", "1.0.0", "2.0.0", *options, silent=True)
             if "scarecrow" not in report.lower():
                 session.error(f"the diff does not show the removed resource:\n{report}")
+        Path("program.py").write_text("import pulumi_orchard as orchard\norchard.Tree('gala')\n")
+        slim = ["sdkgen", "slim", "1.0.0", "-o", "slim", "--for", "program.py"]
+        session.run(*slim)
+        session.run(*slim, "--check")
+        session.run("sdkgen", "audit", "slim", silent=True)
+        session.install("--no-deps", "--target", "site", "./slim")
+        if b"left_out" not in Path("site/pulumi_orchard/slim.json").read_bytes():
+            session.error("the installed slim SDK does not say what it lacks")
         Path("program.py").write_text("import pulumi_orchard\nfrom pulumi_orchard import Scarecrow\n")
         upgrade = ["sdkgen", "upgrade", "program.py", "--from", "1.0.0", "--to", "2.0.0"]
         if "program.py:2:" not in (report := session.run(*upgrade, silent=True, success_codes=[1])):

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from sdkgen.workflows.extract import extract
     from sdkgen.workflows.generate import generate
     from sdkgen.workflows.rewrite import rewrite
+    from sdkgen.workflows.slim import slim
     from sdkgen.workflows.upgrade import upgrade
     from sdkgen.workflows.validate import validate
 
@@ -27,6 +28,7 @@ __all__ = [
     "extract",
     "generate",
     "rewrite",
+    "slim",
     "upgrade",
     "validate",
 ]

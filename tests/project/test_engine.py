@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -40,6 +41,12 @@ pulumi.export("code", tree.gate_code)
 """
 
 
+def install(wheel, site):
+    shutil.rmtree(site, ignore_errors=True)
+    arguments = ["install", "-q", "--no-deps", "--no-index", "--target", site, wheel]
+    subprocess.run([sys.executable, "-m", "pip", "--disable-pip-version-check", *arguments], check=True)
+
+
 @pytest.fixture
 def pulumi(tmp_path):
     """Runs the command in a project whose program is PROGRAM."""
@@ -47,8 +54,7 @@ def pulumi(tmp_path):
     schema["types"]["orchard:index:Location"]["properties"]["shedCode"] = {"type": "string", "secret": True}
     (tmp_path / "schema.json").write_text(json.dumps(schema))
     wheel = sdkgen.generate(tmp_path / "schema.json", tmp_path, wheel=True).path
-    install = ["install", "-q", "--no-deps", "--no-index", "--target", tmp_path / "site", wheel]
-    subprocess.run([sys.executable, "-m", "pip", "--disable-pip-version-check", *install], check=True)
+    install(wheel, tmp_path / "site")
     project, plugin = tmp_path / "project", tmp_path / "bin" / "pulumi-resource-orchard"
     project.mkdir()
     (project / "Pulumi.yaml").write_text("name: farm\nruntime: python\n")
@@ -75,6 +81,18 @@ def pulumi(tmp_path):
         return done.stdout
 
     return run
+
+
+def test_swapping_in_a_slim_sdk_changes_nothing(pulumi, tmp_path):
+    pulumi("stack", "init", "test")
+    pulumi("up", "--yes", "--skip-preview")
+    (published,) = tmp_path.glob("*.whl")
+    for programs in ([], [tmp_path / "project"]):
+        slim = sdkgen.slim(published, tmp_path / "slim", programs=programs, wheel=True)
+        assert (slim.kept < slim.modules) == bool(programs)
+        install(slim.path, tmp_path / "site")
+        steps = json.loads(pulumi("preview", "--expect-no-changes", "--json"))["changeSummary"]
+        assert steps == {"same": 3}
 
 
 def test_up_and_destroy(pulumi, tmp_path):

@@ -71,7 +71,7 @@ def hints(owner):
     try:
         return typing.get_type_hints(owner, localns={"Output": pulumi.Output, "T": type(None)})
     except Exception as error:
-        return type(error).__name__
+        return f"unresolved: {type(error).__name__}"
 
 def described(value):
     if inspect.ismodule(value):
@@ -85,6 +85,7 @@ def described(value):
         text = repr([value.__doc__, facts, hints(value) if typing.is_typeddict(value) else None])
         text = re.sub(r"\\._(inputs|outputs|enums)\\w*\\.|\\.(outputs)\\.", r".\\1\\2.", text)
         known[value] = f"{value.__qualname__} {hashlib.sha256(text.encode()).hexdigest()[:12]}"
+        known[value] += " unresolved" * ("unresolved: " in text)
     return known[value]
 
 known, survey = {}, {}

@@ -4,6 +4,8 @@ from base64 import b64decode
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
+from msgspec.structs import astuple
+
 from sdkgen.accounting.result import NOTICE_TITLES, Notice, NoticeKind
 from sdkgen.distribution.contents import entry_points
 from sdkgen.distribution.metadata import read_distributions
@@ -11,7 +13,9 @@ from sdkgen.distribution.paths import PLUGIN_FILE, canonical_name, required_name
 from sdkgen.distribution.versions import names_another_release, without_versions
 from sdkgen.recover.inventory import Inventory
 from sdkgen.sdk.detect import Detected
+from sdkgen.sdk.plain_view import PlainView
 from sdkgen.sdk.shape import INIT_FILE, UTILITIES_FILE, VITAL_NAMES
+from sdkgen.sdk.slim_record import SLIM_RECORD
 from sdkgen.sdk.utilities import base_provider, constants
 from sdkgen.support.line_ends import with_unix_lines
 from sdkgen.tree import Tree
@@ -53,6 +57,11 @@ def _subject(notice: Notice) -> tuple[str, str]:
 
 
 def _declared(tree: Tree, detected: Detected) -> Iterator[Notice]:
+    if isinstance(tree, PlainView) and (record := tree.slim_record):
+        share, (name, version, digest) = "part" if tree.is_partial else "all", astuple(record.made_from)
+        origin = f"{share} of the release {name} {version}" + (f" (SHA-256 {digest})" if digest else "")
+        for value in (origin, f"with the command: {record.command}"):
+            yield Notice("slim", value, detected.folder + SLIM_RECORD)
     plugin, plugin_path = detected.plugin, detected.folder + PLUGIN_FILE
     if plugin.server:
         yield Notice("download-url", plugin.server, plugin_path)

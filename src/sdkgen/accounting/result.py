@@ -10,12 +10,13 @@ from sdkgen.support.errors import Problem
 Status: TypeAlias = Literal["generated", "known", "metadata", "modified", "handwritten"]
 NoticeKind: TypeAlias = Literal[
     "download-url", "plugin", "base-provider", "package", "requirement", "import", "environment",
-    "entry-point", "hidden-name", "skipped",
+    "entry-point", "hidden-name", "skipped", "slim",
 ]  # fmt: skip
 
 STATUSES: tuple[Status, ...] = get_args(Status)
 NOT_COVERED = "Not covered: the provider's binary, which Pulumi downloads and runs with your credentials."
 NOTICE_TITLES: dict[NoticeKind, str] = {
+    "slim": "Made by sdkgen slim",
     "download-url": "Plugin download URL",
     "plugin": "Unexpected plugins",
     "base-provider": "Base provider",

@@ -14,7 +14,7 @@ from sdkgen.report.safe_text import printable
 from sdkgen.support.collector import collector_paused
 from sdkgen.support.errors import Problem, SdkgenError, did_you_mean
 
-COMMANDS = ("generate", "check", "validate", "diff", "upgrade", "rewrite", "extract", "audit")
+COMMANDS = ("generate", "check", "validate", "diff", "upgrade", "slim", "rewrite", "extract", "audit")
 COULD_NOT_RUN = 2
 
 

@@ -106,6 +106,10 @@ def entry_points(tree: Mapping[str, bytes]) -> dict[str, str]:
     return found
 
 
+def is_legal_notice(name: str) -> bool:
+    return bool(re.fullmatch(_LEGAL, name))
+
+
 def is_metadata(path: str, tree: Tree, package_folder: str, project_folder: str) -> bool:
     """Whether it is a text file that describes the distribution, and that nothing runs."""
     in_package = path.startswith(package_folder) and path[len(package_folder) :] in ("py.typed", "README.md")

@@ -1,6 +1,6 @@
 """The lazy layout: a function from the tree of an SDK to the tree of one that loads only what is used."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from sdkgen.distribution.paths import package_folder
 from sdkgen.lazy.package import lay_out_package
@@ -8,6 +8,7 @@ from sdkgen.sdk import lazy_forms, shape
 from sdkgen.sdk.detect import package_name
 from sdkgen.sdk.model import Sdk
 from sdkgen.sdk.plain_view import PlainView
+from sdkgen.sdk.slim_record import SLIM_RECORD, SlimRecord
 from sdkgen.support.data import data_folder
 from sdkgen.support.errors import Problem, SdkgenError
 from sdkgen.support.line_ends import with_unix_lines
@@ -18,10 +19,11 @@ from sdkgen.tree.overlay import OverlaidTree
 _POOL_PAYS_FROM_FILES = 400
 
 
-def lazy_layout(tree: Tree, *, is_partial: bool = False, jobs: int | None = None) -> Tree:
+def lazy_layout(tree: Tree, *, record: SlimRecord | None = None, jobs: int | None = None) -> Tree:
     """`tree` holds an SDK in the plain layout. What cannot be shown to be safe to move stays as it is.
 
-    With `is_partial`, even a small file of types is split, so that it can say what was left out of it.
+    `record` is that of a slim SDK. If it has left something out, even a small file of types is split, so
+    that it can say what it lacks.
     """
     folder = package_folder(tree)
     if folder is None or folder + shape.INIT_FILE not in tree:
@@ -33,14 +35,35 @@ def lazy_layout(tree: Tree, *, is_partial: bool = False, jobs: int | None = None
     packages = _modules_by_package(sdk)
     tasks = sorted(packages.items(), key=lambda item: -len(item[1]))
     jobs = jobs or (None if len(sdk.paths) >= _POOL_PAYS_FROM_FILES else 1)
-    shared = sdk, max(map(len, sdk.paths.values())), is_partial
+    longest = record.longest_path if record else longest_path(sdk)
+    shared = sdk, len(folder) + longest, bool(record and record.left_out)
     changed = parallel_map(_lay_out, shared, tasks, jobs=jobs, label="Laying out")
     return OverlaidTree(tree, dict(_new_files(sdk, changed)))
 
 
+def longest_path(sdk: Sdk) -> int:
+    return max(map(len, sdk.paths.values())) - len(sdk.folder)
+
+
 def lay_out_again(view: PlainView, instead: Mapping[str, bytes], jobs: int | None) -> Tree:
     """What the files behind `view` should be, given the modules that it shows, or those in `instead`."""
-    return lazy_layout(OverlaidTree(view, instead), jobs=jobs)
+    record = view.slim_record
+    tree = lazy_layout(OverlaidTree(view, instead), record=record, jobs=jobs)
+    return with_slim_files(tree, view.folder, record, view.left_out_modules) if record else tree
+
+
+def with_slim_files(tree: Tree, folder: str, record: SlimRecord, left_out_modules: Iterable[str]) -> Tree:
+    """`tree` has the lazy layout, and its package in `folder`."""
+    header = _header(tree, folder)
+    files = {
+        path: lazy_forms.left_out_module(header, path.removeprefix(folder).count("/"))
+        for path in left_out_modules
+    }
+    return OverlaidTree(tree, {**files, folder + SLIM_RECORD: record.text()})
+
+
+def _header(tree: Tree, folder: str) -> bytes:
+    return lazy_forms.header_of(with_unix_lines(tree[folder + shape.INIT_FILE]))
 
 
 def not_as_laid_out(view: PlainView, jobs: int | None) -> set[str]:
@@ -60,13 +83,12 @@ def _modules_by_package(sdk: Sdk) -> dict[str, list[str]]:
 
 
 def _lay_out(shared: tuple[Sdk, int, bool], task: tuple[str, list[str]]) -> dict[str, bytes]:
-    sdk, longest_path, is_partial = shared
-    return lay_out_package(sdk, *task, longest_path=longest_path, is_partial=is_partial)
+    sdk, longest, is_partial = shared
+    return lay_out_package(sdk, *task, longest_path=longest, is_partial=is_partial)
 
 
 def _new_files(sdk: Sdk, changed: list[dict[str, bytes]]) -> Iterator[tuple[str, bytes]]:
-    header = lazy_forms.header_of(with_unix_lines(sdk.tree[sdk.folder + shape.INIT_FILE]))
     support = with_unix_lines((data_folder("templates") / "lazy" / "support.py.txt").read_bytes())
-    yield sdk.folder + lazy_forms.SUPPORT_FILE, header + support
+    yield sdk.folder + lazy_forms.SUPPORT_FILE, _header(sdk.tree, sdk.folder) + support
     for files in changed:
         yield from files.items()

@@ -10,7 +10,15 @@ from sdkgen.sdk import lazy_forms, shape
 from sdkgen.sdk.bindings import absolute
 from sdkgen.sdk.index import Export, Index, read_index
 from sdkgen.sdk.model import Sdk, SdkModule
-from sdkgen.sdk.type_files import TYPE_MODULES, TypeFile, Words, first_names, read_type_file, words_in
+from sdkgen.sdk.type_files import (
+    TYPE_MODULES,
+    TypeFile,
+    Words,
+    first_names,
+    only_declares,
+    read_type_file,
+    words_in,
+)
 from sdkgen.support.graph import components
 
 _LONGEST_LABEL = 24  # of the module that a part is named after
@@ -141,10 +149,9 @@ class _Package:
     def _is_generated(self, stem: str) -> bool:
         """Whether it only declares what it lists, so that nothing depends on when it is imported."""
         module = self._modules.get(stem)
-        if not module or not module.has_header or module.listed is None or len(module.blocks) == 1:
+        if not module or module.listed is None or not only_declares(module.blocks):
             return False
-        is_regular = all(block.kind not in ("other", "config") for block in module.blocks)
-        return is_regular and lazy_forms.RESERVED_NAMES.isdisjoint(found.name for found in module.bindings)
+        return lazy_forms.RESERVED_NAMES.isdisjoint(found.name for found in module.bindings)
 
     def _stars_in(self, head: bytes) -> list[str]:
         return [stem for stem in self._split if lazy_forms.star_line(stem) in head]

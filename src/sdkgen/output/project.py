@@ -44,7 +44,7 @@ def write_project(
     jobs: int | None,
 ) -> Changes:
     """`inputs` are the files that the SDK was made from, which are never changed."""
-    folders = _folders_of(sdk, package.origin) | {RECORD_FOLDER}
+    folders = folders_of(sdk, package.origin) | {RECORD_FOLDER}
     try:
         with claimed(folder):
             disk = Disk(folder, sdk.package_dir)
@@ -64,7 +64,7 @@ def write_project(
                 with suppress(OSError):  # the next run clears what is left
                     staging.clear()
     except OSError as error:
-        raise _cannot_write(error, str(error.filename or folder)) from None
+        raise cannot_write(error, str(error.filename or folder)) from None
 
 
 def _write(
@@ -81,7 +81,7 @@ def _write(
     doubtful = [path for path, decision in decisions.items() if decision.needs_backup]
     protect_inputs(map(disk.location, by_outcome["updated"] + removed), run.inputs)
 
-    backups = {path: _backup_path(disk, path) for path in doubtful}
+    backups = {path: backup_path(disk, path) for path in doubtful}
     folders = folders.union(*map(folders_above, backups.values()))
     in_the_way = [path for path in folders if disk.folder_entry(path) not in (Entry.FOLDER, Entry.ABSENT)]
     refused = by_outcome["refused"] + ([] if run.force else in_the_way)
@@ -122,10 +122,10 @@ def _stage(work: tuple[Run, Staging], path: str) -> Decision:
             staging.write(path, content)
         return decision
     except OSError as error:
-        raise _cannot_write(error, run.disk.location(path)) from None
+        raise cannot_write(error, run.disk.location(path)) from None
 
 
-def _backup_path(disk: Disk, path: str) -> str:
+def backup_path(disk: Disk, path: str) -> str:
     """An earlier backup is never replaced."""
     names = (f"{BACKUP_FOLDER}/{path}" + (f".{number}" if number else "") for number in count())
     return next(name for name in names if disk.entry(name) is Entry.ABSENT)
@@ -141,7 +141,7 @@ def _record_files(run: Run, lines: list[str]) -> dict[str, bytes]:
     return files
 
 
-def _folders_of(paths: Iterable[str], origin: str) -> set[str]:
+def folders_of(paths: Iterable[str], origin: str) -> set[str]:
     """The folders that the files need. The last line of defence against a path that leads outside."""
     folders: set[str] = set()
     for path in paths:
@@ -151,7 +151,7 @@ def _folders_of(paths: Iterable[str], origin: str) -> set[str]:
     return folders
 
 
-def _cannot_write(error: OSError, where: str) -> SdkgenError:
+def cannot_write(error: OSError, where: str) -> SdkgenError:
     return SdkgenError(
         Problem(f"cannot write the SDK: {error.strerror or error}", where, "nothing was changed")
     )

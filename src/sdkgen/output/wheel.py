@@ -18,11 +18,12 @@ from sdkgen.codegen.project.metadata import core_metadata
 from sdkgen.codegen.rendering import render
 from sdkgen.codegen.sharing import map_files
 from sdkgen.distribution.contents import read_record, record_mismatch
+from sdkgen.distribution.paths import is_dist_info
 from sdkgen.output.archives import Archive, declared_when_built, installed_paths, name_and_version, timestamp
 from sdkgen.output.zip_writing import FILE_ATTRIBUTES, Packed, zip_archive
 from sdkgen.schema.model import Package
 from sdkgen.support.errors import SdkgenError
-from sdkgen.tree import open_tree
+from sdkgen.tree import MemoryTree, open_tree
 from sdkgen.tree.base import DIST_INFO
 
 _LEVEL = 5
@@ -34,7 +35,7 @@ class _Member(NamedTuple):
 
 
 def pack_wheel(sdk: GeneratedSdk, package: Package, options: Options, jobs: int | None) -> Archive:
-    declared, date = declared_when_built(sdk, package, options), time.gmtime(timestamp())
+    declared = declared_when_built(sdk, package, options)
     stem = name_and_version(declared)
     info = stem + DIST_INFO
     dist_info = {
@@ -44,9 +45,25 @@ def pack_wheel(sdk: GeneratedSdk, package: Package, options: Options, jobs: int 
     }
     packed = map_files(_pack, sdk, sdk, installed_paths(sdk, declared), jobs=jobs, label="Packing")
     members = [*packed.values(), *(_pack(dist_info, path) for path in dist_info)]
-    members.append(_record(members, f"{info}/RECORD"))
-    content = zip_archive([member.packed for member in members], date)
-    return Archive(f"{stem}-py3-none-any.whl", content, lambda wheel: is_ours(wheel, info))
+    return _archive(members, stem)
+
+
+def pack_files(files: Mapping[str, bytes], stem: str, jobs: int | None) -> Archive:
+    """`files` lacks only WHEEL and RECORD. `stem` is the name and the version, as in the wheel's name."""
+    tree = MemoryTree({**files, f"{stem}{DIST_INFO}/WHEEL": render("project/wheel.jinja").encode()})
+    packed = map_files(_pack, tree, tree, tree, jobs=jobs, label="Packing")
+    return _archive([packed[path] for path in sorted(packed, key=is_dist_info)], stem)
+
+
+def wheel_name(stem: str) -> str:
+    return f"{stem}-py3-none-any.whl"
+
+
+def _archive(members: list[_Member], stem: str) -> Archive:
+    info = stem + DIST_INFO
+    members = [*members, _record(members, f"{info}/RECORD")]
+    content = zip_archive([member.packed for member in members], time.gmtime(timestamp()))
+    return Archive(wheel_name(stem), content, lambda wheel: is_ours(wheel, info))
 
 
 def is_ours(wheel: Path, dist_info: str) -> bool:

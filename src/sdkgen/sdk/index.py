@@ -1,7 +1,10 @@
 """A generated `__init__.py`, cut into the pieces that the lazy layout moves and `slim` thins out."""
 
 import re
+from collections.abc import Container
 from typing import NamedTuple
+
+from sdkgen.sdk import shape
 
 _INDEX = re.compile(
     rb"(?P<opening>(?:#.*\n)*+\n*+(?:import [\w ]+\n|from \.+ import _utilities\n)*+)"
@@ -61,6 +64,14 @@ class Index(NamedTuple):
         lines = b"".join(child.lines for child in self.children)
         return b"\n# Make subpackages available:\nif typing.TYPE_CHECKING:\n" + lines
 
+    def without(self, members: Container[str]) -> "Index":
+        """As it is for a package that lacks these modules and subpackages."""
+        exports = [export for export in self.exports if export.module not in members]
+        children = [child for child in self.children if child.name not in members]
+        closing = self.closing.removeprefix(b"\n") if self.children and not children else self.closing
+        comment = b"" if _has_files(self.exports) and not _has_files(exports) else self.comment
+        return Index(self.opening, comment, exports, children, closing)
+
     def text(self) -> bytes:
         loading = (
             f"    {child.name} = _utilities.lazy_import('{child.dotted}')\n" for child in self.children
@@ -70,6 +81,10 @@ class Index(NamedTuple):
         )
         exports = b"".join(export.line for export in self.exports)
         return self.opening + self.comment + exports + children + self.closing
+
+
+def _has_files(exports: list[Export]) -> bool:
+    return any(export.is_star and export.module != shape.INPUTS for export in exports)
 
 
 def read_index(source: bytes) -> Index | None:

@@ -11,11 +11,10 @@ from functools import cached_property
 from sdkgen.distribution.paths import package_folder
 from sdkgen.sdk import lazy_forms, shape
 from sdkgen.sdk.modules import Block, split_blocks
+from sdkgen.sdk.slim_record import SLIM_RECORD, SlimRecord, read_slim_record
 from sdkgen.sdk.type_files import TYPE_MODULES, TypeBlock
 from sdkgen.support.line_ends import with_unix_lines
 from sdkgen.tree import Tree
-
-SLIM_RECORD = "slim.json"  # in the package: what `sdkgen slim` made it from, and what it left out
 
 _LARGEST_LEFT_OUT_MODULE = 4096  # bytes, with a licence in its header
 
@@ -36,7 +35,7 @@ def plain_view(tree: Tree) -> Tree:
 
 class PlainView(Tree):
     def __init__(self, lazy: Tree, folder: str) -> None:
-        self.lazy, self.folder = lazy, folder
+        self.lazy, self.folder, self.alias = lazy, folder, lazy.alias
         self.kind, self.origin, self.skipped, self.oddities = (
             lazy.kind,
             lazy.origin,
@@ -84,9 +83,18 @@ class PlainView(Tree):
         return path, 1
 
     @cached_property
+    def slim_record(self) -> SlimRecord | None:
+        return read_slim_record(self.lazy.get(self.folder + SLIM_RECORD, b""))
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether `slim` left something out."""
+        return bool(self.slim_record and self.slim_record.left_out)
+
+    @cached_property
     def left_out_modules(self) -> list[str]:
         """The paths of the files that stand where `slim` left something out."""
-        if self.folder + SLIM_RECORD not in self.lazy:
+        if not self.is_partial:
             return []
         modules = filter(self._is_module, self.lazy)
         small = (path for path in modules if self.lazy.size_hint(path) <= _LARGEST_LEFT_OUT_MODULE)
@@ -94,7 +102,8 @@ class PlainView(Tree):
 
     @cached_property
     def _paths(self) -> list[str]:
-        hidden = {self.folder + lazy_forms.SUPPORT_FILE, self.folder + SLIM_RECORD, *self.left_out_modules}
+        hidden = {self.folder + lazy_forms.SUPPORT_FILE, *self.left_out_modules}
+        hidden.update([self.folder + SLIM_RECORD] if self.slim_record else [])
         hidden.update(part for path in self._tables for part in self.parts_of(path))
         return [path for path in self.lazy if path not in hidden]
 

@@ -25,6 +25,7 @@ OUTPUT_FORM_SUFFIX = "_output"
 AWAITABLE_PREFIX = "Awaitable"
 DICT_SUFFIX = "Dict"
 ARGS_SUFFIX = "Args"
+INIT_ARGS_SUFFIX = "InitArgs"  # of a resource's args class, where an input type has the usual name
 RESULT_SUFFIX = "Result"
 LATE_DICT_SUFFIX = "InputDict"  # of the TypedDict that sdkgen adds for `_output` forms
 ROOT_PACKAGE = "root_package"  # in sdkgen's `_utilities.py`: the package itself

@@ -1,10 +1,12 @@
 """`_inputs.py`, `outputs.py` and `_enums.py` as rows of classes that can be moved, and what they name."""
 
 import re
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from sdkgen.sdk import shape
+from sdkgen.sdk.bindings import Binding
 from sdkgen.sdk.modules import Block, names_of
 from sdkgen.sdk.origin import is_generated
 from sdkgen.sdk.syntax.strings import code_of
@@ -65,12 +67,30 @@ class TypeFile(NamedTuple):
     def names(self) -> list[str]:
         return [name for block in self.blocks for name in block.names]
 
+    def only(self, blocks: list[TypeBlock]) -> "TypeFile":
+        """With these of its classes, and the blank lines that its last has after it."""
+        last, ending = blocks[-1], self.blocks[-1].source[len(self.blocks[-1].source.rstrip(b"\n")) :]
+        return self._replace(blocks=[*blocks[:-1], last._replace(source=last.source.rstrip(b"\n") + ending)])
+
     def head(self) -> bytes:
         listed = "".join(f"    '{name}',\n" for name in self.names)
         return self.imports + f"__all__ = [\n{listed}]\n".encode() + self.gap
 
     def text(self) -> bytes:
         return b"".join([self.head(), *(block.source for block in self.blocks)])
+
+
+def only_declares(blocks: Sequence[Block]) -> bool:
+    """Whether these are a module of generated classes and functions, and of no other."""
+    is_regular = all(block.kind not in ("other", "config") for block in blocks)
+    return is_regular and len(blocks) > 1 and is_generated(blocks[0].source)
+
+
+def is_import_of_types(found: Binding) -> bool:
+    """Whether a generated module has it for its annotations. Every one has the same other imports."""
+    if found.module.startswith("."):
+        return found.name != shape.UTILITIES
+    return found.module.partition(".")[0] not in ("", "pulumi", "typing_extensions", *sys.stdlib_module_names)
 
 
 def around_all(head: bytes) -> tuple[bytes, bytes] | None:

@@ -8,6 +8,7 @@ from sdkgen.tree.base import Tree
 class OverlaidTree(Tree):
     def __init__(self, tree: Tree, files: Mapping[str, bytes], without: Collection[str] = ()) -> None:
         self._tree, self._files = tree, files
+        self.alias = tree.alias
         self._paths = dict.fromkeys(sorted({*tree}.difference(without).union(files)))
         self.kind, self.origin, self.skipped, self.oddities = (
             tree.kind,

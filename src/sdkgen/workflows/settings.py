@@ -47,6 +47,44 @@ class ApiSettings(Struct, frozen=True, forbid_unknown_fields=True):
     ignore: tuple[str, ...] = ()  # findings that `diff --api` leaves out
 
 
+class SlimSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    sdk: str | None = None
+    output: str | None = None
+    programs: tuple[str, ...] = msgspec.field(default=(), name="for")
+    keep: tuple[str, ...] = ()
+    wheel: bool = False
+
+    def meant_for(self, sdk: FilePath | None, output: FilePath | None) -> "SlimSettings":
+        """None of these, for a run that names both another SDK and another folder."""
+        is_elsewhere = self.output and output and os.path.abspath(output) != os.path.abspath(self.output)
+        return SlimSettings() if is_elsewhere and self.sdk and sdk and os.fspath(sdk) != self.sdk else self
+
+    def overridden(
+        self,
+        sdk: FilePath | None,
+        output: FilePath | None,
+        programs: Iterable[FilePath],
+        keep: Iterable[str],
+        wheel: bool | None,
+    ) -> "SlimSettings":
+        """`programs` and `keep` add up."""
+        return SlimSettings(
+            os.fspath(sdk) if sdk else self.sdk,
+            os.fspath(output) if output else self.output,
+            (*self.programs, *_strings(programs)),
+            (*self.keep, *_strings(keep)),
+            self.wheel if wheel is None else wheel,
+        )
+
+    def arguments_beyond(self, base: "SlimSettings", sdk: str) -> list[str]:
+        """Those that turn `base` into these settings. `sdk` is how to spell the SDK."""
+        words = [sdk] if self.sdk != base.sdk else []
+        words += ["-o", str(self.output)] if self.output != base.output else []
+        words += ["--wheel" if self.wheel else "--no-wheel"] if self.wheel != base.wheel else []
+        words += [word for path in self.programs if path not in base.programs for word in ("--for", path)]
+        return words + [word for name in self.keep if name not in base.keep for word in ("--keep", name)]
+
+
 class Settings(Struct, frozen=True, kw_only=True, rename="kebab"):
     """None means not given. Paths are absolute, or relative to the working folder."""
 
@@ -70,6 +108,7 @@ class Settings(Struct, frozen=True, kw_only=True, rename="kebab"):
     out: str | None = None
     overlays: str | None = None
     api: ApiSettings = ApiSettings()
+    slim: SlimSettings = SlimSettings()
 
     def overridden(self, **given: Any) -> "Settings":
         """These settings with each value that is given. `refs` and `exclude` add up, the given ones first."""
@@ -172,8 +211,18 @@ def read_settings(path: FilePath | None) -> Settings:
 
     paths = {key: getattr(settings, key) for key in ("schema", "output", "overlay", "readme")}
     refs = tuple(ref if is_requirement(ref) else located(ref) for ref in settings.refs)
+    slim = settings.slim
+    slim = replace(
+        slim,
+        sdk=slim.sdk if not slim.sdk or is_requirement(slim.sdk) else located(slim.sdk),
+        output=slim.output and located(slim.output),
+        programs=tuple(map(located, slim.programs)),
+    )
     return replace(
-        settings, refs=refs, **{key: located(value) if value else None for key, value in paths.items()}
+        settings,
+        refs=refs,
+        slim=slim,
+        **{key: located(value) if value else None for key, value in paths.items()},
     )
 
 
@@ -207,6 +256,11 @@ def _known_keys(table: dict[str, Any], path: FilePath) -> dict[str, Any]:
             problems.append(Problem(f"unknown key {written!r}", os.fspath(path), hint))
         elif key in spelt:
             problems.append(Problem(f"{key!r} is set twice", os.fspath(path), f"remove {written!r}"))
+        if key == "slim" and isinstance(value, dict):
+            value = {
+                name: [each] if name in ("for", "keep") and isinstance(each, str) else each
+                for name, each in value.items()
+            }
         spelt[key] = [value] if key in ("refs", "exclude") and isinstance(value, str) else value
     if problems:
         raise SdkgenError(*problems)
