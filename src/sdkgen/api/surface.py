@@ -48,7 +48,7 @@ class Surface(Mapping[str, Declaration]):
         raise KeyError(name)
 
     def get(self, name: str) -> Declaration | None:  # type: ignore[override]
-        if not self._is_complete and name not in self._declarations and name not in self._asked:
+        if name and not self._is_complete and name not in self._declarations and name not in self._asked:
             self._asked.add(name)
             self._look_for(name)
         return self._declarations.get(name)

@@ -31,6 +31,7 @@ from sdkgen.program.values import (
 
 _DEEPEST = 30
 _MOST_RECURSION = 2
+_MOST_IDLE_RUNS = 20
 _SHORT_RUN = 60  # expressions
 
 
@@ -86,10 +87,11 @@ class Calls(Objects):
         running = sum(frame.function.node is function.node for frame in self.frames)
         if running >= _MOST_RECURSION:
             return self._declared_result(function, ANYTHING)
-        if function.node in self.idle and not any(map(self._may_matter, arguments.each)):
+        if self._is_idle(function, arguments):
             self.called.add(function.node)
-            return self.idle[function.node]
-        if len(self.frames) < _DEEPEST and (self.may_repeat(site.node) or function.node not in self.entered):
+            return self._declared_result(function, joined(self.idle[function.node]))
+        may_repeat = self.may_repeat(site.node, is_worth_more=function.node in self.declaring)
+        if len(self.frames) < _DEEPEST and (may_repeat or function.node not in self.entered):
             if not running:
                 self.called.add(function.node)
             return self.enter(function, arguments)
@@ -117,7 +119,7 @@ class Calls(Objects):
             self._bind(function, arguments)
             if isinstance(node, ast.Lambda):
                 frame.results.append(self.evaluate(node.body))
-            elif self.run_block(node.body) and frame.results:
+            elif self.run_block(node.body):
                 frame.results.append((Constant(None, self.site(node)),))
         finally:
             self.frames.pop()
@@ -129,20 +131,23 @@ class Calls(Objects):
         results = self._declared_result(function, joined(frame.results) or (DATA,))
         if len(self.uses.calls) + len(self.uses.reads) > uses_before or node in self.declaring:
             self.idle.pop(node, None)
-        elif self.work - work_before > _SHORT_RUN and not any(map(self._may_matter, results)):
-            self.idle[node] = joined(tuple(map(_vague, each)) for each in (results, self.idle.get(node, ())))
+        elif self.work - work_before > _SHORT_RUN and not any(map(self._may_be_input, results)):
+            self.idle.setdefault(node, []).append(tuple(map(_vague, results)))
         return results
 
-    def _may_matter(self, value: Value) -> bool:
-        """Whether it may be or become an input of an SDK, or lead to one."""
-        match value:
-            case Table():
-                return bool(value.entries) or any(map(self.is_of_sdk, value.rest))
-            case Items():
-                return any(isinstance(each, Table) or self.is_of_sdk(each) for each in value.each)
-            case Instance():
-                return any(map(self.is_of_sdk, parts_of(value.attributes.each)))
-        return isinstance(value, Function | Partial | Record) or self.is_of_sdk(value)
+    def _is_idle(self, function: Function, arguments: Arguments) -> bool:
+        """Whether it is long, has had nothing to do with an SDK, and is given nothing to change that."""
+        runs, given = self.idle.get(function.node), arguments.each
+        if not runs or (len(runs) < _MOST_IDLE_RUNS and any(map(self._may_be_input, given))):
+            return False
+        held = (value.attributes.each for value in given if isinstance(value, Instance))
+        return not any(map(self.is_of_sdk, parts_of(joined([given, *held]))))
+
+    def _may_be_input(self, value: Value) -> bool:
+        if isinstance(value, Items):
+            return any(isinstance(each, Table) or self.is_of_sdk(each) for each in value.each)
+        is_dict = isinstance(value, Table) and bool(value.entries)
+        return is_dict or isinstance(value, Record | Function | Partial) or self.is_of_sdk(value)
 
     def _declared_result(self, function: Function, values: Values) -> Values:
         annotation = None if isinstance(function.node, ast.Lambda) else function.node.returns

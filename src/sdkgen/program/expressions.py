@@ -54,18 +54,19 @@ class Expressions(Calls):
         return (DATA,)
 
     def _on_Constant(self, node: ast.Constant) -> Values:
-        return (Constant(node.value, self.site(node)),)
+        if node not in self.constants:
+            self.constants[node] = (Constant(node.value, self.site(node)),)
+        return self.constants[node]
 
     def _on_Name(self, node: ast.Name) -> Values:
-        site = self.site(node)
-        if values := self.settled(self.scope.find(node.id), site):
+        if values := self.settled(self.scope.find(node.id)):
             for value in values:
                 if isinstance(value, Reference):
-                    self.mention(value, site)
+                    self.mention(value, self.site(node))
             return values
         if node.id in vars(builtins):
             return (Reference(f"builtins.{node.id}"),)
-        return self.starred(self.scope.module.stars, node.id, site)
+        return self.starred(self.scope.module.stars, node.id, self.site(node))
 
     def _on_Attribute(self, node: ast.Attribute) -> Values:
         return self.attribute(self.evaluate(node.value), node.attr, self.site(node))

@@ -6,8 +6,7 @@ layers are `Machine`, `Objects`, `Calls`, `Expressions` and `Statements`, each a
 
 import ast
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
 
 from sdkgen.program.definitions import Class, Frame, Function, FunctionNode, Instance, Module, Scope
 from sdkgen.program.importing import Importer
@@ -28,8 +27,23 @@ from sdkgen.program.values import (
 
 # Work is counted in expressions. Code that is met again only runs while some is left, and each call or loop
 # that is met for the first time adds to it. So the whole walk is linear in the size of the program.
-_FIRST_ALLOWANCE = 100_000
-_ALLOWANCE_PER_SITE = 200
+_FIRST_ALLOWANCE = 30_000
+_ALLOWANCE_PER_SITE = 50
+_ALLOWANCE_PER_DECLARING_SITE = 2000  # a call of a function that is known to call an SDK
+
+
+class _Having:
+    """Written out, since `contextmanager` would cost a tenth of the walk."""
+
+    def __init__(self, attributes: dict[str, object], state: dict[str, object]) -> None:
+        self._attributes, self._before = attributes, {name: attributes[name] for name in state}
+        attributes.update(state)
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *_: object) -> None:
+        self._attributes.update(self._before)
 
 
 class Machine(ABC):
@@ -43,7 +57,7 @@ class Machine(ABC):
         self.called: set[FunctionNode] = set()  # by the program, not just to look into them
         self.declaring: set[FunctionNode] = set()  # those that led to a call of an SDK
         # The results of long functions that did nothing with an SDK, and gave nothing that one could take.
-        self.idle: dict[FunctionNode, Values] = {}
+        self.idle: dict[FunctionNode, list[Values]] = {}
         self.work = 0
         self.frames: list[Frame] = []
         # For each loop that is running: how many journals its scope had, and what `break` left in variables.
@@ -53,6 +67,8 @@ class Machine(ABC):
         self.runs = True  # False where only a type checker looks
         self.is_guarded = False
         self.is_dead = False  # in code that cannot be reached with the present values
+        self.constants: dict[ast.Constant, Values] = {}
+        self.properties: dict[tuple[Function, Instance], Values] = {}  # as read since the last assignment
         self.quoted: dict[ast.Constant, ast.expr | None] = {}  # annotations in quotes, parsed
         self.modules: dict[SourceFile, Scope] = {}
         self._met: set[ast.AST] = set()
@@ -82,21 +98,17 @@ class Machine(ABC):
     def site(self, node: ast.expr | ast.stmt | ast.keyword | ast.alias) -> Site:
         return Site(self.scope.file, node)
 
-    def may_repeat(self, node: ast.AST) -> bool:
+    def may_repeat(self, node: ast.AST, is_worth_more: bool = False) -> bool:
         """Whether to follow this call, or go round this loop, once more."""
         if node not in self._met:
             self._met.add(node)
-            self.allowance = max(self.allowance, self.work) + _ALLOWANCE_PER_SITE
+            more = _ALLOWANCE_PER_DECLARING_SITE if is_worth_more else _ALLOWANCE_PER_SITE
+            self.allowance = max(self.allowance, self.work) + more
         return self.allowance > self.work
 
-    @contextmanager
-    def having(self, **state: object) -> Iterator[None]:
-        before = {name: getattr(self, name) for name in state}
-        vars(self).update(state)
-        try:
-            yield
-        finally:
-            vars(self).update(before)
+    def having(self, **state: object) -> "_Having":
+        """Sets these attributes for the length of a `with` block."""
+        return _Having(vars(self), state)
 
     def new_branch(self) -> int:
         self.last_branch += 1

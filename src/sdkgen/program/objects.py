@@ -70,7 +70,7 @@ class Objects(Machine):
     def from_module(self, module: Module, name: str, site: Site) -> Values:
         if scope := self.scope_of(module):
             self.uses.shared_names.add((scope.file.file, name))
-            if values := self.settled(scope.variables.get(name, ()), site):
+            if values := self.settled(scope.variables.get(name, ())):
                 return tuple(self.mention(v, site) if isinstance(v, Reference) else v for v in values)
         if child := self.importer.child(module, name):
             return (child,)
@@ -79,9 +79,9 @@ class Objects(Machine):
     def starred(self, modules: list[str], name: str, site: Site) -> Values:
         return tuple(self.mention(Reference(f"{module}.{name}", True), site) for module in modules)
 
-    def settled(self, values: Values, site: Site) -> Values:
+    def settled(self, values: Values) -> Values:
         """With what each `Late` among them has come to mean."""
-        if not any(isinstance(value, Late) for value in values):
+        if Late not in map(type, values):
             return values
         pending, seen, found = list(values), set[Value](), []
         while pending:
@@ -122,7 +122,11 @@ class Objects(Machine):
         if not isinstance(receiver, Instance):
             return (value,)
         if value.kind == "property":
-            return self.call((value,), passing((receiver,)), site)
+            if not (result := self.properties.get((value, receiver))):
+                result = self.call((value,), passing((receiver,)), site)
+                if not any(isinstance(each, Table) for each in result):  # its reader may change a dict
+                    self.properties[value, receiver] = result
+            return result
         return (Partial((value,), passing((receiver,))),)
 
     def _inherited(self, owner: Class, name: str, site: Site) -> Values:
@@ -143,6 +147,7 @@ class Objects(Machine):
                 case Instance() | Record():
                     surely = len(owners) == 1 and owner.attributes.branch == self.branch
                     owner.attributes.put(name, (entry,), surely)
+                    self.properties.clear()
                     if isinstance(owner, Instance):
                         owner.of.stored[name] = joined([entry.values, owner.of.stored.get(name, ())])
                 case Made():
@@ -261,6 +266,6 @@ def pair(*parts: Values) -> Values:
 def refined(values: Values, declared: Values) -> Values:
     """An annotation only speaks where nothing better is known."""
     vague = [value for value in values if value is UNKNOWN or value is DATA]
-    if declared == ANYTHING or not (vague or all(map(is_none, values))):
+    if UNKNOWN in declared or not (vague or all(map(is_none, values))):
         return values
     return joined([tuple(value for value in values if value not in vague), declared])

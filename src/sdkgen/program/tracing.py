@@ -36,6 +36,8 @@ def trace(project: Project, packages: Collection[str]) -> Uses:
         walk.run_file(file)
     _run_uncalled(walk, set(concerned))
     walk.uses.mentions = list(walk.mentions.values())
+    for read in walk.uses.reads:
+        walk.uses.blind_reads.pop(read.site, None)
     return walk.uses
 
 

@@ -8,6 +8,7 @@ import ast
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from itertools import chain
 from typing import NamedTuple, TypeAlias
 
 from sdkgen.program.source import SourceFile
@@ -190,7 +191,7 @@ class Record(Value):
 
 
 def joined(alternatives: Iterable[Values]) -> Values:
-    values = tuple(dict.fromkeys(value for values in alternatives for value in values))
+    values = tuple(dict.fromkeys(chain.from_iterable(alternatives)))
     return values if len(values) <= _MOST_ALTERNATIVES else _thinned(values)
 
 
