@@ -43,7 +43,7 @@ def parse(text: str) -> "cst.Module":
         return cst.parse_module(text)
     except cst.ParserSyntaxError as error:
         raise CannotRewrite("libcst cannot parse this line", error.raw_line) from None
-    except (cst.CSTValidationError, SyntaxError) as error:
+    except (cst.CSTValidationError, cst.CSTLogicError, SyntaxError) as error:
         raise CannotRewrite(f"libcst cannot parse it: {error}") from None
 
 

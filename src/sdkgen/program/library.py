@@ -310,7 +310,8 @@ def _import_module(walk: Objects, arguments: Arguments, site: Site) -> Values:
         walk.lose(packages, site, "is imported from by a computed name")
         return ANYTHING
     return tuple(
-        walk.importer.find(site.file, name) or walk.mention(Reference(name), place) for name, place in names
+        walk.importer.find(site.file, name) or walk.mention(Reference(name), place, name.count("."))
+        for name, place in names
     )
 
 

@@ -119,9 +119,9 @@ class Machine(ABC):
             isinstance(value, Reference) and value.package in self.packages
         )
 
-    def mention(self, reference: Reference, site: Site) -> Reference:
+    def mention(self, reference: Reference, site: Site, written: int = 0) -> Reference:
         if reference.package in self.packages:
-            mention = Mention(reference, site, self.runs, self.is_guarded)
+            mention = Mention(reference, site, written, self.runs, self.is_guarded)
             self.mentions.setdefault((site.node, reference), mention)
         return reference
 

@@ -20,7 +20,7 @@ def parse_newer(text: str) -> ast.Module | None:
         wrapper.visit(older := _Older(text))
         _Strings(older.strings).visit(tree := ast.parse(older.text))
         return ast.fix_missing_locations(tree)
-    except (cst.ParserSyntaxError, cst.CSTValidationError, SyntaxError, IndexError, RecursionError):
+    except (cst.ParserSyntaxError, cst.CSTValidationError, cst.CSTLogicError, SyntaxError, RecursionError):
         return None
 
 

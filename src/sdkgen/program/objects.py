@@ -41,11 +41,15 @@ class Objects(Machine):
     def _attribute(self, owner: Value, name: str, site: Site) -> Values:
         match owner:
             case Reference(dotted) if dotted.count(".") < _LONGEST_NAME:
-                if isinstance(site.node, ast.Attribute):
+                shorter = (
                     self.mentions.pop((site.node.value, owner), None)
+                    if isinstance(site.node, ast.Attribute)
+                    else None
+                )
                 if name == "__dict__":
                     self.lose((owner,), site, "is searched by name")
-                return (self.mention(Reference(f"{dotted}.{name}", owner.is_starred), site),)
+                longer = Reference(f"{dotted}.{name}", owner.is_starred)
+                return (self.mention(longer, site, 1 + (shorter.written if shorter else 0)),)
             case Made() | Read():
                 return (self.read(owner, Step.ATTRIBUTE, name, site),)
             case Module():
@@ -71,7 +75,7 @@ class Objects(Machine):
         if scope := self.scope_of(module):
             self.uses.shared_names.add((scope.file.file, name))
             if values := self.settled(scope.variables.get(name, ())):
-                return tuple(self.mention(v, site) if isinstance(v, Reference) else v for v in values)
+                return values
         if child := self.importer.child(module, name):
             return (child,)
         return self.starred(scope.stars if scope else [], name, site)

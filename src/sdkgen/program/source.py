@@ -71,7 +71,7 @@ def read_file(file: str) -> SourceFile | Unparsed:
 
 def parse_file(file: str, content: bytes) -> SourceFile | Unparsed:
     try:
-        text = decode_source(content)
+        text = decode_source(b"\n".join((content + b"\n").splitlines()))
     except (SyntaxError, UnicodeDecodeError, LookupError) as error:
         return Unparsed(file, None, f"Python cannot decode it ({error}); save it as UTF-8")
     try:

@@ -382,7 +382,7 @@ class Statements(Expressions):
         if isinstance(source, str):
             self.scope.stars.append(source)
             if self.is_of_sdk(reference := Reference(source)):
-                self.uses.stars.append(Mention(reference, self.site(alias), self.runs, self.is_guarded))
+                self.uses.stars.append(Mention(reference, self.site(alias), 0, self.runs, self.is_guarded))
         elif source and (scope := self.scope_of(source)) and scope is not self.scope:
             self.scope.stars += [star for star in scope.stars if star not in self.scope.stars]
             for name, values in scope.variables.items():

@@ -15,6 +15,7 @@ class Mention(NamedTuple):
 
     reference: Reference
     site: Site
+    written: int = 0  # how many of its last parts are spelled out there, as attributes of the part before
     runs: bool = True  # not in an annotation that Python leaves alone, nor under `TYPE_CHECKING`
     is_guarded: bool = False  # by `except ImportError` or the like
 

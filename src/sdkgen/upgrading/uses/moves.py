@@ -29,16 +29,12 @@ def site_of_part(mention: Mention, length: int) -> Site | None:
     file, node = mention.site
     if isinstance(node, ast.alias):
         return mention.site
-    for _ in range(mention.reference.dotted.count(".") + 1 - length):
-        if not isinstance(node, ast.Attribute):
-            return None
-        node = node.value
-    is_written = isinstance(node, ast.Attribute | ast.Constant) or (
-        isinstance(node, ast.Name)
-        and mention.reference.is_starred
-        and node.id == mention.reference.dotted.split(".")[length - 1]
-    )
-    return Site(file, node) if is_written else None
+    parts, chain = mention.reference.dotted.split("."), _chain(node)
+    back = len(parts) - length
+    if back < mention.written:
+        return Site(file, chain[max(-back - 1, -len(chain))])
+    is_starred = mention.reference.is_starred and back == len(chain) - 1
+    return Site(file, chain[0]) if is_starred and getattr(chain[0], "id", "") == parts[length - 1] else None
 
 
 class Moves:
@@ -112,7 +108,8 @@ class Moves:
     def _respell(self, mention: Mention, move: Move, keeps_root: bool) -> list[Edit] | None:
         old, new = mention.reference.dotted.split(".")[: move.length], move.new.split(".")
         chain = _chain(mention.site.node)
-        chain = chain[: len(chain) - (mention.reference.dotted.count(".") + 1 - move.length)]
+        unmoved = mention.reference.dotted.count(".") + 1 - move.length  # such as `get`
+        chain = chain[: max(len(chain) - unmoved, 0)]
         if not chain:
             return None
         last = Site(self._file, chain[-1])
@@ -122,7 +119,7 @@ class Moves:
         whole = span_of(last)
         if "#" in text_at(self._file, whole) or not isinstance(root := chain[0], ast.Name):
             return None
-        for back in range(1, len(chain) if keeps_root else 0):
+        for back in range(1, mention.written - unmoved + 1 if keeps_root else 0):
             shared = len(old) - back
             if old[1:shared] == new[1:shared] and shared < len(new):
                 start = name_span(Site(self._file, chain[-back]))
