@@ -94,7 +94,8 @@ UNSAFE = {
     "the last keyword": ('acme.Box("a", legacy=(True))\n', 'acme.Box("a")\n'),
     "the only keyword": ("acme.BoxArgs(legacy=True,)\n", "acme.BoxArgs()\n"),
     "a keyword's line": (
-        'acme.Box(\n    "a",\n    legacy=True,  # why\n    sub_rules=[{\n        "old_flag": "x",\n    }],\n)\n',
+        'acme.Box(\n    "a",\n    legacy=True,  # why\n'
+        '    sub_rules=[{\n        "old_flag": "x",\n    }],\n)\n',
         'acme.Box(\n    "a",\n    # why\n    sub_rules=[{\n    }],\n)\n',
     ),
     "a value that may be None": (
@@ -169,7 +170,8 @@ def test_encodings_and_line_ends_stay(encoding, line_end, project_of, upgrades):
         return (f"# coding: {encoding.removesuffix('-sig')}\n{text}").replace("\n", line_end).encode(encoding)
 
     before = 'from pulumi_acme import Box, yard\n\x0c\nif 1:\n\tBox("é", hosts=[\n\t\t"é"\n\t]), yard.Gate'
-    after = 'from pulumi_acme import Box\nfrom pulumi_acme import net\n\x0c\nif 1:\n\tBox("é", host="é"), net.Gate'
+    after = "from pulumi_acme import Box\nfrom pulumi_acme import net\n"
+    after += '\x0c\nif 1:\n\tBox("é", host="é"), net.Gate'
     assert fixed(project_of(saved(before)), upgrades, unsafe=False).contents == {"main.py": saved(after)}
 
 

@@ -195,6 +195,7 @@ class Inputs:
             self._hand_on(entry.values)
             return False
         how, fit = reshaped(old, new), self._fit(entry.values, new)
+        self._reads.judged_as_input.update(entry.values)
         if change.effect is Effect.TYPES:
             if not all(isinstance(value, Reference | Table) or is_none(value) for value in entry.values):
                 self._ledger.note(site, verdict_on(change))
@@ -213,7 +214,7 @@ class Inputs:
         """An output goes, as it is, into an input that has not changed with it."""
         for value in values:
             if isinstance(value, Read):
-                value.is_handed_on = True
+                self._reads.sent_as_before.add(value)
             elif isinstance(value, Items):
                 self._hand_on(value.each)
 

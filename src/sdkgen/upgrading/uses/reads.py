@@ -44,6 +44,8 @@ class Part(NamedTuple):
 class Reads:
     def __init__(self, sdks: Mapping[str, Versions], ledger: Ledger) -> None:
         self._sdks, self._ledger = sdks, ledger
+        self.sent_as_before: set[Value] = set()  # those given to an input whose type has not changed
+        self.judged_as_input: set[Value] = set()  # those given to one whose type has
         self._found: dict[Value, Whole | Part | None] = {}
         self._steps: dict[Value, list[Read]] = {}  # what is then taken from each value
         self._misfits: dict[Value, list[Read]] = {}  # by source: the steps that only the old type allows
@@ -215,11 +217,12 @@ class Reads:
                 )
             return
         self._ledger.keep(source.site)
-        is_handed_on = isinstance(source, Read) and source.is_handed_on
+        is_handed_on = source in self.sent_as_before or (isinstance(source, Read) and source.is_handed_on)
+        is_settled = bool(steps) or (source in self.judged_as_input and not is_handed_on)
         for change in field.changes if field.role is not Role.INPUT else ():
             if change.field == "deprecation":
                 self._ledger.note(source.site, verdict_on(change))
-            elif change.field == "type" and change.effect in BREAKING and not steps:
+            elif change.field == "type" and change.effect in BREAKING and not is_settled:
                 is_other = is_handed_on and (how is not Reshaped.NOT or change.rule == "type-changed")
                 advice_text = "take an item, as with `[0]`" if how is Reshaped.INTO_LIST else ""
                 effect = Effect.DEPLOYS if is_other else Effect.TYPES
