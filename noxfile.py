@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 import tempfile
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import nox
 ROOT = Path(__file__).parent
 GOLDEN = sorted(settings.parent for settings in ROOT.glob("golden/*/sdkgen.toml"))
 PULUMI_RELEASE = "3.125.0"
+NEWEST_PYTHON = "3.14"
 
 nox.options.sessions = ["lint", "tests"]
 nox.options.reuse_existing_virtualenvs = True
@@ -21,18 +23,41 @@ def _pytest(session, *arguments, extras="test"):
     session.run("pytest", "-q", *arguments, *session.posargs)
 
 
-def _provide_pulumi(session):
-    """Puts the `pulumi` command on the session's PATH, from conda-forge unless it is there already."""
-    if shutil.which("pulumi"):
-        return
-    prefix = session.cache_dir.absolute() / f"pulumi-{PULUMI_RELEASE}"
-    if not (prefix / "bin" / "pulumi").exists():
+def _from_conda_forge(session, folder, program, *packages):
+    """The path of `program`, from conda-forge unless it is on PATH already."""
+    if found := shutil.which(program):
+        return Path(found)
+    prefix = session.cache_dir.absolute() / folder
+    if not (prefix / "bin" / program).exists():
         if not shutil.which("micromamba"):
-            session.error("put `pulumi` on PATH, or `micromamba` so that it can be installed")
-        packages = [f"pulumi-core={PULUMI_RELEASE}", "pulumi-sdk-python"]
-        create = ["micromamba", "create", "-q", "-y", "-p", prefix, "-c", "conda-forge"]
-        session.run(*create, *packages, external=True)
-    session.env["PATH"] = os.pathsep.join([os.environ["PATH"], str(prefix / "bin")])
+            session.error(f"put `{program}` on PATH, or `micromamba` so that it can be installed")
+        session.run(
+            "micromamba", "create", "-q", "-y", "-p", prefix, "-c", "conda-forge", *packages, external=True
+        )
+    return prefix / "bin" / program
+
+
+def _put_on_path(session, *programs):
+    session.env["PATH"] = os.pathsep.join([os.environ["PATH"], *(str(path.parent) for path in programs)])
+
+
+def _provide_pulumi(session):
+    packages = [f"pulumi-core={PULUMI_RELEASE}", "pulumi-sdk-python"]
+    _put_on_path(session, _from_conda_forge(session, f"pulumi-{PULUMI_RELEASE}", "pulumi", *packages))
+
+
+def _tests_with_uv(session, python, resolution):
+    """The quick tests, in a fresh environment. `resolution` applies only to sdkgen's own requirements."""
+    session.install("uv")
+    with tempfile.TemporaryDirectory() as folder:
+        venv, pins = Path(folder, "venv"), Path(folder, "pins.txt")
+        session.run("uv", "venv", "-q", "--seed", "--python", python, venv)
+        options = ["-q", "--python", venv]
+        resolving = ["--no-deps", "--resolution", resolution, "pyproject.toml"]
+        session.run("uv", "pip", "compile", *options, *resolving, "-o", pins)
+        session.run("uv", "pip", "install", *options, "-e", ".[test]", "-c", pins)
+        pytest = venv / ("Scripts" if os.name == "nt" else "bin") / "pytest"
+        session.run(pytest, "-q", "-n", "auto", *session.posargs, external=True)
 
 
 @nox.session
@@ -43,8 +68,30 @@ def tests(session):
 
 @nox.session(python=["3.11", "3.12", "3.13"])
 def pythons(session):
-    """Run the quick tests on each supported Python that is installed."""
+    """Run the quick tests on each of these Pythons that is installed."""
     _pytest(session, "-n", "auto")
+
+
+@nox.session
+def lowest(session):
+    """Run the quick tests on the lowest versions that sdkgen declares for its libraries."""
+    _tests_with_uv(session, sys.executable, "lowest-direct")
+
+
+@nox.session
+def newest_python(session):
+    """Run the quick tests on the newest Python that sdkgen supports."""
+    name = f"python{NEWEST_PYTHON}"
+    _tests_with_uv(session, _from_conda_forge(session, name, name, f"python={NEWEST_PYTHON}"), "highest")
+
+
+@nox.session
+def action(session):
+    """Lint the GitHub Action and the manual's workflows, and let the action install sdkgen."""
+    _put_on_path(
+        session, *(_from_conda_forge(session, name, name, name) for name in ("actionlint", "shellcheck"))
+    )
+    _pytest(session, "-m", "action")
 
 
 @nox.session
