@@ -88,7 +88,7 @@ def test_check_as_annotations_keeps_text_from_being_a_command():
 
 WRONG = {
     "name": "acme",
-    "keywords": [],
+    "keywords": ["\U0001f34e", "a\u2028b\x85"],
     "resources": {
         "acme:index:Fine": {"properties": {"a": {"type": "string"}}},
         "acme:net/v1:Rule": {
@@ -114,9 +114,10 @@ resources:
     [
         ("a.json", json.dumps(WRONG, indent=2)),
         ("a.json", "\ufeff" + json.dumps(WRONG, indent="\t").replace("\n", "\r\n")),
+        ("a.json", json.dumps(WRONG, indent=2, ensure_ascii=False)),
         ("a.yaml", WRONG_AS_YAML),
     ],
-    ids=["JSON", "as Windows saves it", "YAML"],
+    ids=["JSON", "as Windows saves it", "unescaped", "YAML"],
 )
 def test_validate_annotates_the_line_at_fault(name, text):
     Path(name).write_bytes(text.encode())
@@ -127,6 +128,11 @@ def test_validate_annotates_the_line_at_fault(name, text):
         *(f"error file={name},line={line}" for line in lines),
         "notice ",
     ]
+
+
+def test_validate_annotates_a_syntax_error():
+    Path("a.json").write_text('{\n"name": "acme"\n"version": "1.0.0"}')
+    assert run("validate", "a.json", "--format", "github").stdout.startswith("::error file=a.json,line=3::")
 
 
 def test_validate_as_json():

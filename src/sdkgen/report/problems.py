@@ -1,46 +1,50 @@
 """Errors and warnings about a schema, as JSON and as GitHub's annotations."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from sdkgen.report.github import annotation
 from sdkgen.support.errors import Problem
 
+_WHERE = re.compile(r"(?P<file>.*?)(?:#(?P<pointer>/.*)|:(?P<line>[0-9]+)(?::[0-9]+)?)?", re.DOTALL)
+
+
+class _Place(NamedTuple):
+    file: str
+    pointer: str | None
+    line: int | None
+
 
 def problem_json(problem: Problem) -> dict[str, Any]:
-    file, pointer = _file_and_pointer(problem)
     return {
         "message": problem.message,
-        "where": problem.where,
-        "file": file,
-        "pointer": pointer,
         "hint": problem.hint,
+        "where": problem.where,
+        **_place(problem)._asdict(),
     }
 
 
 def problem_annotations(problems: Sequence[Problem]) -> Iterator[str]:
+    places = {problem.where: _place(problem) for problem in problems}
     lines: dict[str, int] = {}
-    for file in {
-        file for file, pointer in map(_file_and_pointer, problems) if pointer and os.path.isfile(file)
-    }:
+    for file in {place.file for place in places.values() if place.pointer and os.path.isfile(place.file)}:
         from sdkgen.schema.lines import lines_of
 
-        lines |= lines_of(
-            file, (problem.where for problem in problems if problem.where.startswith(f"{file}#"))
-        )
+        lines |= lines_of(file, (where for where, place in places.items() if place.file == file))
     for problem in problems:
-        file, _ = _file_and_pointer(problem)
+        file, _, line = places[problem.where]
+        text = (problem.where, problem.message, problem.hint and f"hint: {problem.hint}")
         yield annotation(
             "warning" if problem.warning else "error",
-            "\n".join(
-                filter(None, (problem.where, problem.message, problem.hint and f"hint: {problem.hint}"))
-            ),
+            "\n".join(filter(None, text)),
             file=file if os.path.isfile(file) else "",
-            line=lines.get(problem.where),
+            line=line or lines.get(problem.where),
         )
 
 
-def _file_and_pointer(problem: Problem) -> tuple[str, str]:
-    file, found, pointer = problem.where.partition("#/")
-    return file, "/" + pointer if found else ""
+def _place(problem: Problem) -> _Place:
+    parts = _WHERE.fullmatch(problem.where)
+    assert parts
+    return _Place(parts["file"], parts["pointer"], int(parts["line"]) if parts["line"] else None)

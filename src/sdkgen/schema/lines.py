@@ -1,5 +1,6 @@
 """Finds the lines of a schema file that JSON pointers name."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
@@ -11,6 +12,9 @@ from sdkgen.support.errors import SdkgenError
 from sdkgen.support.text_files import read_text
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+# JSON's strings may hold these, where YAML refuses them or starts a line.
+_SURROGATE_ESCAPE = re.compile(r"\\u[dD](?=[89a-fA-F])")
+_NOT_FOR_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 
 
 def lines_of(file: str, places: Iterable[str]) -> dict[str, int]:
@@ -20,7 +24,8 @@ def lines_of(file: str, places: Iterable[str]) -> dict[str, int]:
     found: dict[str, int] = {}
     # YAML's parser reads JSON too, and says where it is. What it cannot read goes without a line.
     with suppress(yaml.YAMLError, SdkgenError, StopIteration):
-        events = yaml.parse(read_text(file), _Loader)
+        text = _NOT_FOR_YAML.sub("?", _SURROGATE_ESCAPE.sub(r"\\u0", read_text(file)))
+        events = yaml.parse(text, _Loader)
         _walk(
             next(event for event in events if isinstance(event, yaml.NodeEvent)),
             events,
