@@ -28,6 +28,7 @@ from sdkgen.output.record import Record, as_written, record_line, record_path
 from sdkgen.output.toml_values import Values, read_values
 from sdkgen.schema.model import Package
 from sdkgen.sdk import shape
+from sdkgen.sdk.shape import UTILITIES_FILE
 from sdkgen.sdk.utilities import HEADER, constants
 from sdkgen.support.errors import SdkgenError
 from sdkgen.tree import MODULE_SUFFIXES
@@ -252,7 +253,7 @@ class Ownership:
     def _claim_package_data(self, folder: str, name: str, content: bytes) -> Claim:
         if name == PLUGIN_FILE:
             plugin = read_plugin(content)
-            url, _ = constants(self._files.get(f"{folder}/_utilities.py", b""))
+            url, _ = constants(self._files.get(f"{folder}/{UTILITIES_FILE}", b""))
             return Claim.OURS if plugin and plugin.server == url else Claim.DOUBTFUL
         if name == README:
             return Claim.OURS if content in self._derived_readmes else Claim.DOUBTFUL
