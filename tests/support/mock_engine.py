@@ -1,5 +1,6 @@
 """The process behind `running.run_program`: reads a request on stdin and prints what the mocks saw."""
 
+import asyncio
 import contextlib
 import json
 import logging
@@ -110,6 +111,7 @@ def main():
     logger.addHandler(log)
     provider = Provider(request["outputs"], request["results"])
     monitor = RecordingMonitor(provider)
+    asyncio.set_event_loop(asyncio.new_event_loop())  # from Python 3.14 on, nothing else makes one
     pulumi.runtime.set_mocks(provider, monitor=monitor, logger=logger, preview=False)
     pulumi.runtime.set_all_config(request["config"])
     results = []
