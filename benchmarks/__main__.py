@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 import psutil
 
-from benchmarks import inputs, scaling, survey, table, targets
+from benchmarks import inputs, scaling, slim, survey, table, targets
 from benchmarks.measuring import JobFailedError, measure
 from sdkgen.support.errors import SdkgenError
 from sdkgen.support.parallel import available_cores
@@ -18,6 +18,7 @@ from tests.support.engine import offline_environment
 # Name: title, rows, columns, and the seconds to spend on repeating each command.
 SECTIONS = {
     "targets": ("Targets", targets.ROWS, table.COMPARED, 5.0),
+    "slim": ("Slim SDKs", slim.ROWS, table.COMPARED, 5.0),
     "survey": ("Other inputs", survey.ROWS, table.ALONE, 0.6),
     "scaling": ("Ten times the size", scaling.ROWS, table.COMPARED, 0.8),
 }

@@ -11,7 +11,7 @@ from random import Random
 
 import pytest
 from support import corpus, mill
-from support.running import run_program
+from support.running import run_program, write_tree
 
 import sdkgen
 from sdkgen.sdk.model import open_sdk
@@ -36,6 +36,12 @@ BASES = {
     "pulumi-kubernetes-cert-manager": ["pulumi-kubernetes==4.31.0"],
 }
 SURVEYED_BYTES = 5_000_000
+# Old SDKs ask this for their version, and setuptools no longer has it.
+PKG_RESOURCES = """
+import importlib.metadata, sys, types
+sys.modules["pkg_resources"] = stand_in = types.ModuleType("pkg_resources")
+stand_in.require = lambda name: [importlib.metadata.distribution(name)]
+"""
 ALONE = """
 import importlib, os, sys, pulumi
 for module, name in (line.split(":") for line in sys.argv[1:]):
@@ -76,20 +82,25 @@ def surveyed(tree, everything):
 
 
 @pytest.mark.parametrize("requirement", [*CORPUS, *OLD, *LARGE])
-def test_each_public_name_is_the_same(requirement, lazy_wheel):
+def test_each_public_name_is_the_same(requirement, lazy_wheel, tmp_path):
     published, lazy = corpus.wheel(requirement), lazy_wheel(requirement)
     tree, view = open_tree(published), plain_view(open_tree(lazy))
-    assert [path for path in tree if path.endswith(".py") and view[path] != tree[path]] == []
+    assert [path for path in tree if path.endswith(".py") and "/" in path and view[path] != tree[path]] == []
+    if tree.kind == "sdist":
+        published = write_tree({path: tree.get(path) or view[path] for path in view}, tmp_path)
 
     modules = surveyed(tree, os.environ.get("SDKGEN_EVERY_NAME"))
-    source = f"modules = {modules}\n{mill.SURVEY}"
+    source = f"{PKG_RESOURCES}\nmodules = {modules}\n{mill.SURVEY}"
     bases = [lazy_wheel(base) for base in BASES.get(requirement.partition("==")[0], [])]
     before, after = (json.loads(run_program(source, sdk, *bases).result) for sdk in (published, lazy))
-    assert len(before) > len(modules) and after == before
+    assert len(before) > len(modules)
+    assert sorted(before.items() ^ after.items()) == []
 
     names = sorted(name for name in before if not name.endswith(":*"))
     path = f"import sys; sys.path[:0] = {[str(each) for each in (lazy, *bases)]}"
-    subprocess.run([sys.executable, "-c", path + ALONE, *Random(0).sample(names, 12)], check=True)
+    subprocess.run(
+        [sys.executable, "-c", path + PKG_RESOURCES + ALONE, *Random(0).sample(names, 12)], check=True
+    )
 
 
 @pytest.mark.parametrize("requirement", LARGE)

@@ -9,7 +9,9 @@ import sys
 
 import pytest
 from support.running import write_tree
-from support.sdks import STRING, from_parts, object_of, ref
+from support.sdks import STRING, finely_split, from_parts, object_of, ref
+
+from sdkgen.tree import open_tree
 
 pytestmark = pytest.mark.typecheck
 
@@ -85,9 +87,15 @@ def copy_packages(projects, folder):
         shutil.copytree(marker.parent, folder / marker.parent.name)
 
 
+@pytest.mark.parametrize("is_lazy", [False, True])
 @pytest.mark.parametrize("checker", [mypy, pyright])
-def test_only_the_wrong_lines_are_reported(checker, sdks, tmp_path):
-    copy_packages([sdks[name] for name in ("orchard-2.0.0", "farmstand", "almanac")], tmp_path)
+def test_only_the_wrong_lines_are_reported(checker, is_lazy, sdks, tmp_path, tmp_path_factory):
+    projects = [sdks[name] for name in ("orchard-2.0.0", "farmstand", "almanac")]
+    if is_lazy:
+        projects = [
+            write_tree(finely_split(open_tree(each)), tmp_path_factory.mktemp("lazy")) for each in projects
+        ]
+    copy_packages(projects, tmp_path)
     (tmp_path / "right.py").write_text(IMPORTS + RIGHT)
     (tmp_path / "wrong.py").write_text(IMPORTS + WRONG)
     errors = checker(tmp_path)

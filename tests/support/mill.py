@@ -76,7 +76,8 @@ def hints(owner):
 def described(value):
     if inspect.ismodule(value):
         return value.__name__
-    if not getattr(value, "__module__", "").startswith(modules[0].partition(".")[0]):
+    is_defined = inspect.isclass(value) or inspect.isfunction(value)
+    if not is_defined or not value.__module__.startswith(modules[0].partition(".")[0]):
         return type(value).__name__
     if value not in known:
         members = list(vars(value).values()) if inspect.isclass(value) else [value]
@@ -91,6 +92,7 @@ def described(value):
 known, survey = {}, {}
 for module_name in modules:
     module = importlib.import_module(module_name)
+    hasattr(module, "wake")  # upstream's subpackages run at their first use
     public = [name for name in dir(module) if not name.startswith("_")]
     if not module_name.endswith(".config"):
         survey |= {f"{module_name}:{name}": described(getattr(module, name)) for name in public}
