@@ -95,8 +95,9 @@ def test_a_bare_check_says_to_regenerate(stored):
     assert "--dialect" not in result.stdout
     assert sdkgen.check(schema, sdk, dialect=RELEASE).ok
     mend = sdkgen.check(schema, sdk).mend
-    assert ("--force" in mend, CliRunner().invoke(main, mend[1:]).exit_code) == (False, 0)
-    assert sdk.name.endswith(".tar.gz") or sdkgen.check(schema, sdk).ok
+    is_anothers_build = sdk.name.endswith(".tar.gz")  # 0.1.0 packed no sdists
+    assert ("--force" in mend, CliRunner().invoke(main, mend[1:]).exit_code) == (is_anothers_build, 0)
+    assert sdkgen.check(schema, sdk).ok
 
 
 def test_what_it_wrote_under_a_dialect(tmp_path):
