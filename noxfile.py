@@ -134,7 +134,7 @@ def engine(session):
 
 @nox.session
 def browser(session):
-    """Test the HTML reports in the `chromium` on PATH."""
+    """Test the HTML reports in the `chromium` and the `firefox-esr` or `firefox` on PATH."""
     _pytest(session, "-m", "browser", extras="test,browser")
 
 

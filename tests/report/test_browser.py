@@ -1,8 +1,7 @@
 """The HTML reports in a real Chromium."""
 
-import shutil
-
 import pytest
+from support.pages import expect, many_files
 from support.reports import NEW, OLD, audit_full_of, changed, diff_full_of, upgrade
 
 from sdkgen.report.audit_html import audit_html
@@ -10,59 +9,6 @@ from sdkgen.report.diff_html import diff_html
 from sdkgen.workflows.diff import Diff
 
 pytestmark = pytest.mark.browser
-
-OFFLINE = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
-
-
-def expect(locator):
-    from playwright.sync_api import expect
-
-    return expect(locator)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    from playwright.sync_api import sync_playwright
-
-    chromium = shutil.which("chromium")
-    assert chromium, "chromium is not on PATH"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=OFFLINE)
-
-
-@pytest.fixture
-def show(browser, tmp_path):
-    """Opens a report from a file. The test fails if it logs an error or asks for anything else."""
-    path = tmp_path / "report.html"
-    trouble = []
-    context = browser.new_context(viewport={"width": 1280, "height": 720}, offline=True)
-
-    def show(html, fragment="", scheme="light"):
-        path.write_text(html, "utf-8")
-        page = context.new_page()
-        page.emulate_media(color_scheme=scheme)
-        page.on("pageerror", trouble.append)
-        page.on("console", lambda message: trouble.append(message.text))
-        page.on(
-            "request", lambda request: request.url.startswith(path.as_uri()) or trouble.append(request.url)
-        )
-        page.goto(path.as_uri() + fragment)
-        return page
-
-    yield show
-    context.close()
-    assert not trouble
-
-
-def many_files(count=300, lines=100):
-    files = [changed(f"acme/f{n:03}.py", None, f"in_{n} = '{'wraps ' * 40}'\n" * lines) for n in range(count)]
-    return diff_html(Diff(OLD, NEW, files))
 
 
 def test_the_verdict_and_the_api_come_before_the_files(show):

@@ -31,15 +31,16 @@ def test_every_file_can_be_unpacked():
 
     packs = [zlib.decompress(base64.b64decode(pack)) for pack in re.findall('text/plain">(.*?)<', page)]
     assert len(packs) > 1
-    places = [row["place"] for row in data_of(page)["rows"]]
+    places = [file["plain"]["place"] for file in data_of(page)["files"]]
     assert [packs[pack][start:end] for pack, start, end in places] == [file.unified for file in files]
 
 
 def test_a_file_without_churn_is_packed_once():
-    data = data_of(diff_html(upgrade()))
+    pipe, tank, valve = data_of(diff_html(upgrade()))["files"]
 
-    assert data["rows"][2] == data["foldedRows"][1]
-    assert data["rows"][1]["place"] != data["foldedRows"][0]["place"]
+    assert pipe["folded"] is None
+    assert tank["plain"]["place"] != tank["folded"]["place"]
+    assert "folded" not in valve
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from support.reports import NEW, OLD, audit_full_of, changed, diff_full_of, finding, upgrade
 
-from sdkgen.api.results import ApiReport, Severity
+from sdkgen.api.results import ApiReport, Finding, Severity
 from sdkgen.report.audit_markdown import audit_markdown
 from sdkgen.report.diff_markdown import diff_markdown
 from sdkgen.report.markdown import code
@@ -66,18 +66,42 @@ def test_no_change_is_said():
     assert diff_markdown(Diff(OLD, NEW, [])).endswith("No file changed.\n")
 
 
+def losses(resources, each, severity=Severity.BREAKING, letter="x"):
+    groups = [f"pulumi_acme.{letter * 8}{n}" for n in range(resources)]
+    return [
+        Finding("input-removed", severity, f"{group}.input_{n}", f"gone {n} {letter * 40}", group)
+        for group in groups
+        for n in range(each)
+    ]
+
+
 @pytest.mark.parametrize("letter", ["x", "語", "😀"])
-def test_a_long_report_fits_a_comment_and_counts_what_it_left_out(letter):
-    findings = [finding(f"gone {n} {letter * 40}") for n in range(3000)] + [
-        finding("new", Severity.INFO)
-    ] * 99
+@pytest.mark.parametrize(("resources", "each"), [(10, 10), (100, 10), (200, 15), (900, 10)])
+def test_a_long_report_fits_a_comment_and_names_every_affected_resource(resources, each, letter):
+    breaking, warnings = losses(resources, each, letter=letter), losses(50, each, Severity.WARNING, "w")
+    findings = (*breaking, *warnings, *losses(99, 1, Severity.INFO))
     files = [changed(f"f{n}.py", None, letter * 50 + "\n") for n in range(500)]
 
-    report = diff_markdown(Diff(OLD, NEW, files, api=ApiReport(tuple(findings), "major")))
+    report = diff_markdown(Diff(OLD, NEW, files, api=ApiReport(findings, "major")))
 
     assert GITHUB_LIMIT * 0.9 < len(report.encode()) < GITHUB_LIMIT
-    assert f"Left out to fit a comment: {counted(3000 - report.count('- gone '), 'finding')}" in report
-    assert "Left out to fit a comment: 500 files" in report
+    for name in {each.group.rpartition(".")[2] for each in (*breaking, *warnings)}:
+        assert f"{name}`" in report
+    is_shortened = report.count("- gone ") < len(breaking) + len(warnings)
+    assert is_shortened == (f" ({each})" in report)
+    assert re.search(r"Left out to fit a comment: \d+ files", report)
+
+
+def test_past_the_room_for_names_each_module_has_its_count():
+    report = diff_markdown(Diff(OLD, NEW, None, api=ApiReport(tuple(losses(9000, 1)), "major")))
+
+    assert "- `pulumi_acme` (9,000)" in report
+
+
+def test_a_warning_about_many_resources_names_them():
+    warning = finding("deprecated", Severity.WARNING, "pulumi_acme", also=("pulumi_acme.Drum.size",))
+
+    assert "`Drum.size`" in diff_markdown(Diff(OLD, NEW, None, api=ApiReport((warning,), "minor")))
 
 
 def test_details_give_way_before_a_breaking_change_does():

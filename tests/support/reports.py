@@ -1,10 +1,11 @@
 """Results to draw reports from."""
 
 from sdkgen.accounting.result import Audit, AuditedFile, Notice
-from sdkgen.api.results import ApiReport, Finding, NotCompared, Severity
+from sdkgen.api.results import ApiReport, Finding, NotCompared, Place, Severity
 from sdkgen.distribution.release import Release
 from sdkgen.linediff import compare_file
 from sdkgen.linediff.results import Folded
+from sdkgen.support.errors import Problem
 from sdkgen.workflows.diff import Diff
 
 OLD, NEW = Release("pulumi-acme", "1.0.0", "1.0.0"), Release("pulumi-acme", "2.0.0", "2.0.0")
@@ -41,9 +42,19 @@ def diff_full_of(text):
     """A diff with `text` in every place that a package can write to."""
     release = Release(text, text, text)
     files = [changed(text, f"a {text} b\n", f"a {text} c\n"), changed(f"{text}/{text}", None, text)]
-    findings = (finding(f"{text} and `{text}`", group=text, old=text, new=text, also=(text,)),)
+    findings = (
+        finding(
+            f"{text} and `{text}`",
+            group=text,
+            old=text,
+            new=text,
+            also=(text,),
+            places=(Place(text, 1, "new"),),
+        ),
+    )
     api = ApiReport(findings, "major", (NotCompared(text, text),))
-    return Diff(release, release, files, api=api, reasons=[text], unexplained=files[:1], left_out=[text])
+    diff = Diff(release, release, files, api=api, reasons=[text], unexplained=files[:1], left_out=[text])
+    return diff._replace(include=[text], warnings=[Problem(text, text, text, warning=True)])
 
 
 def audit_full_of(text):
@@ -52,4 +63,6 @@ def audit_full_of(text):
         AuditedFile(text, "handwritten", (text,), changed(text, None, text)),
         AuditedFile("blob.so", "handwritten", ("a binary",)),
     ]
-    return Audit(text, text, "3.185", text, files, [Notice("download-url", text, text)])
+    return Audit(
+        text, text, "3.185", text, files, [Notice("download-url", text, text)], [Problem(text, text, text)]
+    )

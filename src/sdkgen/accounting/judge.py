@@ -28,6 +28,7 @@ from sdkgen.support.errors import Problem
 from sdkgen.support.line_ends import has_windows_lines, with_unix_lines
 from sdkgen.tree import Tree
 from sdkgen.tree.base import PROJECT_FILES
+from sdkgen.tree.limits import is_binary
 
 _PACKAGE_DATA = (PLUGIN_FILE, "py.typed")
 _VERSION_LINE = re.compile(rb'^(  version|VERSION) = "[\w.+-]*"$', re.MULTILINE)  # builds fill it in
@@ -95,7 +96,13 @@ class _Judge:
             for path in inventory.effects.get(("hidden-name", name), ()):
                 if path in self._sources:
                     object_to(path, f"gives `{name}` another meaning")
-        return [files[path] for path in sorted(files)]
+        return [self._with_text(files[path]) for path in sorted(files)]
+
+    def _with_text(self, file: AuditedFile) -> AuditedFile:
+        if file.explained or (file.diff and file.diff.unified) or file.path not in self._tree:
+            return file
+        content = self._tree[file.path]
+        return file if is_binary(content) else file._replace(text=content)
 
     def _generated_modules(self, files: dict[str, AuditedFile]) -> dict[str, bytes]:
         """The generator's text of the modified ones. `_utilities.py` may be upstream's, so is left out."""

@@ -35,6 +35,7 @@ class AuditedFile(NamedTuple):
     status: Status
     reasons: tuple[str, ...] = ()  # what the status and the lines do not say, such as "does not match RECORD"
     diff: FileDiff | None = None  # from the generator's file to the SDK's; all of a hand-written one
+    text: bytes = b""  # all of a text file that is objected to although no line of it differs
 
     @property
     def explained(self) -> bool:

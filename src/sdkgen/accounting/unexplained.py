@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from functools import cache
+from typing import NamedTuple
 
 from sdkgen.accounting.judge import account_for
 from sdkgen.accounting.notices import new_notices, notices
@@ -12,13 +13,18 @@ from sdkgen.recover.inventory import take_inventory
 from sdkgen.sdk.detect import detect
 from sdkgen.sdk.plain_view import plain_view
 from sdkgen.sources import Source
-from sdkgen.support.errors import SdkgenError
+from sdkgen.support.errors import Problem, SdkgenError
+
+
+class Unexplained(NamedTuple):
+    changes: list[FileDiff]
+    reasons: list[str]  # what the audit has against the release
+    warnings: Sequence[Problem]  # such as that NEW's generator is too old to reproduce
 
 
 def unexplained_changes(
     sides: Aligned, changed: Collection[str], refs: Sequence[Source], jobs: int | None
-) -> tuple[list[FileDiff], list[str]]:
-    """Those lines, and the reasons that the audit has against the release."""
+) -> Unexplained:
     old, new = sides.old_whole, sides.new_whole
 
     @cache
@@ -44,7 +50,7 @@ def unexplained_changes(
     reasons += [f"{file.path} has new content that the generator does not explain" for file in changes]
     if detected := detect(old):
         reasons += new_notices(notices(old, take_inventory(plain_view(old), detected, jobs)), result.notices)
-    return changes, reasons
+    return Unexplained(changes, reasons, result.warnings)
 
 
 def _new_hunks(hunks: list[Hunk], earlier: list[Hunk]) -> list[Hunk]:

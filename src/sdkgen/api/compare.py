@@ -55,7 +55,13 @@ def compare(
     ]
     findings.sort(key=lambda each: (RANKS[each.severity], each.group, each.path, each.rule))
     bump, ignored = _bump(findings, bool(unread)), len(found) - len(kept)
-    return ApiReport(tuple(findings), bump, unread, ignored, before.is_pulumi or after.is_pulumi)
+    has_provider = before.is_pulumi or after.is_pulumi
+    return ApiReport(tuple(findings), bump, unread, ignored, has_provider, _removed_modules(before, after))
+
+
+def _removed_modules(old: Surface, new: Surface) -> tuple[str, ...]:
+    gone = old.sdk.paths.keys() - new.sdk.paths.keys() - {""}
+    return tuple(sorted(old.absolute(name) for name in gone if name.rpartition(".")[0] not in gone))
 
 
 def _package_findings(old: Surface, new: Surface, is_selected: Callable[[str], bool]) -> Iterator[Finding]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from enum import StrEnum
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from msgspec import Struct
 
@@ -58,18 +58,13 @@ class NotCompared(Struct, frozen=True):
     reason: str
 
 
-class Group(NamedTuple):
-    name: str
-    severity: Severity
-    findings: list[Finding]
-
-
 class ApiReport(Struct, frozen=True):
     findings: tuple[Finding, ...]  # by severity, then group, then path
     bump: Bump
     not_compared: tuple[NotCompared, ...] = ()
     ignored: int = 0  # findings that the user's settings hide
     has_provider: bool = False  # it is a Pulumi SDK, so part of its behaviour is in a binary
+    removed_modules: tuple[str, ...] = ()  # dotted names; a module inside a removed one is not listed
 
     def count(self, severity: Severity) -> int:
         return sum(finding.severity is severity for finding in self.findings)
@@ -81,11 +76,3 @@ class ApiReport(Struct, frozen=True):
     def fails_on(self, effects: Collection[Effect]) -> bool:
         """What could not be compared fails too: it may hold the change."""
         return bool(self.not_compared) or any(finding.effect in effects for finding in self.findings)
-
-    def groups(self, severity: Severity) -> list[Group]:
-        """The findings of one severity, by what they are listed under."""
-        listed: dict[str, list[Finding]] = {}
-        for finding in self.findings:
-            if finding.severity is severity:
-                listed.setdefault(finding.group, []).append(finding)
-        return [Group(name, severity, findings) for name, findings in listed.items()]

@@ -46,12 +46,14 @@ def audit(
     SDK is a wheel, an sdist, a folder or name==version, and is never imported. Exits with 1 if a file is
     modified or hand-written.
     """
-    from sdkgen.cli.terminal import show_problems
+    from sdkgen.cli.terminal import download_warnings, show_problems
     from sdkgen.workflows.audit import audit
 
     protect(output, sdk, schema, *refs)
-    result = audit(sdk, schema=schema, refs=refs, jobs=jobs)
+    with download_warnings(sdk, *refs) as logged:
+        result = audit(sdk, schema=schema, refs=refs, jobs=jobs)
     show_problems(result.warnings)
+    result = result._replace(warnings=[*logged, *result.warnings])
     form = format_for(form, output, _FORMATS)
     emit(_report(result, form, wants_colour(color, output)), output, pager=not no_pager)
     if not result.clean:

@@ -80,7 +80,8 @@ def diff(
 
     OLD and NEW are each a wheel, an sdist, a folder, a schema or name==version. Neither is ever imported.
     """
-    from sdkgen.cli.terminal import show_problems
+    from sdkgen.cli.terminal import download_warnings, show_problems
+    from sdkgen.report.disclosures import selection_options
     from sdkgen.support.errors import Problem
     from sdkgen.support.parallel import claim_process
     from sdkgen.workflows.diff import diff
@@ -90,23 +91,24 @@ def diff(
     is_patch, is_html = form == "patch", form == "html"
     judged = (api and not is_patch) or is_html or fail_on not in (None, "any")
     claim_process()
-    result = diff(
-        old,
-        new,
-        include=include,
-        exclude=exclude,
-        refs=refs,
-        fetch_refs=bool(fetch_refs),
-        lines=not api or stat or fold or form not in ("text", "json"),
-        hunks=is_patch or (form != "json" and not stat),
-        patch=is_patch,
-        fold=(fold and not is_patch) or is_html,
-        unfolded=is_html,
-        api=judged,
-        ignore=(*_ignored_in_settings(config), *ignore) if judged else (),
-        audit=audit,
-        jobs=jobs,
-    )
+    with download_warnings(old, new, *refs) as logged:
+        result = diff(
+            old,
+            new,
+            include=include,
+            exclude=exclude,
+            refs=refs,
+            fetch_refs=bool(fetch_refs),
+            lines=not api or stat or fold or form not in ("text", "json"),
+            hunks=is_patch or (form != "json" and not stat),
+            patch=is_patch,
+            fold=(fold and not is_patch) or is_html,
+            unfolded=is_html,
+            api=judged,
+            ignore=(*_ignored_in_settings(config), *ignore) if judged else (),
+            audit=audit,
+            jobs=jobs,
+        )
     notes = [*result.warnings]
     if is_patch:
         # A patch has no place for anything but changes.
@@ -115,8 +117,10 @@ def diff(
         messages += [f"potentially problematic release: {reason}" for reason in result.reasons]
         messages += [f"the patch leaves out {', '.join(result.left_out)}"] if result.left_out else []
         messages += result.caveats
+        messages += [f"the patch is limited by {' '.join(selection_options(result))}"] * result.is_partial
         notes += [Problem(message, warning=True) for message in messages]
     show_problems(notes)
+    result = result._replace(warnings=[*logged, *result.warnings])
 
     chunks = _report(result, form, colour=wants_colour(color, output), stat=stat, fold=fold)
     if is_patch and is_terminal(output):

@@ -26,6 +26,30 @@ def show_problems(problems: Iterable[Problem]) -> None:
 
 
 @contextmanager
+def download_warnings(*sources: str) -> Iterator[list[Problem]]:
+    """Collects, for a report, the warnings that downloading `sources` logs. They are still printed."""
+    from sdkgen.sources import is_requirement
+
+    warnings: list[Problem] = []
+    if not any(map(is_requirement, sources)):
+        yield warnings  # without the cost of importing `logging`
+        return
+    import logging
+
+    def collect(record: logging.LogRecord) -> bool:
+        if isinstance(record.msg, Problem):
+            warnings.append(record.msg)
+        return True
+
+    logger = logging.getLogger("sdkgen")
+    logger.addFilter(collect)
+    try:
+        yield warnings
+    finally:
+        logger.removeFilter(collect)
+
+
+@contextmanager
 def progress_bar() -> Iterator[None]:
     """Shows the progress of work that has run for over a second, on a terminal only."""
     if not sys.stderr.isatty():

@@ -11,6 +11,7 @@ Status = Literal["added", "removed", "changed", "renamed"]
 _HUNK_HEADER = re.compile(
     r"^(?P<header>@@ -(?P<old>\d+)(?:,\d+)? \+(?P<new>\d+)(?:,\d+)? @@.*)\n", re.MULTILINE
 )
+_EDIT = re.compile(rb"^[-+].*", re.MULTILINE)
 
 
 class Hunk(NamedTuple):
@@ -64,6 +65,10 @@ class FileDiff(NamedTuple):
 
     def hunks(self) -> list[Hunk]:
         return parse_hunks(self.unified)
+
+    def has_same_edits(self, other: "FileDiff") -> bool:
+        """Whether both add and remove the same lines, whatever their context and numbers."""
+        return bool(self.unified) and _EDIT.findall(self.unified) == _EDIT.findall(other.unified)
 
 
 class Folded(NamedTuple):

@@ -1,7 +1,7 @@
 """An audit as Markdown, for a pull-request comment or a review's record."""
 
 from sdkgen.accounting.result import NOT_COVERED, NOTICE_TITLES, Audit, AuditedFile
-from sdkgen.report.markdown import Section, code, document, hunks_section, prose
+from sdkgen.report.markdown import Section, code, document, hunks_section, prose, warnings_section
 
 _MOST_OPEN_ROWS = 12
 
@@ -13,6 +13,7 @@ def audit_markdown(audit: Audit) -> str:
     sections = [
         Section(f"## Audit of {prose(audit.title)}"),
         Section(f"**{audit.verdict}** {NOT_COVERED}"),
+        warnings_section(audit.warnings),
         Section("\n".join(f"| {' | '.join(row)} |" for row in table)),
         Section("Files to read", map(_finding, findings), len(findings), "file"),
     ]

@@ -7,7 +7,9 @@ from typing import Any
 
 from sdkgen.accounting.result import NOT_COVERED, NOTICE_TITLES, Audit, AuditedFile
 from sdkgen.report.diff_json import FORMAT_VERSION
-from sdkgen.report.diff_text import Style, hunks_text
+from sdkgen.report.diff_text import hunks_text, warning_lines
+from sdkgen.report.disclosures import warnings_json
+from sdkgen.report.text_style import Style
 from sdkgen.report.wording import counted
 
 _WIDTH = 100
@@ -30,6 +32,8 @@ def _sections(audit: Audit, style: Style) -> Iterator[list[str]]:
         style(audit.verdict, fg="green" if audit.clean else "red", bold=True),
         ", ".join(f"{count:,} {status}" for status, count in audit.counts.items() if count),
     ]
+    if audit.warnings:
+        yield warning_lines(audit.warnings, style)
     if not audit.clean:
         yield [style("Files to read", bold=True), *(_row(file, style) for file in audit.findings)]
     for kind, title in NOTICE_TITLES.items():
@@ -64,6 +68,7 @@ def audit_json(audit: Audit) -> str:
         "counts": audit.counts,
         "notices": [{**notice._asdict(), "path": notice.path or None} for notice in audit.notices],
         "not_covered": NOT_COVERED,
+        "warnings": warnings_json(audit.warnings),
         "files": [_file(file) for file in audit.files],
     }
     return json.dumps(report, indent=2) + "\n"

@@ -1,50 +1,93 @@
 """A diff as one HTML page."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from sdkgen.api.results import Severity
 from sdkgen.linediff.results import FileDiff
-from sdkgen.report import findings
-from sdkgen.report.page import Packs, render_page
+from sdkgen.report import disclosures
+from sdkgen.report.findings_html import api_view
+from sdkgen.report.page import Changes, Packs, PageFile, page_file, render_page, under_headings
 from sdkgen.support import progress
 from sdkgen.workflows.diff import Diff
+
+_UNEXPLAINED = "not explained by the generator"
+
+
+class _Churn(NamedTuple):
+    lines: int  # removed and added lines that folding takes out of the diff
+    beyond_rules: int  # what that has beyond the sum of the rules, which count a rewritten line once
 
 
 def diff_html(diff: Diff, start_folded: bool = True) -> str:
     packs = Packs()
-    unexplained = [
-        packs.row(file, "unexplained", ["not explained by the generator"]) for file in diff.unexplained or ()
-    ]
-    rows = [packs.row(file) for file in _with_progress(diff.files or ())]
-    folded_rows = None
-    if diff.folded and diff.unfolded is not None:
-        # Most added and removed files have no churn, and are packed once.
-        packed = {file.path: (file, row) for file, row in zip(diff.files or (), rows, strict=True)}
-        folded_rows = unexplained + rows
-        rows = []
-        for file in _with_progress(diff.unfolded):
-            left, row = packed.get(file.path, (None, None))
-            rows.append(row if row and left == file else packs.row(file))
-    api = diff.api
+    can_fold = bool(diff.folded) and diff.unfolded is not None
+    churn = _changed_lines(diff.unfolded) - _changed_lines(diff.files) if can_fold else 0
+    options = (f"`{option}`" for option in disclosures.selection_options(diff))
     return render_page(
         "diff.html.jinja",
         packs,
-        unexplained + rows,
-        folded_rows,
+        list(_files(diff, packs, can_fold)),
         diff=diff,
-        words=findings,
+        api=diff.api and api_view(diff.api, diff.is_partial, diff.whole_prefix),
+        limitation=disclosures.partial_sentence(options) if diff.is_partial else "",
+        all_explained=disclosures.all_explained(diff),
+        no_file_changed=disclosures.no_file_changed(diff),
+        can_fold=can_fold,
         start_folded=start_folded,
-        churn=_changed_lines(diff.unfolded) - _changed_lines(diff.files) if diff.unfolded else 0,
-        severities=[(each, findings.HEADINGS[each], api.count(each), api.groups(each)) for each in Severity]
-        if api
-        else [],
+        churn=_Churn(churn, churn - sum(rule.lines for rule in diff.folded or ())),
     )
 
 
-def _with_progress(files: Sequence[FileDiff]) -> Iterator[FileDiff]:
-    for done, file in enumerate(files, 1):
-        yield file
-        progress.report("Packing", done, len(files))
+def _files(diff: Diff, packs: Packs, can_fold: bool) -> Iterator[PageFile]:
+    """One for each path, whichever of the plain diff, the folded one and the audit have it."""
+    unexplained = {file.path.removeprefix(diff.whole_prefix): file for file in diff.unexplained or ()}
+    left = _by_path(diff.files)
+    plain = _by_path(diff.unfolded) if can_fold else left
+    only_audited = {path: file._replace(path=path) for path, file in unexplained.items() if path not in plain}
+    plain = plain | only_audited
+    # A browser reads the packs in order, and removed files are the least likely to be opened.
+    for done, file in enumerate(sorted(plain.values(), key=lambda file: file.status == "removed"), 1):
+        audited = unexplained.get(file.path)
+        folded = left.get(file.path, audited)
+        has_churn = can_fold and folded != file
+        entry = page_file(file, _changes(packs, file, audited, _churn_remarks(folded) if has_churn else []))
+        entry.unexplained = audited is not None
+        if has_churn:
+            entry.folded = folded and _changes(packs, folded, audited, [])
+        yield entry
+        progress.report("Packing", done, len(plain))
+
+
+def _by_path(files: Sequence[FileDiff] | None) -> dict[str, FileDiff]:
+    """A file that became a link, or the reverse, is removed and added. Here the two are joined."""
+    found: dict[str, FileDiff] = {}
+    for file in files or ():
+        if gone := found.get(file.path):
+            file = file._replace(
+                status="changed",
+                removed=gone.removed,
+                unified=gone.unified + file.unified,
+                link=gone.link or file.link,
+                binary=gone.binary or file.binary,
+            )
+        found[file.path] = file
+    return found
+
+
+def _churn_remarks(folded: FileDiff | None) -> list[str]:
+    """What the fold knows about a file, for when it is off."""
+    if folded is None:
+        return ["churn only"]
+    return ["docstrings and churn only"] if folded.docstrings_only else []
+
+
+def _changes(packs: Packs, file: FileDiff, audited: FileDiff | None, remarks: list[str]) -> Changes:
+    if audited is None:
+        return packs.add(file, remarks)
+    if audited.unified and not audited.has_same_edits(file):
+        both = under_headings({_UNEXPLAINED.capitalize(): audited, "All changes since the old version": file})
+        file = file._replace(unified=both)
+    return packs.add(file, [_UNEXPLAINED])
 
 
 def _changed_lines(files: Sequence[FileDiff] | None) -> int:

@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from sdkgen.linediff.results import FileDiff
+from sdkgen.report.disclosures import warnings_json
 from sdkgen.workflows.diff import Diff
 
 FORMAT_VERSION = 1
@@ -14,9 +15,13 @@ def diff_json(diff: Diff) -> str:
         "format_version": FORMAT_VERSION,
         "old": diff.old._asdict(),
         "new": diff.new._asdict(),
+        "partial": diff.is_partial,
+        "include": diff.include,
+        "exclude": diff.exclude,
+        "warnings": warnings_json(diff.warnings),
+        "reasons": diff.reasons,
+        "caveats": diff.caveats,
     }
-    report["reasons"] = diff.reasons
-    report["caveats"] = diff.caveats
     if diff.api:
         from sdkgen.report.findings import findings_json
 

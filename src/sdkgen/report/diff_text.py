@@ -6,8 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 import click
 
 from sdkgen.linediff.results import FileDiff, Folded, unusual_bytes
+from sdkgen.report import disclosures
 from sdkgen.report.safe_text import printable
-from sdkgen.report.wording import counted, one_line
+from sdkgen.report.text_style import Style
+from sdkgen.report.wording import counted
+from sdkgen.support.errors import Problem
 from sdkgen.support.listing import first_few
 from sdkgen.workflows.diff import Diff
 
@@ -28,9 +31,9 @@ def diff_text(diff: Diff, colour: bool = False, stat: bool = False) -> Iterator[
     if diff.unexplained:
         yield f"\n{style('Lines that the generator does not explain', bold=True)}\n".encode()
         yield from _files_text(diff.unexplained, style)
-        if diff.files:
+        if diff.files_beyond_unexplained:
             yield f"\n{style('Changes', bold=True)}\n".encode()
-    yield from _files_text(diff.files or (), style)
+    yield from _files_text(diff.files_beyond_unexplained, style)
 
 
 def hunks_text(file: FileDiff, colour: bool = False) -> bytes:
@@ -58,30 +61,28 @@ def _is_harmless(unusual: bytes) -> bool:
     return printable(characters) == characters
 
 
-class Style:
-    """Makes one line of text safe, and colours it if asked."""
-
-    def __init__(self, colour: bool) -> None:
-        self.colour = colour
-
-    def __call__(
-        self, text: str, fg: str | None = None, bold: bool | None = None, dim: bool | None = None
-    ) -> str:
-        text = text if text.isprintable() else one_line(text)
-        return click.style(text, fg=fg, bold=bold, dim=dim) if self.colour and (fg or bold or dim) else text
+def warning_lines(warnings: Iterable[Problem], style: Style) -> list[str]:
+    return [
+        f"{style('Warning:', fg='yellow')} {style(disclosures.warning_sentence(each))}" for each in warnings
+    ]
 
 
 def _sections(diff: Diff, style: Style) -> Iterator[Sequence[str]]:
     yield [style(diff.title, bold=True)]
     if diff.caveats:
         yield [style(caveat, fg="yellow") for caveat in diff.caveats]
+    limitation = disclosures.partial_sentence(disclosures.selection_options(diff)) if diff.is_partial else ""
+    if limitation and not diff.api:
+        yield [style(limitation, fg="yellow", bold=True)]
+    if diff.warnings:
+        yield warning_lines(diff.warnings, style)
     if diff.reasons:
         heading = style("Potentially problematic release.", fg="red", bold=True)
         yield [heading, *(style(f"  - {reason}") for reason in diff.reasons)]
     if diff.api:
         from sdkgen.report.findings import findings_text
 
-        yield [findings_text(diff.api, style.colour).removesuffix("\n")]
+        yield [findings_text(diff.api, style.colour, limitation).removesuffix("\n")]
     if diff.unexplained is not None:
         yield from _file_list(
             "Files with new lines that the generator does not explain", diff.unexplained, style

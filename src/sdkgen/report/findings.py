@@ -1,96 +1,116 @@
 """API findings as text and as JSON."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from textwrap import wrap
 from typing import Any
 
-import click
 import msgspec
 
 from sdkgen.api.results import ApiReport, Effect, Finding, Severity
-from sdkgen.report.wording import counted, one_line
+from sdkgen.report import api_wording as words
+from sdkgen.report.condensed import by_group, by_module, condensed
+from sdkgen.report.text_style import Style
+from sdkgen.support.listing import first_few
 
-HEADINGS = {Severity.BREAKING: "Breaking", Severity.WARNING: "Warnings", Severity.INFO: "Other changes"}
-UNSEEN = "Changes inside the provider's binary are not seen."
+MOST_LINES = 7_500
 _WIDTH = 110
 _COLOURS = {Severity.BREAKING: "red", Severity.WARNING: "yellow", Severity.INFO: "green"}
-
-
-def verdict(report: ApiReport) -> str:
-    """One line that sums the report up, for every format."""
-    counts = [f"{count} {severity}" for severity in Severity if (count := report.count(severity))]
-    found = ", ".join(counts) or "no API change"
-    if report.ignored:
-        found += f" ({report.ignored} ignored)"
-    return f"{found[0].upper()}{found[1:]}. Version bump: {bump(report)}."
-
-
-def bump(report: ApiReport) -> str:
-    if not report.not_compared:
-        return report.bump
-    least = report.bump if report.bump == "major" else f"at least {report.bump}"
-    return f"{least}; {counted(len(report.not_compared), 'file')} not compared"
-
-
-def tags(finding: Finding) -> str:
-    """The rule, and the effect if there is one."""
-    return finding.rule if finding.effect is Effect.NONE else f"{finding.rule}, {finding.effect}"
-
-
-def doubt(finding: Finding) -> str:
-    """Empty unless a guess is behind it."""
-    return "" if finding.certain else "a guess" if finding.successor else "if the guessed successor is right"
-
-
-def where(finding: Finding) -> str:
-    """Its place in the new version, or else in the old."""
-    if not finding.places:
-        return ""
-    place = finding.places[-1]
-    return f"{place.file}:{place.line}{' (old)' if place.side == 'old' else ''}"
+_AT_RUN_TIME = (Effect.CRASHES, Effect.DEPLOYS, Effect.INSTALL)
+_SECTIONS = (
+    ("Breaking", Severity.BREAKING, (*_AT_RUN_TIME, Effect.NONE)),
+    ("Warnings", Severity.WARNING, _AT_RUN_TIME),
+    ("Breaking, for type checkers only", Severity.BREAKING, (Effect.TYPES,)),
+    ("Warnings, for type checkers only", Severity.WARNING, (Effect.TYPES,)),
+    ("Warnings, with no effect yet", Severity.WARNING, (Effect.NONE,)),
+    ("Other changes", Severity.INFO, tuple(Effect)),
+)
 
 
 def findings_json(report: ApiReport) -> dict[str, Any]:
     """The keys that `--api` adds to a JSON report."""
     keys: dict[str, Any] = msgspec.to_builtins(report)
     del keys["has_provider"]
-    return keys | {"limits": [UNSEEN] if report.has_provider else []}
+    return keys | {"limits": [words.UNSEEN] if report.has_provider else []}
 
 
-def findings_text(report: ApiReport, colour: bool = False) -> str:
-    def styled(text: str, fg: str | None = None, bold: bool | None = None, dim: bool | None = None) -> str:
-        text = one_line(text)
-        return click.style(text, fg=fg, bold=bold, dim=dim) if colour else text
-
-    def entry(finding: Finding) -> Iterator[str]:
-        yield f"    {styled(finding.message)}  {styled(f'[{tags(finding)}]', dim=True)}"
-        if finding.old is not None:
-            yield styled(f"      - {finding.old}", fg="red")
-        if finding.new is not None:
-            yield styled(f"      + {finding.new}", fg="green")
-        if finding.successor:
-            guess = "" if finding.certain else f" ({doubt(finding)})"
-            yield styled(f"      successor: {finding.successor}{guess}")
-        elif not finding.certain:
-            yield styled(f"      {doubt(finding)}")
-        if finding.places and finding.severity is not Severity.INFO:
-            yield styled(f"      at {where(finding)}", dim=True)
-        # Under the package's own name, the reader could not tell which resources and functions are meant.
-        is_widespread = finding.severity is Severity.WARNING and "." not in finding.group
-        if finding.also and (is_widespread or finding.severity is Severity.BREAKING):
-            names = ", ".join(path.partition(".")[2] for path in finding.also)
-            lines = wrap(f"also: {names}", _WIDTH, break_long_words=False)
-            yield from (styled(f"      {line}", dim=True) for line in lines)
-
-    lines = [styled(verdict(report), bold=True)]
-    lines += [styled(UNSEEN, dim=True)] if report.has_provider else []
-    for severity in Severity:
-        if groups := report.groups(severity):
-            lines += ["", styled(HEADINGS[severity], fg=_COLOURS[severity], bold=True)]
-        for group in groups:
-            lines.append(f"  {styled(group.name, bold=True)}")
-            lines += [line for finding in group.findings for line in entry(finding)]
+def findings_text(report: ApiReport, colour: bool = False, limitation: str = "") -> str:
+    """`limitation` is the sentence of a partial report."""
+    report, style = condensed(report), Style(colour)
+    lines = [style(words.verdict(report, bool(limitation)), bold=True)]
+    lines += [style(limitation, fg="yellow", bold=True)] if limitation else []
+    lines += [style(sentence, dim=True) for sentence in words.remarks(report)]
+    lines += _counts(report.findings, style)
+    for is_brief, counts_others in ((False, False), (True, False), (True, True)):
+        listing = list(_listing(report.findings, style, is_brief, counts_others))
+        if len(lines) + len(listing) <= MOST_LINES:
+            break
+    lines += listing
     if report.not_compared:
-        lines += ["", styled("Not compared", fg="yellow", bold=True)]
-        lines += [styled(f"  {file.path}: {file.reason}") for file in report.not_compared]
+        lines += ["", style("Not compared", fg="yellow", bold=True)]
+        lines += [style(f"  {file.path}: {file.reason}") for file in report.not_compared]
     return "\n".join(lines) + "\n"
+
+
+def _counts(findings: Sequence[Finding], style: Style) -> Iterator[str]:
+    """A table with a column for each effect and a row for each module."""
+    if not findings:
+        return
+    modules = by_module(findings)
+    rows = {"all modules": findings, **modules} if len(modules) > 1 else modules
+    effects = [effect for effect in Effect if any(finding.effect is effect for finding in findings)]
+    width = max(len(style(name)) for name in rows)
+    yield ""
+    yield style("Findings".ljust(width) + "".join(f"{effect:>9}" for effect in effects), bold=True)
+    for name, listed in rows.items():
+        counts = Counter(finding.effect for finding in listed)
+        cells = (f"{counts[effect]:,}" if counts[effect] else "-" for effect in effects)
+        yield style(name).ljust(width) + "".join(f"{cell:>9}" for cell in cells)
+
+
+def _listing(findings: Sequence[Finding], style: Style, is_brief: bool, counts_others: bool) -> Iterator[str]:
+    for heading, severity, effects in _SECTIONS:
+        listed = [each for each in findings if each.severity is severity and each.effect in effects]
+        if not listed:
+            continue
+        yield from ("", style(heading, fg=_COLOURS[severity], bold=True))
+        if counts_others and severity is Severity.INFO:
+            yield from _rule_counts(listed, style)
+            continue
+        for group, members in by_group(listed).items():
+            yield f"  {style(group, bold=True)}"
+            for finding in members:
+                sentence = f"    {style(finding.message)}  {style(f'[{words.tags(finding)}]', dim=True)}"
+                details = _details(finding, style, is_brief)
+                if is_brief:
+                    yield "  ".join((sentence, *details))
+                else:
+                    yield from (sentence, *(f"      {detail}" for detail in details))
+
+
+def _details(finding: Finding, style: Style, is_brief: bool) -> Iterator[str]:
+    if finding.old is not None:
+        yield style(f"- {finding.old}", fg="red")
+    if finding.new is not None:
+        yield style(f"+ {finding.new}", fg="green")
+    if finding.successor:
+        guess = "" if finding.certain else f" ({words.doubt(finding)})"
+        yield style(f"successor: {finding.successor}{guess}")
+    elif not finding.certain:
+        yield words.doubt(finding)
+    if finding.places and finding.severity is not Severity.INFO:
+        yield style(f"at {words.where(finding)}", dim=True)
+    if words.is_widespread_warning(finding) or (finding.also and finding.severity is Severity.BREAKING):
+        names = [path.partition(".")[2] for path in finding.also]
+        if is_brief:
+            yield style(f"also: {first_few(names, 3)}", dim=True)
+        else:
+            lines = wrap(f"also: {', '.join(names)}", _WIDTH, break_long_words=False)
+            yield from (style(line, dim=True) for line in lines)
+
+
+def _rule_counts(findings: Sequence[Finding], style: Style) -> Iterator[str]:
+    yield style("  Too many to list: `--format html` and `--format json` have each one.", dim=True)
+    for module, listed in by_module(findings).items():
+        rules = Counter(finding.rule for finding in listed).most_common()
+        yield f"  {style(module, bold=True)}: " + ", ".join(f"{count:,} {rule}" for rule, count in rules)

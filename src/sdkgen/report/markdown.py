@@ -7,10 +7,13 @@ from typing import NamedTuple
 
 from sdkgen.linediff.results import FileDiff
 from sdkgen.report.diff_text import hunks_text
+from sdkgen.report.disclosures import warning_sentence
 from sdkgen.report.wording import counted, one_line
+from sdkgen.support.errors import Problem
 
 LIMIT = 65_000  # bytes; GitHub's limit is 65,536 characters, and a bot may add a line
-_SECTION_RESERVE = 400  # enough for a section's heading and for saying what it left out
+MOST_OPEN_ROWS = 25
+_SECTION_RESERVE = 250  # enough for the markup around a section, and for saying what it left out
 _LONGEST_VALUE = 600
 _LONGEST_EXCERPT = 6_000
 
@@ -28,6 +31,11 @@ class Section(NamedTuple):
     total: int = 0
     noun: str = ""
     collapsed: bool = False
+    note: str = ""  # stands above the entries
+
+    @property
+    def is_shown(self) -> bool:
+        return bool(self.total or not self.noun)
 
 
 def code(text: str) -> str:
@@ -61,11 +69,27 @@ def hunks_section(heading: str, files: Sequence[FileDiff]) -> Section:
     return Section(heading, (_hunks(file, longest) for file in files), len(files), "file")
 
 
+def warnings_section(warnings: Sequence[Problem]) -> Section:
+    entries = [f"- {prose(warning_sentence(warning))}" for warning in warnings]
+    collapsed = len(entries) > MOST_OPEN_ROWS
+    return Section("⚠️ Warnings from sdkgen", entries, len(entries), "warning", collapsed)
+
+
+def size_of(sections: Sequence[Section]) -> int:
+    """The room that the sections take if nothing is left out. Their entries have to be lists."""
+    entries = (entry for section in sections for entry in section.entries)
+    return _reserved(sections) + sum(len(entry.encode()) + 1 for entry in entries)
+
+
+def room_between(earlier: Sequence[Section], later: Sequence[Section]) -> int:
+    return LIMIT - size_of(earlier) - _reserved(later) - 2 * _SECTION_RESERVE
+
+
 def document(sections: Sequence[Section]) -> str:
     """The sections in order, under `LIMIT`. Earlier ones get the room, and each says what it left out."""
-    sections = [section for section in sections if section.total or not section.noun]
+    sections = [section for section in sections if section.is_shown]
     parts = []
-    room = LIMIT - sum(len(section.heading.encode()) + _SECTION_RESERVE for section in sections)
+    room = LIMIT - _reserved(sections)
     for section in sections:
         lines = []
         for entry in section.entries:
@@ -75,12 +99,18 @@ def document(sections: Sequence[Section]) -> str:
             lines.append(entry)
         if (left_out := section.total - len(lines)) > 0:
             lines.append(f"\n_Left out to fit a comment: {counted(left_out, section.noun)}._")
-        body = "\n".join(lines).strip("\n")
+        body = "\n".join([section.note, "", *lines]).strip("\n")
         if section.collapsed:
             parts.append(f"<details><summary><b>{section.heading}</b></summary>\n\n{body}\n\n</details>")
         else:
             parts += filter(None, (f"### {section.heading}" if section.noun else section.heading, body))
     return "\n\n".join(parts) + "\n"
+
+
+def _reserved(sections: Iterable[Section]) -> int:
+    return sum(
+        len((each.heading + each.note).encode()) + _SECTION_RESERVE for each in sections if each.is_shown
+    )
 
 
 def _hunks(file: FileDiff, longest: int) -> str:

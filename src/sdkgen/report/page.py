@@ -7,7 +7,7 @@ page's script unpacks and draws only what comes into view.
 import base64
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import deflate
@@ -17,25 +17,47 @@ from markupsafe import Markup, escape
 
 from sdkgen.linediff.results import FileDiff
 from sdkgen.report.diff_text import hunks_text
+from sdkgen.report.disclosures import warning_sentence
+from sdkgen.report.page_assets import page_script, page_style
 from sdkgen.report.wording import counted, one_line
 from sdkgen.support.data import data_folder
 
 _PACK_BYTES = 1 << 20
 _COMPRESSION_LEVEL = 5  # past this, packs shrink little and take much longer
-_SCRIPTS = ("packs.js", "hunks.js", "card.js", "page.js")
 
 
-class Row(msgspec.Struct):
+class Changes(msgspec.Struct, omit_defaults=True):
+    """A file's hunks, folded or not."""
+
+    added: int
+    removed: int
+    lines: int
+    place: tuple[int, int, int]  # their pack, and where they start and end there
+    remarks: list[str] = []
+
+
+class PageFile(msgspec.Struct, omit_defaults=True, rename="camel"):
     """A file as the page's script gets it."""
 
     path: str
-    title: str
     status: str
-    added: int
-    removed: int
-    remarks: list[str]
-    lines: int
-    place: tuple[int, int, int]  # its pack, and where it starts and ends there
+    plain: Changes
+    folded: Changes | None | msgspec.UnsetType = msgspec.UNSET  # unset without churn; None if all is churn
+    old_path: str | None = None  # these two only if it was renamed
+    title: str | None = None
+    unexplained: bool = False
+
+
+def page_file(file: FileDiff, plain: Changes, status: str = "") -> PageFile:
+    entry = PageFile(one_line(file.path), status or file.status, plain)
+    if file.old_path and file.old_path != file.path:
+        entry.old_path, entry.title = one_line(file.old_path), one_line(file.title)
+    return entry
+
+
+def under_headings(files: Mapping[str, FileDiff]) -> bytes:
+    """Several sets of hunks for one card. lines.js reads a line that starts with `#` as a heading."""
+    return b"".join(f"#{heading}\n".encode() + file.unified for heading, file in files.items())
 
 
 class Packs:
@@ -45,21 +67,18 @@ class Packs:
         self._packed: list[str] = []
         self._pending = bytearray()
 
-    def row(self, file: FileDiff, status: str = "", remarks: Sequence[str] = ()) -> Row:
+    def add(self, file: FileDiff, remarks: Sequence[str] = ()) -> Changes:
         hunks = hunks_text(file)
         if self._pending and len(self._pending) + len(hunks) > _PACK_BYTES:
             self._pack()
         start = len(self._pending)
         self._pending += hunks
-        return Row(
-            path=one_line(file.path),
-            title=one_line(file.title),
-            status=status or file.status,
+        return Changes(
             added=file.added,
             removed=file.removed,
-            remarks=[one_line(remark) for remark in (*remarks, *file.remarks)],
             lines=hunks.count(b"\n"),
             place=(len(self._packed), start, len(self._pending)),
+            remarks=[one_line(remark) for remark in (*remarks, *file.remarks)],
         )
 
     def finished(self) -> list[str]:
@@ -73,10 +92,7 @@ class Packs:
         self._pending.clear()
 
 
-def render_page(
-    template: str, packs: Packs, rows: list[Row], folded_rows: list[Row] | None, **context: Any
-) -> str:
-    """`folded_rows` are shown in place of `rows` while the switch for folded churn is on."""
+def render_page(template: str, packs: Packs, files: list[PageFile], **context: Any) -> str:
     folder = data_folder("templates") / "report"
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(folder),
@@ -86,21 +102,22 @@ def render_page(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(counted=counted, prose=_prose, number="{:,}".format)
-    script = "\n".join((folder / name).read_text("utf-8") for name in _SCRIPTS)
-    style = (folder / "page.css").read_text("utf-8")
+    environment.filters.update(
+        counted=counted, prose=_prose, number="{:,}".format, warning_sentence=warning_sentence
+    )
+    script, style = page_script(folder), page_style(folder)
+    files = sorted(files, key=lambda file: (not file.unexplained, file.path.rpartition("/")[0].split("/")))
     packed = packs.finished()
     # "Viewed" marks are kept under this name, so they outlive neither side's content.
-    identity = hashlib.sha256(msgspec.json.encode([rows, packed])).hexdigest()[:16]
-    data = msgspec.json.encode({"identity": identity, "rows": rows, "foldedRows": folded_rows}).decode()
+    identity = hashlib.sha256(msgspec.json.encode([files, packed])).hexdigest()[:16]
+    data = msgspec.json.encode({"identity": identity, "files": files}).decode()
     return environment.get_template(template).render(
         script=Markup(script),
         style=Markup(style),
         policy=f"default-src 'none'; script-src {_allowed(script)}; style-src {_allowed(style)}",
         data=Markup(data.replace("<", "\\u003c")),
         packs=map(Markup, packed),
-        has_files=bool(rows or folded_rows),
-        can_fold=folded_rows is not None,
+        has_files=bool(files),
         **context,
     )
 

@@ -33,6 +33,23 @@ class Diff(NamedTuple):
     left_out: Sequence[str] = ()  # packaging files that only one of two kinds of source has
     warnings: Sequence[Problem] = ()
     caveats: Sequence[str] = ()  # why some changes may not be the schema's
+    include: Sequence[str] = ()  # the globs that limited the comparison
+    exclude: Sequence[str] = ()
+    whole_prefix: str = ""  # what the paths of findings and of `unexplained` have before those of `files`
+
+    @property
+    def is_partial(self) -> bool:
+        return bool(self.include or self.exclude)
+
+    @property
+    def files_beyond_unexplained(self) -> Sequence[FileDiff]:
+        """`files`, less those whose every change `unexplained` already shows."""
+        shown = {file.path: file for file in self.unexplained or ()}
+        return [
+            file
+            for file in self.files or ()
+            if not ((twin := shown.get(self.whole_prefix + file.path)) and twin.has_same_edits(file))
+        ]
 
     @property
     def title(self) -> str:
@@ -80,8 +97,8 @@ def diff(
         before, after, sides, caveats = render_sides(before, after, refs, warnings, fetch_refs)
     releases = release_of(before), release_of(after)
     selected = Selection(include, exclude) if include or exclude else None
-    if selected and not any(map(selected, [*sides.old, *sides.new])):
-        warnings.append(Problem("--include and --exclude leave no file to compare", warning=True))
+    if selected:
+        warnings += selected.warnings([*sides.old, *sides.new])
 
     fold = fold and lines
     wanted = Wanted(
@@ -100,6 +117,9 @@ def diff(
         left_out=sides.left_out,
         warnings=warnings,
         caveats=caveats,
+        include=tuple(include),
+        exclude=tuple(exclude),
+        whole_prefix=sides.whole_prefix,
     )
     if api:
         from sdkgen.api.compare import compare
@@ -116,9 +136,12 @@ def diff(
     if audit:
         from sdkgen.accounting.unexplained import unexplained_changes
 
-        unexplained, reasons = unexplained_changes(sides, _in_whole(sides, found.digests).keys(), refs, jobs)
-        distinct = list(dict.fromkeys([*result.reasons, *reasons]))
-        result = result._replace(unexplained=unexplained, reasons=distinct)
+        audited = unexplained_changes(sides, _in_whole(sides, found.digests).keys(), refs, jobs)
+        result = result._replace(
+            unexplained=audited.changes,
+            reasons=list(dict.fromkeys([*result.reasons, *audited.reasons])),
+            warnings=list(dict.fromkeys([*result.warnings, *audited.warnings])),
+        )
     return result
 
 

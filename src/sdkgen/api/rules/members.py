@@ -16,7 +16,8 @@ def _removed(change: MemberChange) -> Note:
     message = f"`{change.shown.short_name}` loses the {change.noun} `{change.old.name}`"
     if change.successor:
         message += f"; its deprecation points to `{change.successor.rpartition('.')[2]}`"
-    return Note(message, f"deprecated: {deprecation}" if deprecation else None)
+    old = [_typed(change.old)] if change.role in (*_GIVEN, Role.LOOKUP, Role.OUTPUT) else []
+    return Note(message, "; ".join(old + [f"deprecated: {deprecation}"] * bool(deprecation)) or None)
 
 
 def _added(change: MemberChange) -> str:
