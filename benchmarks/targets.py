@@ -13,6 +13,7 @@ PAIRS = {
     "aws": ("pulumi-aws", "7.0.0", "7.51.1"),
     "aws-major": ("pulumi-aws", "6.83.0", "7.0.0"),
 }
+LARGEST_PAIR = {"azure-native": ("pulumi-azure-native", "2.90.0", "3.0.0")}  # too slow for the rows of PAIRS
 AWS = "pulumi-aws==7.51.1"
 AZURE = "pulumi-azure-native==3.29.0"
 
@@ -51,7 +52,7 @@ def wheel_large():
 
 
 def _pair(pair):
-    name, old, new = PAIRS[pair]
+    name, old, new = (PAIRS | LARGEST_PAIR)[pair]
     return f"{name} {old} to {new}", *inputs.wheels(name, old, new)
 
 
@@ -75,7 +76,7 @@ def api_harness():
     return Row(f"diff --api, {title}", job, Job("griffe", [griffe]), at_least=30, memory_share=0.25)
 
 
-def html(pair, *shown):
+def html(pair, *shown, most_seconds=2):
     title, old, new = _pair(pair)
     page = inputs.SCRATCH / f"{pair}.html"
     inputs.prepare("diff", old, new, "--format", "html", "-o", page)
@@ -83,7 +84,7 @@ def html(pair, *shown):
     return Row(
         ", at ".join([f"open the HTML report, {title}", *(f"`{path}`" for path in shown)]),
         job,
-        most_seconds=2,
+        most_seconds=most_seconds,
     )
 
 
@@ -138,6 +139,7 @@ ROWS = {
     **{f"api/{pair}": partial(beside_plain_diff, pair, "--api", 4) for pair in ("aws", "aws-major")},
     **{f"fold/{pair}": partial(beside_plain_diff, pair, "--fold", 2) for pair in PAIRS},
     **{f"html/{pair}": partial(html, pair) for pair in ("harness", "aws")},
+    "html/azure-native": partial(html, "azure-native", most_seconds=3),
     "html/largest-change": partial(html, "harness", "pulumi_harness/platform/_inputs.py"),
     "rewrite/spotinst": partial(rewrite, "pulumi-spotinst", "3.124.0a1753339288"),
     "rewrite/harness": partial(rewrite, "pulumi-harness", "0.7.7"),
