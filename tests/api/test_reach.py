@@ -15,14 +15,15 @@ SDK = MemoryTree(
         "3.185",
         resources={"acme:brew:Tank": in_and_out(vent=ref(VENT), hop=ref(HOP))},
         functions={"acme:brew:getTank": {"inputs": object_of(), "outputs": object_of(id=STRING)}},
-        types={VENT: object_of(a=STRING), HOP: {"type": "string", "enum": [{"value": "a"}]}},
+        types={VENT: object_of(a=STRING, inner=ref(VENT)), HOP: {"type": "string", "enum": [{"value": "a"}]}},
         overlays={"brew/written.py": b"class Kettle: ...\n"},
     )
 )
 PROGRAM = """
 import pulumi_acme as acme
-acme.brew.Tank("t", acme.brew.TankArgs(vent=acme.brew.VentArgs(a="a"), hop=acme.brew.Hop.A))
+tank = acme.brew.Tank("t", acme.brew.TankArgs(vent=acme.brew.VentArgs(a="a"), hop=acme.brew.Hop.A))
 acme.brew.get_tank(), acme.brew.get_tank_output(), acme.brew.Kettle()
+result = tank.vent.a
 """
 
 
@@ -73,6 +74,11 @@ BREAKS = {
         "annotation-unresolved",
         "brew.Tank.hop",
     ),
+    "outputs without itself": (
+        changed("brew/outputs", "from . import outputs"),
+        "annotation-unresolved",
+        "brew.outputs.Vent.inner",
+    ),
     "a wrong name": (
         changed("brew/tank", "'outputs.Vent'", "'outputs.Flue'"),
         "annotation-unresolved",
@@ -101,7 +107,7 @@ def test_what_is_out_of_reach_is_breaking(case, tmp_path):
 )
 def test_one_symbol_shows_it_too(case):
     new, rule, path = BREAKS[case]
-    symbol = ".".join(["pulumi_acme", *path.split(".")[:2]])
+    symbol = ".".join(["pulumi_acme", *path.split(".")[: 3 if "outputs" in path else 2]])
     assert rule in [change.rule for change in Comparison(*open_surfaces(SDK, new)).of(symbol).changes]
 
 

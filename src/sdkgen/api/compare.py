@@ -49,11 +49,12 @@ def compare(
     found: list[Entry] = [(finding, pattern(change)) for finding, change in changes.items()]
     found += [(finding, None) for finding in _package_findings(before, after, is_selected)]
     kept = [entry for entry in found if not is_ignored(entry[0])]
+    merged = [(finding, changes.get(first)) for finding, first in merge_repeats(kept)]
+    merged.sort(key=lambda each: _file(each[1], comparison) if each[1] else "")  # to read each file once
     findings = [
-        replace(merged, places=comparison.places(changes[first])) if first in changes else merged
-        for merged, first in merge_repeats(kept)
+        replace(each, places=comparison.places(change)) if change else each for each, change in merged
     ]
-    findings.sort(key=lambda each: (RANKS[each.severity], each.group, each.path, each.rule))
+    findings.sort(key=lambda each: (RANKS[each.severity], each.group, each.path, each.rule, each.message))
     bump, ignored = _bump(findings, bool(unread)), len(found) - len(kept)
     has_provider = before.is_pulumi or after.is_pulumi
     return ApiReport(tuple(findings), bump, unread, ignored, has_provider, _removed_modules(before, after))

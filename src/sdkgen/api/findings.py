@@ -5,13 +5,13 @@ from collections.abc import Hashable, Iterable, Iterator
 from msgspec.structs import replace
 
 from sdkgen.api.changes import Change, DeclarationChange, MemberChange, SymbolChange
-from sdkgen.api.declarations import Declaration, Kind, Role
+from sdkgen.api.declarations import TYPES, Declaration, Kind, Role
 from sdkgen.api.pairing import Comparison
 from sdkgen.api.results import Effect, Finding, Severity
 from sdkgen.api.rules import RULES, note_on
 from sdkgen.api.surface import Surface
 from sdkgen.api.types import shape_of
-from sdkgen.api.whole import Listed
+from sdkgen.api.whole import Listed, shared_group
 from sdkgen.sdk.type_names import type_stem
 
 RANKS = {severity: rank for rank, severity in enumerate(Severity)}
@@ -45,6 +45,9 @@ def merge_twins(listed: Iterable[Listed], comparison: Comparison) -> Iterator[Li
         for effect in sorted(effects - {Effect.NONE} or effects):
             same = [twin for twin in alike if twin[0].effect is effect]
             change, group = min(same, key=lambda twin: _precedence(twin[0]))
+            declaration = change.subjects[1].declaration
+            if declaration.kind in TYPES and any(other != group for _, other in same):
+                group = shared_group(declaration)
             if isinstance(change, MemberChange):
                 roles = {twin.role for twin, _ in same if isinstance(twin, MemberChange)}
                 severities = {RULES[twin.rule].severity for twin, _ in same}

@@ -1,11 +1,12 @@
 """Turns what `sdk` read in a generated module into declarations."""
 
 from collections.abc import Container, Iterable, Iterator
+from functools import lru_cache
 
 from msgspec.structs import replace
 
 from sdkgen.api.declarations import COMPONENT, Declaration, Kind, Member, Role, literal, pack
-from sdkgen.api.types import names_in, output_levels, spelled
+from sdkgen.api.types import classes_in, output_levels, spelled
 from sdkgen.sdk import declarations as scanned
 from sdkgen.sdk.model import SdkModule
 from sdkgen.sdk.shape import OUTPUT_FORM_SUFFIX
@@ -108,7 +109,7 @@ class ModuleReader:
             (Kind.INPUT_TYPE, Role.INPUT) if found.role == "input" else (Kind.OUTPUT_TYPE, Role.OUTPUT)
         )
         name = TypeName("", self._path, role is Role.OUTPUT, found.name).public(self._package)
-        members = pack({role: self._members(found.members)})
+        members = pack({role: self._members(found.members, is_read=role is Role.OUTPUT)})
         return Declaration(kind, name, self._module, members, self._references(found.members))
 
     def _enum(self, enum: scanned.Enum) -> Declaration:
@@ -117,7 +118,11 @@ class ModuleReader:
         return Declaration(Kind.ENUM, name, self._module, pack({Role.ENUM_MEMBER: members}), nature=enum.base)
 
     def _members(
-        self, members: Iterable[scanned.SdkMember], secret: Container[str] = (), unwrapped: bool = False
+        self,
+        members: Iterable[scanned.SdkMember],
+        secret: Container[str] = (),
+        unwrapped: bool = False,
+        is_read: bool = False,
     ) -> dict[str, Member]:
         result = {}
         for member in members:
@@ -126,7 +131,7 @@ class ModuleReader:
                 member.name,
                 member.wire_name,
                 type_,
-                member.required and member.default is None,
+                member.required and (is_read or member.default is None),
                 0 if unwrapped else levels,
                 member.deprecation and _text(member.deprecation),
                 "" if member.default is None else _literal(member.default),
@@ -143,14 +148,20 @@ class ModuleReader:
         )
 
     def _type(self, annotation: str) -> tuple[str, int, tuple[str, ...]]:
-        node = parse_annotation(annotation)
-        names = tuple(map(self._public, names_in(node)))
-        self._types[annotation] = spelled(node, self._public), output_levels(node), names
+        names = tuple(map(self._public, classes_in(annotation)))
+        self._types[annotation] = *_spelled(annotation, names), names
         return self._types[annotation]
 
     def _public(self, spelling: str) -> str:
         folder = "" if spelling in self._from_root else self._path
         return locate(spelling, folder, self._sdk.package, self._sdk.top_folders).public(self._package)
+
+
+@lru_cache(maxsize=1 << 14)
+def _spelled(annotation: str, public_names: tuple[str, ...]) -> tuple[str, int]:
+    """The `type` and `output_levels` of a member. Most annotations occur in both versions."""
+    node, names = parse_annotation(annotation), dict(zip(classes_in(annotation), public_names, strict=True))
+    return spelled(node, names.__getitem__), output_levels(node)
 
 
 def _with_keywords(parameters: tuple[str, ...]) -> set[str]:

@@ -10,7 +10,7 @@ from sdkgen.sdk.model import SdkModule
 def line_of(surface: Surface, subject: Subject) -> tuple[str, int]:
     """The file that declares it, and the number of the line."""
     found, role, member = subject
-    module = surface.sdk.module(found.module)
+    module = surface.sdk.module(found.module) if found.handwritten else surface.reopen(found.module)
     if module is None:  # the `config` of a version without settings
         return "", 0
     if not member and not found.handwritten and (line := surface.first_line(found)):
@@ -27,8 +27,7 @@ def line_of(surface: Surface, subject: Subject) -> tuple[str, int]:
         names = [found.args_class]
     elif role is Role.LOOKUP:
         names.append("get")
-    place = module.place_of(*filter(None, [*names, member]))
-    return surface.sdk.real_place(place.path, place.line)
+    return surface.sdk.real_place(module.path, module.line_of(*filter(None, [*names, member])))
 
 
 def descriptions_of(surface: Surface, found: Declaration, role: Role) -> dict[str, str]:

@@ -12,8 +12,8 @@ a rename.
 from collections.abc import Iterator
 from functools import partial
 from os.path import commonprefix
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from sdkgen.api.changes import ADDED, REMOVED, DeclarationChange, MemberChange, Sides, SymbolChange
@@ -34,7 +34,7 @@ _MEMBER_FIELDS = tuple(sorted(set(Member.__struct_fields__) - {"name", "type", "
 _FIELDS_BESIDE_A_RENAME = ("default", "required", "secret")
 
 
-class Pair(NamedTuple):
+class Pair(Struct, frozen=True, order=True, gc=False, cache_hash=True):
     """The dotted names of an old and a new declaration."""
 
     old: str
@@ -42,7 +42,7 @@ class Pair(NamedTuple):
     certain: bool = True
 
 
-class Compared(NamedTuple):
+class Compared(Struct, frozen=True):
     old: Declaration
     new: Declaration | None  # None if it was removed and nothing takes its place
     changes: list[SymbolChange]  # of the declaration and its own members, judged and not merged
@@ -103,9 +103,12 @@ class Comparison:
         return pair if self._is_pair(pair) else None
 
     def compare(self, pair: Pair) -> Compared:
-        if pair not in self._compared:
-            self._compared[pair] = self._compare(self.old[pair.old], self.new[pair.new], pair.certain)
-        return self._compared[pair]
+        compared = self._compared.get(pair)
+        if compared is None:
+            compared = self._compared[pair] = self._compare(
+                self.old[pair.old], self.new[pair.new], pair.certain
+            )
+        return compared
 
     def loss(self, old: Declaration, pair: Pair | None = None) -> DeclarationChange:
         """The change by which the name of `old` is gone. `pair` has its successor, if there is one."""
@@ -119,8 +122,8 @@ class Comparison:
         )
 
     def _compare(self, old: Declaration, new: Declaration, certain: bool) -> Compared:
-        changes = [] if old.handwritten else list(self._reach.changes(old, new))
-        if old == new:
+        changes = [] if old.handwritten else self._reach.changes(old, new)
+        if old is new or old == new:
             types = [pair for name in old.references if self._is_pair_of_types(pair := Pair(name, name))]
             return Compared(old, new, judged(changes), types, {})
 
@@ -133,7 +136,7 @@ class Comparison:
             changes += self._member_changes(compared, new, role)
         if not certain:
             changes = [replace(change, certain=False) for change in changes]
-        return compared._replace(changes=judged(changes))
+        return replace(compared, changes=judged(changes))
 
     def _declaration_changes(
         self, old: Declaration, new: Declaration, certain: bool
@@ -229,6 +232,8 @@ class Comparison:
     def _pair_types(self, member: Member, other: Member, certain: bool) -> list[Pair]:
         before, after = classes_in(member.type), classes_in(other.type)
         pairs = [Pair(name, name) for name in before if name in after]
+        if before == after:
+            return list(filter(self._is_pair_of_types, pairs))
         candidates = [self.new[name] for name in after if name not in before and name in self.new]
         for old in (self.old[name] for name in before if name not in after and name in self.old):
             alike = [new for new in candidates if old.kind in TYPES and are_alike(old, new)]

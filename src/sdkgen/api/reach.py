@@ -22,16 +22,18 @@ class Reach:
     def __init__(self, old: Surface, new: Surface, sides: Sides) -> None:
         self._old, self._new, self._sides = old, new, sides
         self._lost_names = cache(self._find_lost_names)
-        self._home_of = cache(self._find_home)
 
-    def changes(self, old: Declaration, new: Declaration) -> Iterator[SymbolChange]:
+    def changes(self, old: Declaration, new: Declaration) -> list[SymbolChange]:
         """Of a generated declaration that both versions have."""
-        if old.name == new.name and old.kind is not Kind.METHOD and (lost := self._lost_names(old.folder)):
+        changes: list[SymbolChange] = []
+        lost = self._lost_names(old.folder) if old.name == new.name else None
+        if lost:
             for before, after in zip(_exported(old), _exported(new), strict=True):
                 if before and before.short_name in lost and self._old.exports(before):
-                    yield from self._lost_export(before, after)
-        if not all(self._is_imported(name, new) for name in new.references):
-            yield from self._unresolved(old, new)
+                    changes += self._lost_export(before, after)
+        if new.references and not all(self._is_imported(name, new) for name in new.references):
+            changes += self._unresolved(old, new)
+        return changes
 
     def how_name_went(self, old: Declaration, new: Declaration | None) -> str:
         """The field of a change: `old` lost its name to another, from the exports, or to a rename."""
@@ -55,18 +57,20 @@ class Reach:
 
     def _is_imported(self, name: str, user: Declaration) -> bool:
         """Whether an annotation plainly finds the class. If not, it still may."""
-        home, givers = self._home_of(name)
-        return home == user.module or not givers.isdisjoint(self._new.imports[user.module])
-
-    def _find_home(self, name: str) -> tuple[str | None, frozenset[str]]:
-        """The module of a class, and the names, an import of any of which gives access to it."""
-        if not name.startswith(f"{self._new.package}."):
-            return None, frozenset([name.partition(".")[0]])
+        package = name.partition(".")[0]
+        imports = self._new.imports[user.module]
+        if package != self._new.package:
+            return package in imports
         found = self._new.get(name)
+        if found and found.module == user.module and found.kind is not Kind.OUTPUT_TYPE:
+            return True  # an output class is named through its module, even there
         if not found or not self._new.exports(found):
-            return None, frozenset()
-        parts = [*found.module.split("."), found.short_name]
-        return found.module, frozenset(self._new.absolute(*parts[: end + 1]) for end in range(len(parts)))
+            return False
+        if f"{package}.{found.module}" in imports:
+            return True
+        # A package above its module will do, and so will the class itself.
+        parts = [package, *found.module.split("."), found.short_name]
+        return any(".".join(parts[:end]) in imports for end in range(2, len(parts) + 1))
 
     def _unresolved(self, old: Declaration, new: Declaration) -> Iterator[MemberChange]:
         broken = _unresolved_members(self._new, new)

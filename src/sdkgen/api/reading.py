@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sdkgen.api.declarations import Declaration
 from sdkgen.api.generated import ModuleReader
-from sdkgen.sdk.contents import holds_types, read_contents
+from sdkgen.sdk.contents import holds_types, read_contents, same_classes
 from sdkgen.sdk.files import Summary
 from sdkgen.sdk.model import Sdk, SdkModule
 from sdkgen.sdk.modules import Block
@@ -47,8 +47,8 @@ def _read_alone(module: SdkModule | None, package: str) -> Reading | None:
     """All of it came or went, so the report will want to say where."""
     if not module:
         return None
-    reading = read_module(module, package)
-    return reading._replace(first_lines=module.first_lines) if reading.declarations else reading
+    first_lines = module.first_lines if module.has_header else {}
+    return read_module(module, package)._replace(first_lines=first_lines)
 
 
 def read_all(old: Sdk, new: Sdk, package: str, jobs: int | None) -> dict[str, Readings]:
@@ -70,9 +70,7 @@ def _read_versions(work: tuple[Sdk, Sdk, str], name: str) -> Readings:
         return before, before
     if not holds_types(new) or before.is_handwritten or before.additions or before.reason:
         return before, read_module(new, package)
-    # A type whose source is the same is read once.
-    sources = {block.name: block.source for block in old.blocks}
-    same = {block.name for block in new.blocks if sources.get(block.name) == block.source}
+    same = same_classes(old, new)  # these are read once
     after = read_module(new, package, lambda block: block.name not in same)
     if not after.is_handwritten:
         after.declarations.extend(found for found in before.declarations if found.short_name in same)

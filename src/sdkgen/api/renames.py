@@ -63,6 +63,8 @@ def renamed_members(
     old: Declaration, new: Declaration, describe: Describe
 ) -> dict[Role, dict[str, Successor]]:
     """For each role, the members that are gone and have a new one in their place."""
+    if all(members.keys() <= new.members[role].keys() for role, members in old.members.items()):
+        return {role: {} for role in old.members}
     roles = {role: _Renames(old, new, role) for role in old.members}
     for renames in roles.values():
         renames.match_by_name()

@@ -1,7 +1,7 @@
 """All that one version of a package offers, by dotted name, read as far as it is asked about."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from msgspec.structs import replace
@@ -12,13 +12,14 @@ from sdkgen.api.reading import Reading, read_module
 from sdkgen.api.renames import letters
 from sdkgen.distribution.metadata import Distribution
 from sdkgen.sdk import shape
-from sdkgen.sdk.contents import converts_dicts, holds_types
+from sdkgen.sdk.contents import converts_dicts, holds_types, sources_with_aliases
 from sdkgen.sdk.declarations import ObjectClass
 from sdkgen.sdk.model import Sdk, SdkModule, Symbol
 from sdkgen.support.graph import reachable
 from sdkgen.tree import Tree
 
 _NOT_READ = Reading([])
+_MODULES_KEPT = 4
 
 
 class Surface(Mapping[str, Declaration]):
@@ -39,18 +40,21 @@ class Surface(Mapping[str, Declaration]):
         self._origins: dict[str, dict[str, str]] = {}
         self._asked: set[str] = set()
         self._is_complete = False
+        self._recent = lru_cache(maxsize=_MODULES_KEPT)(sdk.uncached)
         # Names that exist, or may, with no declaration to compare. `a.b.*` stands for any name in `a.b`.
         self._opaque: set[str] = set()
 
     def __getitem__(self, name: str) -> Declaration:
-        if found := self.get(name):
+        if found := self._declarations.get(name) or self.get(name):
             return found
         raise KeyError(name)
 
     def get(self, name: str) -> Declaration | None:  # type: ignore[override]
-        if name and not self._is_complete and name not in self._declarations and name not in self._asked:
-            self._asked.add(name)
-            self._look_for(name)
+        found = self._declarations.get(name)
+        if found or self._is_complete or name in self._asked:
+            return found
+        self._asked.add(name)
+        self._look_for(name)
         return self._declarations.get(name)
 
     def __contains__(self, name: object) -> bool:
@@ -155,8 +159,7 @@ class Surface(Mapping[str, Declaration]):
         """The resources that take over the state of one with this token."""
         if self._is_complete:
             return self._by_alias.get(token, [])
-        paths = ((name, path) for name, path in self.sdk.paths.items() if not shape.is_shared_file(path))
-        modules = [name for name, path in paths if token.encode() in self.sdk.tree[path]]
+        modules = [name for name, source in self._sources_with_aliases.items() if token.encode() in source]
         return [found for module in modules for found in self.in_module(module) if token in found.aliases]
 
     def in_module(self, name: str) -> list[Declaration]:
@@ -167,17 +170,23 @@ class Surface(Mapping[str, Declaration]):
                 self._add(name, read_module(module, self.package))
         return self._readings[name].declarations if name in self._readings else []
 
+    def reopen(self, module: str) -> SdkModule | None:
+        """A module whose text is wanted again. After a whole reading only the last few are kept."""
+        return self._recent(module) if self._is_complete else self.sdk.module(module)
+
     def first_line(self, found: Declaration) -> int | None:
         """If it was noted while reading."""
         return self._readings.get(found.module, _NOT_READ).first_lines.get(found.short_name)
 
     def types_below(self, users: Iterable[Declaration]) -> set[str]:
-        def types_of(found: Declaration) -> list[str]:
-            named = map(self.get, found.references + found.lookup_references)
-            return [each.name for each in named if each and each.kind in TYPES]
+        """The names in the types of their members, at any depth."""
 
-        direct = (name for user in users for name in types_of(user))
-        return reachable(direct, lambda name: types_of(self._declarations[name]))
+        def named_by(name: str) -> tuple[str, ...]:
+            found = self.get(name)
+            return found.references if found and found.kind in TYPES else ()
+
+        direct = (name for user in users for name in user.references + user.lookup_references)
+        return reachable(direct, named_by)
 
     def complete(self, readings: Mapping[str, Reading]) -> None:
         """Takes the reading of every module."""
@@ -208,6 +217,10 @@ class Surface(Mapping[str, Declaration]):
             self._declarations[name] = replace(found, packed_members=pack(found.members | {role: members}))
 
     @cached_property
+    def _sources_with_aliases(self) -> dict[str, bytes]:
+        return sources_with_aliases(self.sdk)
+
+    @cached_property
     def _by_alias(self) -> dict[str, list[Declaration]]:
         heirs: dict[str, list[Declaration]] = {}
         for found in self._declarations.values():
@@ -217,6 +230,8 @@ class Surface(Mapping[str, Declaration]):
 
     def _look_for(self, name: str) -> None:
         parent, _, last = name.rpartition(".")
+        if not name.startswith(f"{self.package}.") or not last:
+            return
         # A type that its package does not export is still the type of an input.
         spellings = (name, f"{parent}.{shape.INPUTS}.{last}", f"{parent}.{shape.ENUMS}.{last}")
         symbol = next(filter(None, map(self.symbol, spellings)), None)

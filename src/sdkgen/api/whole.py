@@ -22,7 +22,7 @@ def all_changes(comparison: Comparison) -> list[Listed]:
     users = _users(comparison, _without_copies(comparison, filter(None, pairs.values())))
     listed: list[Listed] = []
     for pair, groups in users.items():
-        group = next(iter(groups)) if len(groups) == 1 else _shared_group(new[pair.new])
+        group = next(iter(groups)) if len(groups) == 1 else shared_group(new[pair.new])
         # What a successor that was already there has beyond the old one is no news.
         changes = comparison.compare(pair).changes
         listed += [
@@ -117,7 +117,8 @@ def _group_of(comparison: Comparison, root: Pair) -> str:
     return (new if comparison.old.lacks(new) and not is_hidden else comparison.old[root.old]).group
 
 
-def _shared_group(found: Declaration) -> str:
+def shared_group(found: Declaration) -> str:
+    """What a type is listed under if several use it."""
     return found.name if found.kind is Kind.ENUM else found.folder.removesuffix(f".{OUTPUTS}")
 
 
@@ -141,6 +142,7 @@ def _unexplained(missing: list[Declaration], paired: set[str], side: Surface) ->
             return found.name in of_missing and found.name not in of_survivors
         if found.kind is Kind.METHOD:
             return found.group in names
-        return found.name in of_missing or found.name in of_survivors or _is_config_type(found)
+        is_used = found.name in of_missing or found.name in of_survivors
+        return found.kind in TYPES and (is_used or _is_config_type(found))
 
     return [found for found in missing if not is_explained(found)]

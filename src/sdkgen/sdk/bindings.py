@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
 from sdkgen.sdk import shape
@@ -53,6 +54,7 @@ def listed_in_all(tree: ast.Module) -> list[str] | None:
     return [name for value in values for name in strings(value)] if values else None
 
 
+@lru_cache(maxsize=4096)
 def absolute(module: str, package: str) -> str:
     """The dotted name that `module`, with or without leading dots, has for a file of `package`."""
     name = module.lstrip(".")

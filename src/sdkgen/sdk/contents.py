@@ -69,11 +69,40 @@ def missing_helpers(sdk: Sdk) -> set[str]:
     return called - helpers.names
 
 
+def sources_with_aliases(sdk: Sdk) -> dict[str, bytes]:
+    """The modules in which a resource may have an alias. Unpacks every resource and function."""
+    sources = ((name, sdk.tree[path]) for name, path in sdk.paths.items() if not shape.is_shared_file(path))
+    return {name: source for name, source in sources if b"pulumi.Alias(" in source}
+
+
+def same_classes(old: ModuleFile, new: ModuleFile) -> set[str]:
+    """Those that declare the same in two versions of a file, as far as their text shows without scanning."""
+    before = {block.name: block.source for block in old.code_blocks}
+    return {
+        name
+        for _, name, source in new.code_blocks
+        if (was := before.get(name)) and (was == source or _unqualified(was) == _unqualified(source))
+    }
+
+
+def _unqualified(source: bytes) -> bytes:
+    """Generators differ in how they spell `str` and `property`."""
+    if b" is None:" in source:  # a default could hold the same text
+        return source
+    return source.replace(b"_builtins.", b"").replace(b"builtins.", b"")
+
+
 def read_contents(module: ModuleFile, wanted: Callable[[Block], bool] = lambda _: True) -> Contents:
-    """Of its classes, only those that are `wanted`."""
+    """Of its classes, only those that are `wanted`. Descriptions may be left out."""
     if not module.has_header:
         return _handwritten(module)
-    scanned = scan_blocks(block for block in module.blocks if block.kind != "class" or wanted(block))
+
+    def scan(blocks: list[Block]) -> Declarations:
+        return scan_blocks(block for block in blocks if block.kind != "class" or wanted(block))
+
+    scanned = scan(module.code_blocks)
+    if scanned.unread:  # what was taken for a docstring may have been none
+        scanned = scan(module.blocks)
     if not scanned.unread:
         return Contents(scanned)
     if module.path.endswith(shape.CONFIG_FILE) and len(module.blocks) == 1:  # settings as variables

@@ -15,11 +15,13 @@ from sdkgen.sdk.origin import is_generated
 from sdkgen.sdk.syntax.literals import IN_TRIPLE_QUOTES
 from sdkgen.sdk.syntax.statements import parse
 from sdkgen.support.line_ends import with_unix_lines
+from sdkgen.support.search import count, find
 from sdkgen.tree import Tree
 
 _OPENING_SIZE = 2048  # holds the `__all__` of nearly every resource and function
 _ALL = re.compile(rb"\n__all__ = \[([^\]\"#(]*+)\](?=\r?\n)")
 _DOCSTRING = re.compile(rf'"""{IN_TRIPLE_QUOTES}"""')
+_DOCSTRING_EDGE = b'    """\n'  # a generated docstring has its quotes on lines of their own
 # Where a member is declared, likeliest first: a getter or method, a line of its own, within a signature.
 _MEMBER_FORMS = (r"^ *(?:async def|def|class) {}\b", r"^ *{}(?::| =)", r"[(, ]{}[:=,)]", r"\bself\.{} ?[:=]")
 
@@ -55,7 +57,7 @@ class ModuleFile:
         """With Unix line ends, and no byte order mark."""
         return with_unix_lines(self._tree[self.path].removeprefix(BOM_UTF8))
 
-    @property
+    @cached_property
     def has_header(self) -> bool:
         """Whether it says that a generator wrote it. Some hand-written overlays say so too."""
         return is_generated(self.source)
@@ -67,6 +69,17 @@ class ModuleFile:
         An `__init__.py` is one block, so that code put into it hides none of its exports.
         """
         return [Block("head", "", self.source)] if self.is_package else split_blocks(self.source)
+
+    @cached_property
+    def code_blocks(self) -> list[Block]:
+        """As `blocks`, but perhaps without docstrings. Those are most of a file, and slow its scanning."""
+        if self.is_package or "blocks" in vars(self):
+            return self.blocks
+        parts = self.source.split(_DOCSTRING_EDGE)
+        # Only its docstring says that a function's parameter is a constant.
+        if len(parts) % 2 == 0 or (b" Literal" in parts[0] and b"\ndef " in self.source):
+            return self.blocks
+        return split_blocks(b"".join([part.rstrip(b" ") for part in parts[::2]]))
 
     @cached_property
     def declarations(self) -> Declarations:
@@ -143,6 +156,19 @@ class ModuleFile:
         if parsed:
             self._parsed = parsed
 
+    def line_of(self, name: str, *members: str) -> int:
+        """A line of `place_of`. That of a generated class or getter is found without splitting the file."""
+        source = self.source
+        start = next(
+            (at for mark in "(:" if (at := find(source, f"\nclass {name}{mark}".encode())) >= 0), None
+        )
+        if start is not None and len(members) == 1:
+            end = source.find(b"\nclass ", start + 1)
+            start = source.find(f"\n    def {members[0]}(self)".encode(), start, end if end >= 0 else None)
+        if start is None or start < 0 or len(members) > 1 or not self.has_header:
+            return self.place_of(name, *members).line
+        return count(source, b"\n", 0, start + 1) + 1
+
     def place_of(self, name: str, *members: str) -> Lines:
         """The lines that define `name`; with `members`, the line of the last, each inside the one before."""
         if self._is_setting(name) and shape.CONFIG_CLASS in self._block_by_name:
@@ -182,7 +208,7 @@ class ModuleFile:
 
     @cached_property
     def _first_lines(self) -> list[int]:
-        return list(accumulate((block.source.count(b"\n") for block in self.blocks), initial=1))
+        return list(accumulate((count(block.source, b"\n") for block in self.blocks), initial=1))
 
     @cached_property
     def _is_regular(self) -> bool:
@@ -202,7 +228,7 @@ class ModuleFile:
 
     @cached_property
     def _head(self) -> _Parsed:
-        return _read_small(_ALL.sub(b"", self.blocks[0].source, count=1).rstrip())
+        return _read_small(_ALL.sub(b"", self.code_blocks[0].source, count=1).rstrip())
 
     @cached_property
     def _parsed(self) -> _Parsed:

@@ -185,11 +185,10 @@ class SdkModule(ModuleFile):
         That module's name is absolute. This reads only the first lines of other files, so it is the quick
         way to see which exports two versions differ in.
         """
-        origins = {}
-        for name in (*self._public(), *self._settings):
-            found = self._names.get(name)
-            origins[name] = self._absolute(found.module if found else "")
-        return origins
+        bound = ((name, self._names.get(name)) for name in (*self._public(), *self._settings))
+        written = {name: found.module if found else "" for name, found in bound}
+        modules = {module: self._absolute(module) for module in set(written.values())}
+        return {name: modules[module] for name, module in written.items()}
 
     @cached_property
     def exports(self) -> dict[str, "Target"]:
@@ -211,7 +210,7 @@ class SdkModule(ModuleFile):
 
     @cached_property
     def _names(self) -> dict[str, Binding]:
-        """The last binding of each name, with a star import spelled out as one import for each name."""
+        """The last binding of each name, which for many is the same star import."""
         self.sdk.importing.add(self.name)
         try:
             return self._bind()
@@ -228,8 +227,7 @@ class SdkModule(ModuleFile):
             elif found.kind != "star":
                 names[found.name] = found
             elif isinstance(source := self._imported(found), SdkModule):
-                for name in source._public():
-                    names[name] = Binding("import", name, found.module, name, found.line, found.last_line)
+                names.update(dict.fromkeys(source._public(), found))
         return names
 
     def _public(self) -> list[str]:
@@ -263,6 +261,7 @@ class SdkModule(ModuleFile):
         if name in self._settings:
             return self._settings[name]
         if found := self._names.get(name):
+            found = found._replace(attribute=name) if found.kind == "star" else found
             return self._target(found, trail | {(self.name, name)})
         return self._child(name) if name in self._loaded_children else None
 

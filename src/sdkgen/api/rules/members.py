@@ -147,9 +147,9 @@ def output_became_required(change: MemberChange) -> Verdict:
     return f"the output {change.name} is now always set"
 
 
-@rule("default-changed", Severity.BREAKING, Effect.DEPLOYS, on=_GIVEN, field="default")
+@rule("default-changed", Severity.BREAKING, Effect.DEPLOYS, on=_MARKED, field="default")
 def default_changed(change: MemberChange) -> Verdict:
-    """A program that leaves the value out now sends another, so the next deployment changes something."""
+    """Where a program or the provider leaves the value out, another is now sent or read."""
     if change.old.required or change.new.required:
         return None
     return Note(

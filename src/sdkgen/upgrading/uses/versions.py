@@ -88,7 +88,7 @@ class Versions:
             return None
         pairs = (self.comparison.pair_of(gone) for gone in self.old.missing_from(self.new))
         pair = next((pair for pair in pairs if pair and pair.new == found.name), None)
-        return pair and self.comparison.compare(Pair(pair.old, pair.new))
+        return self.comparison.compare(Pair(pair.old, pair.new)) if pair else None
 
     def classes_of(self, field: Field) -> list[Compared]:
         """The classes and enums in its type, each with the one that is now in its place."""
