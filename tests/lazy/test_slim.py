@@ -98,6 +98,14 @@ def test_a_type_that_refers_only_to_itself_still_resolves():
     assert run_program(f"{source}.shelf.below.max_size", Path("sdk").absolute()).result == "1"
 
 
+def test_no_kept_file_imports_enums_that_were_left_out():
+    schema = mill.schema()
+    schema["types"]["mill:grind:Batch"]["properties"]["lotName"] = {"type": "string", "default": ""}
+    sdkgen.slim(write_tree(from_parts("latest", **schema), Path("source")), "sdk", keep=["grind.get_flour"])
+    assert "grind._enums" not in modules()
+    run_program("from pulumi_mill.grind.outputs import Batch", Path("sdk").absolute())
+
+
 def test_using_what_was_left_out_names_it_and_the_command(published):
     sdkgen.slim(published, "sdk", programs=["."])
     uses = {

@@ -78,7 +78,7 @@ def _thinned_types(needs: Needs, module: SdkModule, file: TypeFile) -> TypeFile:
 
     def is_needed(found: Binding) -> bool:
         target = needs.imported(module, found)
-        if found.name in named_here:
+        if found.kind != "star" and found.name in named_here:
             return True
         if isinstance(target, Symbol):
             return target.module.name in homes
