@@ -4,7 +4,7 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from benchmarks import inputs
+from benchmarks import inputs, upgrading
 from benchmarks.measuring import Job
 from benchmarks.rows import Row, script, sdkgen
 
@@ -146,6 +146,7 @@ ROWS = {
     "audit/aws": partial(audit, AWS),
     "audit/azure-native": partial(audit, AZURE),
     "audit/per-byte": audit_azure,
+    **upgrading.ROWS,
     "declare": declare,
     "help": help_text,
 }

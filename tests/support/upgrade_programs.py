@@ -174,7 +174,7 @@ class _Writer:
 def what_breaks(statements, old, new):
     """The statements that work on `old`, and for each what goes wrong on `new`, or None."""
     provider, next_provider = Provider(old.schema, new.schema), Provider(new.schema, new.schema)
-    before, after = _run(statements, [(old, provider), (new, next_provider)])
+    before, after = run_statements(statements, [(old, provider), (new, next_provider)])
     return {
         statement: _difference(was, now, next_provider)
         for statement, was, now in zip(statements, before, after, strict=True)
@@ -182,7 +182,7 @@ def what_breaks(statements, old, new):
     }
 
 
-def _run(statements, versions):
+def run_statements(statements, versions):
     jobs = [
         {
             "folder": str(version.folder),

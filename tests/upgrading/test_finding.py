@@ -189,6 +189,7 @@ make("a", label="l", kept=1).legacy  # crashes
 lib.boxes.make("a", spec={"maxAge": 1})  # crashes
 same(acme.Jar("j", size=1)).legacy
 same(acme.Box("b")).legacy  # crashes
+lib.boxes.apply(acme.Box("b")).legacy  # crashes
 functools.partial(make, title=1)("a")  # crashes
 Shelf("s", hosts=["h"]).top.legacy  # crashes
 # file: lib/__init__.py
@@ -199,6 +200,7 @@ def make(name, kept=None, **rest):
     return Box(name, **rest)
 def same(value):
     return value
+apply = same
 class Base(pulumi.ComponentResource):
     def __init__(self, name, **rest):
         super().__init__("shop:index:Shelf", name)

@@ -115,6 +115,7 @@ NEVER = {
     "a key that another call needs": 'k = {"sub_rule": {}}\nacme.Box("a", **k)\nacme.Jar("j", size=1, **k)\n',
     "a key that the program reads": 'k = {"hosts": ["h"]}\nacme.Box("a", **k)\nk["hosts"]\n',
     "a dict that is exported": 'k = {"max_age": 1}\nacme.Box("a", spec=k)\npulumi.export("k", k)\n',
+    "a dict that is also a map": 'k = {"max_age": 1}\nacme.Box("a", spec=k, label=k)\n',
     "a read of two classes": 'for r in (acme.Box("a"), acme.Jar("j", size=1)):\n    r.sub_rule.port\n',
 }
 

@@ -4,7 +4,7 @@ import ast
 import sys
 from collections.abc import Callable
 
-from sdkgen.program.definitions import Class, Function, Instance, Partial, Super
+from sdkgen.program.definitions import Class, Function, Instance, Module, Partial, Super
 from sdkgen.program.importing import RUNTIME
 from sdkgen.program.objects import Objects, pair, some
 from sdkgen.program.uses import Setting
@@ -61,7 +61,7 @@ def call_outside(walk: Objects, callee: Reference, arguments: Arguments, site: S
 
 def call_method(walk: Objects, owner: Value, name: str, arguments: Arguments, site: Site) -> Values | None:
     """None if it is no method that is known here."""
-    if isinstance(owner, Instance | Class | Super | Reference):
+    if isinstance(owner, Instance | Class | Super | Module | Reference):
         return None
     if name == "apply":
         return walk.call(arguments.at(0, "func"), passing((owner,)), site)

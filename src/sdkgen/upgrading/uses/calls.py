@@ -39,10 +39,7 @@ _FIRST_OF_LOOKUP = ("resource_name", "id", _OPTIONS)
 def check_call(made: Made, reads: Reads, ledger: Ledger, is_superseded: bool) -> None:
     assert made.arguments
     if not (callee := reads.callee_of(made)):
-        for value in parts_of(made.arguments.each):  # what they are for is not known, so they must stay
-            for entries in value.entries.values() if isinstance(value, Table) else ():
-                for entry in entries:
-                    ledger.keep(entry.key)
+        ledger.keep_keys((made.arguments.keywords, *made.arguments.each))  # what they are for is not known
         return
     versions, compared = callee
     ledger.package = versions.old.sdk.package

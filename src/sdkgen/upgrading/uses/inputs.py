@@ -7,7 +7,7 @@ from sdkgen.api.changes import ADDED, REMOVED, MemberChange
 from sdkgen.api.declarations import Kind, Member, Role, literal
 from sdkgen.api.pairing import Compared
 from sdkgen.api.results import Effect
-from sdkgen.api.types import classes_in, short
+from sdkgen.api.types import classes_in, members_below, short
 from sdkgen.codemod.edits import Remove, TakeFirst, Unwrap, Wrap
 from sdkgen.program.values import (
     SCALAR,
@@ -23,9 +23,10 @@ from sdkgen.program.values import (
     Value,
     Values,
     is_none,
+    parts_of,
 )
 from sdkgen.sdk.syntax.annotations import TypeNode, parse_annotation
-from sdkgen.upgrading.uses.ledger import Edits, Ledger, Plan, span_of
+from sdkgen.upgrading.uses.ledger import Edits, Ledger, Plan, Verdict, span_of
 from sdkgen.upgrading.uses.members import outdated, renaming, successor_of
 from sdkgen.upgrading.uses.reads import Part, Reads, Whole
 from sdkgen.upgrading.uses.shapes import Fit, Reshaped, alternatives, fits, reshaped
@@ -33,6 +34,7 @@ from sdkgen.upgrading.uses.versions import Field, Versions, field_of, member_cha
 from sdkgen.upgrading.uses.wording import verdict_on, write
 
 _DEFAULTS = ("default", "environment", ADDED)
+_NAMES = ("name", "wire_name")
 _RESHAPING = {
     Reshaped.INTO_LIST: "wrap the value in a list",
     Reshaped.OUT_OF_LIST: "take the value out of its list",
@@ -73,6 +75,7 @@ class Inputs:
                     self.check_entry(given, field, entry)
                 else:
                     self._ledger.keep(entry.key)
+                    self._ledger.keep_keys(entry.values)
                     self._hand_on(entry.values)
         if given.table.rest:
             if self._versions.may_break(given.owner, given.role):
@@ -85,24 +88,46 @@ class Inputs:
         members = given.owner.new.members.get(given.role, {}) if given.owner.new else {}
         return next((name for name, each in members.items() if given.is_dict and each.wire_name == key), key)
 
+    def _fills_in(self, given: Given) -> bool:
+        """Whether it gets defaults and constants. In upstream's SDKs a dict does not."""
+        return not given.is_dict or self._versions.old.converts_dicts or self._versions.new.converts_dicts
+
     def _check_absent(self, given: Given, present: dict[str, bool]) -> None:
-        fills_in = not given.is_dict or self._versions.old.converts_dicts or self._versions.new.converts_dicts
         for change in member_changes(given.owner, given.role):
             name = change.new.name
-            is_required = change.field in (ADDED, "required") and change.effect is Effect.CRASHES
-            is_default = (
-                change.field in (*_DEFAULTS, "value") and change.effect is Effect.DEPLOYS and fills_in
-            )
-            if present.get(name) or not (is_required or is_default):
+            if present.get(name) or not (verdict := self._verdict_when_absent(given, change)):
                 continue
             if name in present:
-                self._doubt(given.site, f"`{name}` may be left out: {verdict_on(change).message}")
-                continue
-            advice = f"pass `{name}`"
-            if is_default:
-                before = change.old.default if change.field == "default" else ""
-                advice = f"pass `{name}={before}` to keep the old value" if before else f"{advice} to choose"
-            self._ledger.note(given.site, verdict_on(change, "" if change.field == "value" else advice))
+                self._doubt(given.site, f"`{name}` may be left out: {verdict.message}")
+            else:
+                self._ledger.note(given.site, verdict)
+
+    def _verdict_when_absent(self, given: Given, change: MemberChange) -> Verdict | None:
+        old, name = change.old, change.new.name
+        if change.field in (ADDED, "required") and change.effect is Effect.CRASHES:
+            return verdict_on(change, f"pass `{name}`")
+        if not self._fills_in(given):
+            return None
+        is_resource = given.owner.old.kind is Kind.RESOURCE
+        if change.field in _DEFAULTS and change.effect is Effect.DEPLOYS:
+            is_kept = change.field == "default" and old.default
+            return verdict_on(change, f"pass `{name}={old.default}` to keep the old value" if is_kept else "")
+        if change.field == "value" and is_resource:
+            return verdict_on(change)
+        is_resent = change.field == REMOVED or (
+            change.field in _NAMES and old.wire_name != change.new.wire_name
+        )
+        if (
+            is_resent
+            and change.role is Role.INPUT
+            and not given.owner.old.forms
+            and (sent := old.default or (is_resource and old.value))
+        ):
+            verdict = verdict_on(
+                change, "see with `pulumi preview` whether the provider minds", Effect.DEPLOYS
+            )
+            return verdict._replace(message=f"{verdict.message}, and this sent `{sent}` for it unasked")
+        return None
 
     def check_entry(self, given: Given, field: Field, entry: Entry) -> None:
         site = entry.key or entry.value or given.site
@@ -114,19 +139,20 @@ class Inputs:
             return
         is_given = not all(map(is_none, entry.values))
         for change in field.changes if is_given else ():
-            if self._applies_when_given(change, entry.values):
+            if self._applies_when_given(given, change, entry.values):
                 self._ledger.note(site, verdict_on(change))
         for value in entry.values:
             self._descend(field, value, *field.types, site)
 
-    def _applies_when_given(self, change: MemberChange, values: Values) -> bool:
-        if change.field in (*_DEFAULTS, REMOVED, "name", "wire_name", "type", "required", "annotation"):
+    def _applies_when_given(self, given: Given, change: MemberChange, values: Values) -> bool:
+        if change.field in (*_DEFAULTS, *_NAMES, REMOVED, "type", "required", "annotation"):
             return False
         if change.field == "output_levels":
             return any(isinstance(value, Read) for value in values)
         if change.field == "value":
             sent = change.new.value or change.old.value
-            return not all(isinstance(value, Constant) and _literal(value) == sent for value in values)
+            is_same = all(isinstance(value, Constant) and _literal(value) == sent for value in values)
+            return self._fills_in(given) and not is_same
         return change.field == "deprecation" or change.effect is not Effect.NONE
 
     def _report_outdated(self, given: Given, field: Field, entry: Entry, site: Site) -> None:
@@ -200,7 +226,7 @@ class Inputs:
             if not all(isinstance(value, Reference | Table) or is_none(value) for value in entry.values):
                 self._ledger.note(site, verdict_on(change))
         elif change.effect is Effect.DEPLOYS and fit is not False:
-            if any(_holds_dict(value) for value in entry.values):
+            if self._was_converted(field, entry.values):
                 self._ledger.note(site, verdict_on(change, "write its keys as the schema spells them"))
         elif fit is None and (change.field == "name" or change.rule == "input-type-narrowed"):
             self._doubt(site, f"the value is not known, and {verdict_on(change).message}")
@@ -209,6 +235,16 @@ class Inputs:
             self._ledger.report(site, verdict, self._plan(entry, how, "", field.owner.certain, ()))
             return True
         return False
+
+    def _was_converted(self, field: Field, values: Values) -> bool:
+        """Whether the old version sent a dict among them other than as it is written."""
+        tables = [value for value in parts_of(values) if isinstance(value, Table)]
+        members = list(members_below(classes_in(field.old.type), self._versions.old)) if tables else []
+        respelled = {member.name for member in members if member.name != member.wire_name}
+        is_filled_in = any(member.default or member.environment or member.secret for member in members)
+        return (is_filled_in and self._versions.old.converts_dicts) or any(
+            table.rest or not respelled.isdisjoint(table.entries) for table in tables
+        )
 
     def _hand_on(self, values: Values) -> None:
         """An output goes, as it is, into an input that has not changed with it."""
@@ -240,6 +276,7 @@ class Inputs:
     def _descend(self, field: Field, value: Value, old: TypeNode, new: TypeNode, site: Site) -> None:
         """To the dicts and the instances of classes in a value."""
         if not classes_in(field.old.type) and not classes_in((field.new or field.old).type):
+            self._ledger.keep_keys((value,))
             return
         if isinstance(value, Items):
             for each in value.each:
@@ -307,7 +344,7 @@ class Inputs:
                 self.check(Given(made.arguments.keywords, expected, Role.INPUT, made.site, is_dict=True))
 
     def _check_enum_value(self, value: Constant, classes: list[Compared], new: TypeNode) -> None:
-        """A plain value that only an enum's member allowed."""
+        """A plain value that its enum no longer has. The same is sent, so the provider decides."""
         if any(each.kind != "named" for each in alternatives(new)):
             return
         for enum in (each for each in classes if each.old.kind is Kind.ENUM and each.new):
@@ -315,7 +352,7 @@ class Inputs:
             for change in member_changes(enum, Role.ENUM_MEMBER):
                 is_it = change.field in (REMOVED, "value") and change.old.value == _literal(value)
                 if is_it and all(member.value != change.old.value for member in kept):
-                    self._ledger.note(value.site, verdict_on(change, effect=Effect.CRASHES))
+                    self._ledger.note(value.site, verdict_on(change, effect=Effect.TYPES))
 
     def _doubt(self, site: Site, reason: str) -> None:
         if self.admits_doubt:
@@ -325,10 +362,6 @@ class Inputs:
 def _inside(node: TypeNode, kind: str) -> TypeNode:
     """The type of its items if it can be a list or map, or else itself."""
     return next((each.items[0] for each in alternatives(node) if each.kind == kind), node)
-
-
-def _holds_dict(value: Value) -> bool:
-    return isinstance(value, Table) or (isinstance(value, Items) and any(map(_holds_dict, value.each)))
 
 
 def _literal(constant: Constant) -> str:

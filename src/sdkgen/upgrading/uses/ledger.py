@@ -11,7 +11,7 @@ from typing import NamedTuple
 from sdkgen.api.results import Effect, Severity
 from sdkgen.codemod.edits import Edit, Span
 from sdkgen.program.source import SourceFile
-from sdkgen.program.values import Site
+from sdkgen.program.values import Site, Table, Values, parts_of
 from sdkgen.upgrading.ignoring import SILENCER, silenced_rules
 from sdkgen.upgrading.results import Finding, Fix, Unfollowed
 
@@ -61,6 +61,12 @@ class Ledger:
         """A use needs this code as it is."""
         if site:
             self._plans.setdefault(site.node, set()).add(None)
+
+    def keep_keys(self, values: Values) -> None:
+        """Of all the dicts in these values."""
+        for table in (value for value in parts_of(values) if isinstance(value, Table)):
+            for entry in (entry for entries in table.entries.values() for entry in entries):
+                self.keep(entry.key)
 
     def lose(self, site: Site, reason: str) -> None:
         self._unfollowed[site, reason] = None

@@ -22,6 +22,11 @@ class Move(NamedTuple):
     new: str  # its dotted name now
     is_certain: bool
     keeps_state: bool  # False for a resource whose URN would change
+    is_ambiguous: bool  # the new name meant something else before, so the fixed code would look unfixed
+
+    @property
+    def may_be_made(self) -> bool:
+        return self.keeps_state and not self.is_ambiguous
 
 
 def site_of_part(mention: Mention, length: int) -> Site | None:
@@ -54,7 +59,7 @@ class Moves:
         self._claimed: dict[str, str] = {}  # the variables that fixes add, with what each stands for
 
     def of_use(self, mention: Mention, move: Move) -> Plan | None:
-        edits = self._respell(mention, move, keeps_root=True) if move.keeps_state else None
+        edits = self._respell(mention, move, keeps_root=True) if move.may_be_made else None
         return self._plan(f"change to `{move.new.partition('.')[2]}`", move.is_certain, edits)
 
     def of_import(self, mention: Mention) -> Plan | None:
@@ -63,7 +68,7 @@ class Moves:
             return None
         variable = _variable(alias)
         if move := self._move_of(dotted):
-            edits = self._reimport(alias, move) if move.keeps_state else None
+            edits = self._reimport(alias, move) if move.may_be_made else None
             return self._plan(f"import `{move.new.partition('.')[2]}`", move.is_certain, edits)
         is_plain = "." in alias.name and not alias.asname  # `import a.b`, whose uses spell out `b` themselves
         uses = [
@@ -71,7 +76,7 @@ class Moves:
             for use in self._by_variable.get(variable, [])
             if f"{use.reference.dotted}.".startswith(f"{dotted}.")
         ]
-        moves = [move for use in uses if (move := self._move_of(use.reference.dotted)) and move.keeps_state]
+        moves = [move for use in uses if (move := self._move_of(use.reference.dotted)) and move.may_be_made]
         if len(moves) < len(uses) or not (is_plain or self._is_private(variable)):
             return None
         is_certain = all(move.is_certain for move in moves)

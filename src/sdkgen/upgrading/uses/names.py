@@ -143,7 +143,12 @@ class Names:
             candidates += [f"{new.folder}.{renamed}", self._versions.new.absolute(new.module, renamed)]
         successor = next(filter(self._versions.new.symbol, candidates), None)
         keeps_state = old.kind is not Kind.RESOURCE or bool(new and old.token in (new.token, *new.aliases))
-        return Move(named.length, successor, compared.certain, keeps_state) if successor else None
+        if not successor:
+            return None
+        before = self._versions.named(successor)
+        other = self._versions.compared(before) if before and not before.is_new else None
+        is_ambiguous = bool(other and own_change(other, "owner"))
+        return Move(named.length, successor, compared.certain, keeps_state, is_ambiguous)
 
     def _check_kept(self, mention: Mention) -> None:
         named = self._versions.named(mention.reference.dotted)

@@ -9,9 +9,10 @@ from sdkgen.api.declarations import Kind, Role
 from sdkgen.api.generated import RETURN_VALUE
 from sdkgen.api.pairing import Compared
 from sdkgen.api.results import Effect
+from sdkgen.api.surface import Surface
 from sdkgen.codemod.edits import DropIndex, TakeFirst
 from sdkgen.program.uses import Uses
-from sdkgen.program.values import Made, Read, Reference, Step, Value
+from sdkgen.program.values import Made, Read, Reference, Site, Step, Value
 from sdkgen.sdk.syntax.annotations import TypeNode
 from sdkgen.upgrading.uses.ledger import BREAKING, Edits, Ledger, Plan, span_of
 from sdkgen.upgrading.uses.members import outdated, renaming, successor_of
@@ -104,8 +105,7 @@ class Reads:
         old, new = parent.old, parent.new
         if parent.field.new is None:
             return None
-        allowed = [any(_allows(each, read) for each in alternatives(side)) for side in (old, new)]
-        if allowed == [True, False] or self._is_lost_key(parent, read):
+        if old != new and _no_longer_allows(parent, read):
             self._misfits.setdefault(parent.source, []).append(read)
         if read.step in _BY_POSITION and "list" in (old.kind, new.kind):
             return parent._replace(old=_element(old), new=_element(new))
@@ -115,12 +115,6 @@ class Reads:
             if found := self._after(whole, read):
                 return found
         return None
-
-    def _is_lost_key(self, parent: Part, read: Read) -> bool:
-        """Whether a plain dict became an object that has no such key."""
-        is_by_key = read.step in (Step.KEY, Step.GET) and parent.old.kind in ("map", "any")
-        found = parent.versions.new.get(parent.new.name) if is_by_key and parent.new.name else None
-        return bool(found and read.name not in found.members.get(Role.OUTPUT, (read.name,)))
 
     def wholes_in(self, part: Part) -> list[Whole]:
         names = [each.name for each in alternatives(part.old) if each.kind == "named"]
@@ -219,6 +213,8 @@ class Reads:
         self._ledger.keep(source.site)
         is_handed_on = source in self.sent_as_before or (isinstance(source, Read) and source.is_handed_on)
         is_settled = bool(steps) or (source in self.judged_as_input and not is_handed_on)
+        if isinstance(source, Read) and source.is_handed_on:
+            self._check_whole(part._replace(old=_element(part.old)), source.site, "is handed on whole")
         for change in field.changes if field.role is not Role.INPUT else ():
             if change.field == "deprecation":
                 self._ledger.note(source.site, verdict_on(change))
@@ -231,15 +227,18 @@ class Reads:
                 for step in steps:
                     self._ledger.note(step.site, verdict_on(change, "allow for `None`"))
 
+    def _check_whole(self, found: Whole | Part, site: Site, how: str) -> None:
+        """Of an object whose parts are used out of sight."""
+        for whole in [found] if isinstance(found, Whole) else self.wholes_in(found):
+            if whole.role is Role.OUTPUT and whole.versions.may_break(whole.compared, whole.role):
+                self._ledger.lose(
+                    site, f"`{whole.compared.old.short_name}` has outputs that change, and {how}"
+                )
+
     def _check_lost(self, uses: Uses) -> None:
         for value, site, how in uses.escapes:
-            found = self.meaning(value)
-            inner = self.wholes_in(found._replace(old=_element(found.old))) if isinstance(found, Part) else []
-            for whole in [found] if isinstance(found, Whole) else inner:
-                if whole.role is Role.OUTPUT and whole.versions.may_break(whole.compared, whole.role):
-                    self._ledger.lose(
-                        site, f"a `{whole.compared.old.short_name}`, whose outputs change, {how}"
-                    )
+            if isinstance(found := self.meaning(value), Whole):  # a part counts as handed on
+                self._check_whole(found, site, how)
         wholes = [self.meaning(made) for made in uses.calls] if uses.blind_reads else []
         owners = {whole.compared.old.name: whole.compared for whole in wholes if isinstance(whole, Whole)}
         gone = {
@@ -259,13 +258,25 @@ def _element(node: TypeNode) -> TypeNode:
     return node.items[0] if node.kind == "list" else node
 
 
-def _allows(node: TypeNode, read: Read) -> bool:
-    """Whether a value of this type has such a part, as far as its outward shape tells."""
-    if node.kind in ("any", "unknown"):
-        return True
-    if read.step is Step.ATTRIBUTE:
-        known = _PYTHON_TYPES.get(node.kind)
-        return hasattr(known, read.name) if known else not hasattr(list, read.name) or read.name == "count"
-    if read.step in (Step.KEY, Step.GET):
-        return node.kind in ("map", "named")
-    return node.kind == "list" or (node.kind == "map" and read.step is not Step.INDEX)
+def _no_longer_allows(part: Part, read: Read) -> bool:
+    before, after = alternatives(part.old), alternatives(part.new)
+    if not any(each.kind == "any" or _allows(each, read, part.versions.old) for each in before):
+        return False
+    if part.old.kind == part.new.kind == "named" and part.versions.classes_of(part.field):
+        return False  # its members are compared one by one
+    return not all(each in before or _allows(each, read, part.versions.new) for each in after)
+
+
+def _allows(node: TypeNode, read: Read, sdk: Surface) -> bool:
+    """Whether every value of this type has such a part."""
+    found = sdk.get(node.name) if node.kind == "named" else None
+    if read.step in _BY_POSITION:
+        return node.kind == "list" or (node.kind == "map" and read.step is not Step.INDEX)
+    if found and found.kind is Kind.OUTPUT_TYPE:
+        is_of_dict = read.step is Step.ATTRIBUTE and hasattr(dict, read.name)
+        return is_of_dict or read.name in found.members[Role.OUTPUT]
+    if read.step is not Step.ATTRIBUTE:
+        return node.kind == "map"
+    if found and found.kind is Kind.ENUM:
+        return read.name in ("name", "value") or hasattr(_PYTHON_TYPES.get(found.nature), read.name)
+    return node.kind == "named" or hasattr(_PYTHON_TYPES.get(node.kind), read.name)
