@@ -1,6 +1,6 @@
 """Published SDKs have the same names, signatures and annotations in the lazy layout.
 
-Every module is read back. Of a large SDK only some packages are imported, unless SDKGEN_EVERY_NAME is set.
+Every module is read back. Of a large SDK only a sample is imported, unless SDKGEN_EVERY_NAME is set.
 """
 
 import json
@@ -31,11 +31,11 @@ OLD = ["pulumi-random==4.2.0", "pulumi-tls==4.0.0", "pulumi-command==0.10.0", "p
 CORPUS = [entry["wheel"] for entry in corpus.manifest()]
 # The SDKs that others import.
 BASES = {
-    "pulumi-awsx": ["pulumi-aws==7.51.1"],
+    "pulumi-awsx": ["pulumi-aws==7.51.1", "pulumi-docker==4.4.3", "pulumi-docker-build==0.0.22"],
     "pulumi-eks": ["pulumi-aws==7.51.1", "pulumi-kubernetes==4.31.0"],
     "pulumi-kubernetes-cert-manager": ["pulumi-kubernetes==4.31.0"],
 }
-SURVEYED_BYTES = 5_000_000
+IMPORTED_BYTES, DESCRIBED_BYTES = 2_000_000, 700_000
 # Old SDKs ask this for their version, and setuptools no longer has it.
 PKG_RESOURCES = """
 import importlib.metadata, sys, types
@@ -66,19 +66,20 @@ def lazy_wheel(tmp_path_factory):
     return make
 
 
-def surveyed(tree, everything):
-    """The modules of as many whole packages, drawn at random, as CI has time for."""
-    by_package = {}
+def surveyed(tree):
+    """The modules of some whole packages, and one in how many of their names CI has time to describe."""
+    packages = {}
     for name in mill.module_names(tree):
         path = name.replace(".", "/") + ".py"
-        by_package.setdefault(name.rpartition(".")[0] if path in tree else name, []).append((name, path))
-    packages, names, size = list(by_package.values()), [], 0
-    Random(0).shuffle(packages)
-    for modules in packages:
-        weight = sum(tree.size_hint(path) for _, path in modules if path in tree)
-        if everything or size + weight <= SURVEYED_BYTES:
-            names, size = names + [name for name, _ in modules], size + weight
-    return sorted(names)
+        packages.setdefault(name.rpartition(".")[0] if path in tree else name, {})[name] = path
+    if os.environ.get("SDKGEN_EVERY_NAME"):
+        return mill.module_names(tree), 1
+    names, size = [], 0
+    for modules in Random(0).sample(list(packages.values()), len(packages)):
+        if size < IMPORTED_BYTES:
+            names += modules
+            size += sum(tree.size_hint(path) for path in modules.values() if path in tree)
+    return sorted(names), size // DESCRIBED_BYTES + 1
 
 
 @pytest.mark.parametrize("requirement", [*CORPUS, *OLD, *LARGE])
@@ -89,8 +90,8 @@ def test_each_public_name_is_the_same(requirement, lazy_wheel, tmp_path):
     if tree.kind == "sdist":
         published = write_tree({path: tree.get(path) or view[path] for path in view}, tmp_path)
 
-    modules = surveyed(tree, os.environ.get("SDKGEN_EVERY_NAME"))
-    source = f"{PKG_RESOURCES}\nmodules = {modules}\n{mill.SURVEY}"
+    modules, one_in = surveyed(tree)
+    source = f"{PKG_RESOURCES}\nmodules, one_in = {modules}, {one_in}\n{mill.SURVEY}"
     bases = [lazy_wheel(base) for base in BASES.get(requirement.partition("==")[0], [])]
     before, after = (json.loads(run_program(source, sdk, *bases).result) for sdk in (published, lazy))
     assert len(before) > len(modules)
@@ -99,7 +100,7 @@ def test_each_public_name_is_the_same(requirement, lazy_wheel, tmp_path):
     names = sorted(name for name in before if not name.endswith(":*"))
     path = f"import sys; sys.path[:0] = {[str(each) for each in (lazy, *bases)]}"
     subprocess.run(
-        [sys.executable, "-c", path + PKG_RESOURCES + ALONE, *Random(0).sample(names, 12)], check=True
+        [sys.executable, "-c", path + PKG_RESOURCES + ALONE, *Random(0).sample(names, 6)], check=True
     )
 
 

@@ -59,6 +59,20 @@ def test_a_change_of_api_is_placed_in_the_real_file(schema, tmp_path):
         assert "setting_q" in (old / place.file).read_text().splitlines()[place.line - 1]
 
 
+def test_upgrade_finds_the_same_in_both_layouts(schema, tmp_path):
+    changed = mill.schema()
+    del changed["types"]["mill:grind:Tooth"]["properties"]["maxSize"]
+    (tmp_path / "program.py").write_text(mill.PROGRAM)
+    found = []
+    for lazy in (False, True):
+        old, new = (
+            sdkgen.generate(source, tmp_path / f"{name}-{lazy}", lazy=lazy).path
+            for name, source in {"old": schema, "new": mill.write_schema(tmp_path, changed)}.items()
+        )
+        found.append(sdkgen.upgrade(tmp_path / "program.py", old=old, new=new).findings)
+    assert found[0] and found[0] == found[1]
+
+
 def test_a_statement_added_to_any_module_is_singled_out(wheel):
     for number, path in enumerate(path for path in wheel if "/grind/" in path or path.endswith("_lazy.py")):
         audit = sdkgen.audit(as_wheel({**wheel, path: add_statement(wheel[path], Random(number))}))

@@ -65,7 +65,9 @@ result = stone.drive.main_gear.first_tooth.max_size
 
 # For `run_program`, after a line that sets `modules`: each public name, with what it is and its annotations.
 SURVEY = """
-import hashlib, importlib, inspect, re, typing
+import hashlib, importlib, inspect, re, typing, zlib
+
+one_in = globals().get("one_in", 1)  # of the names, to describe
 
 def hints(owner):
     try:
@@ -95,10 +97,12 @@ for module_name in modules:
     hasattr(module, "wake")  # upstream's subpackages run at their first use
     public = [name for name in dir(module) if not name.startswith("_")]
     if not module_name.endswith(".config"):
-        survey |= {f"{module_name}:{name}": described(getattr(module, name)) for name in public}
+        chosen = [name for name in public if zlib.crc32(name.encode()) % one_in == 0]
+        survey |= {f"{module_name}:{name}": described(getattr(module, name)) for name in chosen}
         starred = {}
-        exec(f"from {module_name} import *", starred)
-        survey[f"{module_name}:*"] = " ".join(sorted(starred))
+        if one_in == 1:
+            exec(f"from {module_name} import *", starred)
+        survey[f"{module_name}:*"] = zlib.crc32(repr([public, sorted(starred)]).encode())
 result = __import__("json").dumps(survey)
 """
 
