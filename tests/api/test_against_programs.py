@@ -9,7 +9,7 @@ from random import Random
 import pytest
 from support.running import write_tree
 from support.schema_changes import draw_pair
-from support.sdks import from_parts
+from support.sdks import finely_split, from_parts
 from support.upgrade_programs import Version, draw_program, what_breaks
 
 from sdkgen.api.compare import compare
@@ -33,10 +33,9 @@ def test_the_verdict_is_what_a_program_shows(seed, tmp_path):
     old, new, change = draw_pair(random)
     release = random.choice([None, None, "3.185"])
     sdks = [from_parts(release, **schema) for schema in (old, new)]
-    versions = (
-        Version(*side)
-        for side in zip((old, new), map(write_tree, sdks, (tmp_path / "old", tmp_path / "new")), strict=True)
-    )
+    laid_out = map(finely_split, sdks) if seed % 2 else sdks  # half of the seeds run in each layout
+    folders = map(write_tree, laid_out, (tmp_path / "old", tmp_path / "new"))
+    versions = map(Version, (old, new), folders)
     statements = draw_program(old, random)
     outcomes = what_breaks(statements, *versions)
     assert len(outcomes) > len(statements) / 3, "too little of the program works on the old version"
