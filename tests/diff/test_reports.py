@@ -136,6 +136,7 @@ def test_every_format_has_the_warnings_of_the_audit_and_the_download(tmp_path, m
 
     assert "lines end in CRLF" in html.unescape(result.stdout)
     assert "no index can be reached" in result.stdout
+    assert str(tmp_path) not in result.stdout
 
 
 @pytest.mark.parametrize("form", ["text", "markdown"])

@@ -1,5 +1,6 @@
 """What a reader has to know before trusting a verdict, worded once for every format."""
 
+import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
@@ -32,12 +33,19 @@ def all_explained(diff: "Diff") -> str:
 
 
 def warning_sentence(warning: Problem) -> str:
-    where = f"{warning.where}: " if warning.where else ""
+    where = f"{_shareable(warning.where)}: " if warning.where else ""
     hint = f" (hint: {warning.hint})" if warning.hint else ""
     return f"{where}{warning.message}{hint}"
 
 
 def warnings_json(warnings: Iterable[Problem]) -> list[dict[str, Any]]:
     return [
-        {"message": each.message, "where": each.where or None, "hint": each.hint or None} for each in warnings
+        {"message": each.message, "where": _shareable(each.where) or None, "hint": each.hint or None}
+        for each in warnings
     ]
+
+
+def _shareable(where: str) -> str:
+    """A report is passed on, so it names a file without the folders of this machine."""
+    path, mark, pointer = where.partition("#")
+    return os.path.basename(path) + mark + pointer if os.path.isabs(path) else where
