@@ -1,6 +1,7 @@
 """The page's findings in Chromium: from each to its lines, their links, and their filters."""
 
 import pytest
+from msgspec.structs import replace
 from support import examples
 from support.pages import expect, fragment_of, top_of
 from support.reports import NEW, OLD, changed, finding, upgrade
@@ -72,6 +73,27 @@ def test_a_finding_leads_past_its_declaration_to_the_line_that_changed(show):
     page.get_by_text("no longer secret").click()
 
     expect(page.locator(".row.target")).to_contain_text("secrets = ['size']")
+
+
+@pytest.mark.parametrize(
+    ("rule", "shown"),
+    [
+        ("default-changed", "size = 2"),
+        ("secret-dropped", "Output.secret(size)"),
+        ("type-changed", "-> float"),
+    ],
+)
+def test_each_of_a_members_findings_leads_to_its_own_line(show, rule, shown):
+    old = "def size() -> int: ...\nsize = 1\npass\nsend(Output.secret(size))\n"
+    file = changed("tank.py", old, "def size() -> float: ...\nsize = 2\npass\nsend(size)\n")
+    found = finding(
+        "about it", old="1", new="2", places=(Place("tank.py", 1, "old"), Place("tank.py", 1, "new"))
+    )
+    page = show(report_of(replace(found, rule=rule), files=[file]))
+
+    page.get_by_text("about it").click()
+
+    expect(page.locator(".row.target")).to_contain_text(shown)
 
 
 @pytest.mark.parametrize("inner", ["", "pulumi_orchard"])

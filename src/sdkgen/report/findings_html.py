@@ -118,10 +118,17 @@ def _item(finding: Finding, key: str, whole_prefix: str) -> Item:
     )
 
 
-def _clues(finding: Finding) -> list[str]:
-    """A member's name; for a class or function, which its file names everywhere, what else is quoted."""
+def _clues(finding: Finding) -> dict[str, list[str]]:
+    """A line fits a clue if it has all of its words. A `strong` one counts for more than the declaration."""
     name = finding.path.rpartition(".")[2]
-    quoted = _CODE.findall(finding.message)
-    if finding.path != finding.group:
-        return [name]
-    return [clue for clue in (*quoted, finding.old, finding.new) if clue and clue != name]
+    values = [value for value in (finding.old, finding.new) if value]
+    subject = finding.rule.partition("-")[0]
+    strong = {
+        "secret": [f"{name} secret", f"{name} additional_secret_outputs"],
+        "default": [f"{name} {value}" for value in values],
+        "constant": [f"{name} {value}" for value in values],
+        "token": values,
+    }
+    # A class or function is named all over its file, so there only what else the finding quotes can help.
+    others = [clue for clue in (*_CODE.findall(finding.message), *values) if clue != name]
+    return {"strong": strong.get(subject, []), "weak": others if finding.path == finding.group else [name]}
