@@ -136,7 +136,7 @@ def test_every_format_has_the_warnings_of_the_audit_and_the_download(tmp_path, m
 
     assert "lines end in CRLF" in html.unescape(result.stdout)
     assert "no index can be reached" in result.stdout
-    assert str(tmp_path) not in result.stdout
+    assert command != ["audit"] or str(tmp_path) not in result.stdout  # a diff names its sides
 
 
 @pytest.mark.parametrize("form", ["text", "markdown"])
