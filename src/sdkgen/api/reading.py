@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sdkgen.api.declarations import Declaration
 from sdkgen.api.generated import ModuleReader
-from sdkgen.sdk.contents import holds_types, read_contents, same_classes
+from sdkgen.sdk.contents import declare_the_same, holds_types, read_contents, same_classes
 from sdkgen.sdk.files import Summary
 from sdkgen.sdk.model import Sdk, SdkModule
 from sdkgen.sdk.modules import Block
@@ -34,8 +34,11 @@ def read_module(module: SdkModule, package: str, wanted: Callable[[Block], bool]
     """`package` starts every name, so that the declarations of a renamed package still pair up."""
     generated, is_handwritten, additions, reason = read_contents(module, wanted)
     declarations = list(ModuleReader(generated, module, package).declarations())
-    imports = {_renamed(name, module.sdk.package, package): line for name, line in module.sdk_imports.items()}
-    return Reading(declarations, is_handwritten, additions, reason, module.summary, imports)
+    return Reading(declarations, is_handwritten, additions, reason, module.summary, _imports(module, package))
+
+
+def _imports(module: SdkModule, package: str) -> dict[str, int]:
+    return {_renamed(name, module.sdk.package, package): line for name, line in module.sdk_imports.items()}
 
 
 def _renamed(dotted: str, old_package: str, package: str) -> str:
@@ -68,8 +71,12 @@ def _read_versions(work: tuple[Sdk, Sdk, str], name: str) -> Readings:
     before = read_module(old, package)
     if old.source == new.source:
         return before, before
-    if not holds_types(new) or before.is_handwritten or before.additions or before.reason:
+    if before.is_handwritten or before.additions or before.reason:
         return before, read_module(new, package)
+    if not holds_types(new):
+        if not declare_the_same(old, new):
+            return before, read_module(new, package)
+        return before, Reading(before.declarations, summary=new.summary, imports=_imports(new, package))
     same = same_classes(old, new)  # these are read once
     after = read_module(new, package, lambda block: block.name not in same)
     if not after.is_handwritten:
