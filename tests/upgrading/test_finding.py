@@ -3,7 +3,11 @@
 import re
 
 import pytest
+from support.sdks import STRING, from_parts
 
+from sdkgen.api.pairing import Comparison
+from sdkgen.api.sides import open_surfaces
+from sdkgen.tree import MemoryTree
 from sdkgen.upgrading.analysis import find
 
 HEAD = "import pulumi\nimport pulumi_acme as acme\n"
@@ -395,3 +399,33 @@ def test_a_helper_is_followed_at_each_of_many_calls(project_of, upgrades):
     helper = "def inner(**k):\n    acme.Box('a', **k)\ndef outer(**k):\n    inner(**k)\n"
     analysis = find(project_of(HEAD + helper + "outer(legacy=True)\n" * 1500), upgrades)
     assert (len(analysis.findings), analysis.unfollowed) == (1500, ())
+
+
+def test_methods_optional_outputs_and_hand_written_code(project_of):
+    def sdk(is_new):
+        inputs = {"__self__": {"$ref": "#/resources/acme:index:Box"}, "slowly" if is_new else "force": STRING}
+        methods = {name: f"acme:index:Box/{name}" for name in ("open", "shut")[: 2 - is_new]}
+        method = {"inputs": {"properties": inputs}, "outputs": {"properties": {"log": STRING}}}
+        box = {"properties": {"label": STRING}, "required": [] if is_new else ["label"], "methods": methods}
+        tree = from_parts(
+            resources={"acme:index:Box": box}, functions=dict.fromkeys(methods.values(), method)
+        )
+        extra = f"def pack(size, {'' if is_new else 'tight=False'}): ...\n"
+        return MemoryTree({**tree, "pulumi_acme/extras.py": extra.encode()})
+
+    program = """from pulumi_acme.extras import pack
+box = acme.Box("a")
+box.open(force="y").log
+box.shut()
+box.label.apply(lambda label: label.upper())
+pack(1, tight=True), pack(1)
+box.label.apply(lambda label: label + "s")
+"""
+    findings = find(project_of(HEAD + program), [Comparison(*open_surfaces(sdk(False), sdk(True)))]).findings
+    assert [(each.line, each.rule) for each in findings] == [
+        (5, "input-removed"),
+        (6, "function-removed"),
+        (7, "output-became-optional"),
+        (8, "parameter-removed"),
+        (9, "output-became-optional"),
+    ]

@@ -4,7 +4,10 @@ import subprocess
 import sys
 
 import pytest
+from support.sdks import from_parts
 
+from sdkgen.api.pairing import Comparison
+from sdkgen.api.sides import open_surfaces
 from sdkgen.upgrading.analysis import find, fix
 
 HEAD = "import pulumi\nimport pulumi_acme as acme\n"
@@ -185,3 +188,15 @@ def test_silenced_and_unwanted_findings_are_not_fixed(project_of, upgrades):
 def test_finding_does_not_import_libcst():
     program = "import sys, sdkgen.upgrading.analysis; sys.exit('libcst' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0
+
+
+def test_a_package_with_another_name(project_of):
+    parts = {"resources": {"acme:net:Gate": {}}}
+    sdks = from_parts(**parts), from_parts(language={"python": {"packageName": "acme_sdk"}}, **parts)
+    before = (
+        "import pulumi_acme, pulumi_acme.net as n\nfrom pulumi_acme.net import Gate\npulumi_acme.net.Gate\n"
+    )
+    after = "import acme_sdk as pulumi_acme, acme_sdk.net as n\nfrom acme_sdk.net import Gate\n"
+    after += "pulumi_acme.net.Gate\n"
+    outcome = fixed(project_of(before), [Comparison(*open_surfaces(*sdks))], unsafe=False)
+    assert (outcome.contents, outcome.left.findings) == ({"main.py": after.encode()}, ())

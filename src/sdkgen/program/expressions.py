@@ -188,6 +188,7 @@ class Expressions(Calls):
             first.extend(more, is_exact)
             return (first,)
         self.hand_on(both)
+        self.compute_with(left if isinstance(operator, ast.Mod) else both)
         is_text = any(v is TEXT or (isinstance(v, Constant) and isinstance(v.value, str)) for v in both)
         return (TEXT,) if is_text else ANYTHING if UNKNOWN in both else (DATA,)
 

@@ -247,7 +247,7 @@ def _filter(walk: Objects, arguments: Arguments, site: Site) -> Values:
 
 @_models("range")
 def _range(walk: Objects, arguments: Arguments, site: Site) -> Values:
-    return (some((SCALAR,)),)
+    return (some(_number(walk, arguments, site)),)
 
 
 @_models("isinstance", "issubclass", "hasattr", "callable", "bool", "any", "all", "id", "object")
@@ -257,7 +257,7 @@ def _inspects(walk: Objects, arguments: Arguments, site: Site) -> Values:
 
 @_models("len", "int", "float", "sum", "round")
 def _number(walk: Objects, arguments: Arguments, site: Site) -> Values:
-    walk.hand_on(tuple(value for value in arguments.each if isinstance(value, Read)))
+    walk.compute_with(arguments.each)
     return (SCALAR,)
 
 

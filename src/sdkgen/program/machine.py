@@ -144,6 +144,11 @@ class Machine(ABC):
             elif isinstance(value, Table):
                 self.pin(value, *value.entries)
 
+    def compute_with(self, values: Values) -> None:
+        for value in values:
+            if isinstance(value, Read):
+                value.is_operand = value.is_handed_on = True
+
     def lose(self, values: Values, site: Site, how: str) -> None:
         self.hand_on(values)
         self.uses.escapes += (Escape(value, site, how) for value in parts_of(values) if self.is_of_sdk(value))

@@ -179,6 +179,7 @@ class Read(Value):
     site: Site
     is_guarded: bool = False  # the program is ready for it to be missing
     is_tested: bool = False  # it is used as a condition, or compared with None
+    is_operand: bool = False  # of an operator, `len` or the like, which refuse None
     is_handed_on: bool = False  # whole, to code that is neither the project's nor an SDK's
 
 

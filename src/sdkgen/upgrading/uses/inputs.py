@@ -4,7 +4,7 @@ import ast
 from typing import NamedTuple
 
 from sdkgen.api.changes import ADDED, REMOVED, MemberChange
-from sdkgen.api.declarations import Kind, Member, Role, literal
+from sdkgen.api.declarations import Declaration, Kind, Member, Role, literal
 from sdkgen.api.pairing import Compared
 from sdkgen.api.results import Effect
 from sdkgen.api.types import classes_in, members_below, short
@@ -320,19 +320,27 @@ class Inputs:
         for entries in table.entries.values():
             for entry in entries:
                 self._ledger.keep(entry.key)
-        became = self._versions.new.get(new.name) if new.kind == "named" else None
-        if became and became.kind is Kind.INPUT_TYPE and (change := field.change("type", "name")):
-            members = became.members[Role.INPUT].values()
-            spellings = {name for member in members for name in (member.name, member.wire_name)}
-            lacking = [
-                m for m in members if m.required and table.entries.keys().isdisjoint((m.name, m.wire_name))
-            ]
-            if (lacking and not table.rest) or not spellings.issuperset(table.entries):
-                advice = f"give it the keys of `{became.short_name}`"
+        named = (self._versions.new.get(each.name) for each in alternatives(new))
+        became = [each for each in named if each and each.kind is Kind.INPUT_TYPE]
+        if became and _inside(new, "map") is new and (change := field.change("type", "name")):
+            if not any(self._is_instance(table, each) for each in became):
+                advice = f"give it the keys of `{became[0].short_name}`"
                 self._ledger.note(site, verdict_on(change, advice, Effect.CRASHES))
         elif is_map:
             for each in table.each:
                 self._descend(field, each, _inside(old, "map"), _inside(new, "map"), site)
+
+    def _is_instance(self, table: Table, of: Declaration) -> bool:
+        """Whether a dict that stood for no class has the keys and values of this new one."""
+        members = of.members[Role.INPUT].values()
+        by_key = {each.wire_name: each for each in members}
+        by_key |= {each.name: each for each in members if self.translates}
+        given = {key: by_key.get(str(key)) for key in table.entries}
+        is_whole = bool(table.rest) or all(each in given.values() for each in members if each.required)
+        return is_whole and all(
+            member and self._fit(table.get(key), parse_annotation(member.type)) is not False
+            for key, member in given.items()
+        )
 
     def _check_replaced_class(self, made: Made, objects: list[Compared]) -> None:
         """A class that still exists sends its own keys, even where another is now expected."""

@@ -224,7 +224,7 @@ class Reads:
                 effect = Effect.DEPLOYS if is_other else Effect.TYPES
                 self._ledger.note(source.site, verdict_on(change, advice_text, effect))
             elif change.field == "required" and change.effect in BREAKING and not is_tested:
-                for step in steps:
+                for step in [source] if isinstance(source, Read) and source.is_operand else steps:
                     self._ledger.note(step.site, verdict_on(change, "allow for `None`"))
 
     def _check_whole(self, found: Whole | Part, site: Site, how: str) -> None:
