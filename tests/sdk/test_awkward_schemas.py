@@ -7,7 +7,14 @@ from pathlib import Path
 from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
 from support.running import run_program, write_tree
-from support.sdks import RESOLVE_EVERYTHING, STRING, assert_compiles, from_parts, ref
+from support.sdks import (
+    RESOLVE_EVERYTHING,
+    STRING,
+    assert_compiles,
+    fails_with_late_annotations,
+    from_parts,
+    ref,
+)
 
 from sdkgen.support.errors import InvalidSchemaError, SdkgenError
 
@@ -162,6 +169,7 @@ def string_inputs_by_token(definitions):
     return {token: string_inputs(each) for token, each in definitions.items() if token not in methods}
 
 
+@fails_with_late_annotations
 @seed(SEED)
 @settings(
     max_examples=ROUNDS,

@@ -2,7 +2,7 @@
 
 import pytest
 from support.running import write_tree
-from support.sdks import STRING, from_parts, in_and_out, object_of, options, ref
+from support.sdks import STRING, fails_with_late_annotations, from_parts, in_and_out, object_of, options, ref
 
 from sdkgen import SdkgenError
 from sdkgen.codegen.generated import GeneratedSdk
@@ -68,6 +68,7 @@ def test_a_property_named_warnings_keeps_its_name(run):
     assert (seen.inputs("k"), seen.warnings) == ({"warnings": "a", "old": "b"}, ["Gone."])
 
 
+@fails_with_late_annotations
 def test_a_class_named_like_an_import_keeps_its_name(run):
     types = {
         "acme:index:Mapping": object_of(tags={"type": "object"}),
