@@ -11,7 +11,7 @@ from support.archives import wheel_files, write_folder, write_wheel, write_zip
 
 import sdkgen
 from sdkgen.cli import main
-from sdkgen.linediff.selection import Selection
+from sdkgen.linediff.selection import FileSelection
 from sdkgen.tree import MemoryTree
 
 MODULE = "class Bucket:\n" + "".join(f"    field_{number} = {number}\n" for number in range(20))
@@ -91,8 +91,8 @@ def test_a_rename_keeps_half_the_file(kept, statuses):
     + [("bucket.py", True), ("/acme/s3/", True), ("/s3", False), ("bucket", False), ("*.pyi", False)],
 )
 def test_globs(glob, selected):
-    assert Selection(include=[glob])("acme/s3/bucket.py") == selected
-    assert Selection(exclude=[glob])("acme/s3/bucket.py") != selected
+    assert FileSelection(include=[glob])("acme/s3/bucket.py") == selected
+    assert FileSelection(exclude=[glob])("acme/s3/bucket.py") != selected
 
 
 def test_include_and_exclude(wheels):

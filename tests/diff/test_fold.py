@@ -472,7 +472,7 @@ def test_any_number_of_rules_can_mark_one_line(monkeypatch):
     monkeypatch.setattr(rules, "RULES", many := [])
     monkeypatch.setattr(sides, "RULES", many)
     marks = [rules._rule(f"rule-{number}", summary="Another.").mark for number in range(300)]
-    side = sides.Side(b"12\n3\n")
+    side = sides.FoldedText(b"12\n3\n")
     side.text = b"1%b2\n3%b\n" % (b"".join(marks), marks[-1])
     assert side.rewritten == side.content
     assert side.explained(marks[0]) == dict.fromkeys(many[1:], 1) | {many[-1]: 2}

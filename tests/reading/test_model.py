@@ -8,7 +8,7 @@ from support.archives import write_zip
 from support.running import run_program, write_tree
 from support.sdks import STRING, from_file, from_parts, in_and_out, object_of, ref
 
-from sdkgen.sdk.declarations import Function, ObjectClass, Resource, SdkMember
+from sdkgen.sdk.declarations import ObjectClass, SdkFunction, SdkMember, SdkResource
 from sdkgen.sdk.handwritten import Class, Def
 from sdkgen.sdk.model import External, SdkModule, Symbol, open_sdk
 from sdkgen.tree import MemoryTree, open_tree
@@ -87,14 +87,14 @@ def test_exports_are_pythons(tmp_path, release):
 @pytest.mark.parametrize(
     ("written", "dotted", "kind", "form"),
     [
-        ("store.Bucket", "store.bucket.Bucket", Resource, "itself"),
+        ("store.Bucket", "store.bucket.Bucket", SdkResource, "itself"),
         ("store.bucket.BucketArgs", "store.bucket.BucketArgs", ObjectClass, "itself"),
         ("store.Bucket.EmptyResult", "store.bucket.Bucket.EmptyResult", ObjectClass, "itself"),
         ("store.outputs.Rule", "store.outputs.Rule", ObjectClass, "itself"),
         ("store._inputs.RuleArgs", "store._inputs.RuleArgs", ObjectClass, "itself"),
         ("store.RuleArgsDict", "store._inputs.RuleArgsDict", ObjectClass, "typed dict"),
-        ("store.get_bucket", "store.get_bucket.get_bucket", Function, "itself"),
-        ("store.get_bucket_output", "store.get_bucket.get_bucket_output", Function, "output form"),
+        ("store.get_bucket", "store.get_bucket.get_bucket", SdkFunction, "itself"),
+        ("store.get_bucket_output", "store.get_bucket.get_bucket_output", SdkFunction, "output form"),
         ("store.get_bucket.GetBucketResult", "store.get_bucket.GetBucketResult", ObjectClass, "itself"),
         (
             "store.AwaitableGetBucketResult",

@@ -7,13 +7,13 @@ from typing import Literal, NamedTuple, TypeAlias, get_args
 from sdkgen.linediff.results import FileDiff
 from sdkgen.support.errors import Problem
 
-Status: TypeAlias = Literal["generated", "known", "metadata", "modified", "handwritten"]
+AuditStatus: TypeAlias = Literal["generated", "known", "metadata", "modified", "handwritten"]
 NoticeKind: TypeAlias = Literal[
     "download-url", "plugin", "base-provider", "package", "requirement", "import", "environment",
     "entry-point", "hidden-name", "skipped", "slim",
 ]  # fmt: skip
 
-STATUSES: tuple[Status, ...] = get_args(Status)
+STATUSES: tuple[AuditStatus, ...] = get_args(AuditStatus)
 NOT_COVERED = "Not covered: the provider's binary, which Pulumi downloads and runs with your credentials."
 NOTICE_TITLES: dict[NoticeKind, str] = {
     "slim": "Made by sdkgen slim",
@@ -32,7 +32,7 @@ NOTICE_TITLES: dict[NoticeKind, str] = {
 
 class AuditedFile(NamedTuple):
     path: str
-    status: Status
+    status: AuditStatus
     reasons: tuple[str, ...] = ()  # what the status and the lines do not say, such as "does not match RECORD"
     diff: FileDiff | None = None  # from the generator's file to the SDK's; all of a hand-written one
     text: bytes = b""  # all of a text file that is objected to although no line of it differs
@@ -69,7 +69,7 @@ class Audit(NamedTuple):
         return not self.findings
 
     @property
-    def counts(self) -> dict[Status, int]:
+    def counts(self) -> dict[AuditStatus, int]:
         counted = Counter(file.status for file in self.files)
         return {status: counted[status] for status in STATUSES}
 

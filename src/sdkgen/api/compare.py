@@ -10,7 +10,7 @@ from sdkgen.api.ignoring import ignore_filter
 from sdkgen.api.packaging import package_changes
 from sdkgen.api.pairing import Comparison
 from sdkgen.api.reach import module_changes
-from sdkgen.api.repeats import Entry, merge_repeats, pattern
+from sdkgen.api.repeats import PatternedFinding, merge_repeats, pattern
 from sdkgen.api.results import ApiReport, Bump, Finding, Severity
 from sdkgen.api.rules import RULES, judged
 from sdkgen.api.sides import open_surfaces, read_whole
@@ -46,7 +46,7 @@ def compare(
     changes = {
         finding_of(change, change.path, group): change for change, group in merge_twins(listed, comparison)
     }
-    found: list[Entry] = [(finding, pattern(change)) for finding, change in changes.items()]
+    found: list[PatternedFinding] = [(finding, pattern(change)) for finding, change in changes.items()]
     found += [(finding, None) for finding in _package_findings(before, after, is_selected)]
     kept = [entry for entry in found if not is_ignored(entry[0])]
     merged = [(finding, changes.get(first)) for finding, first in merge_repeats(kept)]

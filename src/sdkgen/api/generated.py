@@ -45,7 +45,7 @@ class ModuleReader:
                 Kind.CONFIG, self._folder, self._module, pack({Role.SETTING: self._members(module.config)})
             )
 
-    def _resource(self, resource: scanned.Resource) -> Declaration:
+    def _resource(self, resource: scanned.SdkResource) -> Declaration:
         inputs, lookups = (
             _members_of(self._classes, name) for name in (resource.args_class, resource.state_class)
         )
@@ -78,7 +78,7 @@ class ModuleReader:
         )
 
     def _function(
-        self, function: scanned.Function, kind: Kind, owner: str, classes: dict[str, scanned.ObjectClass]
+        self, function: scanned.SdkFunction, kind: Kind, owner: str, classes: dict[str, scanned.ObjectClass]
     ) -> Declaration:
         outputs = _members_of(classes, function.result_class)
         if (function.lifted or not function.result_class) and "None" not in function.returns.split("[")[-1]:
@@ -169,7 +169,7 @@ def _with_keywords(parameters: tuple[str, ...]) -> set[str]:
     return {*parameters, *(name.removesuffix("_") for name in parameters)}
 
 
-def _members_of(classes: dict[str, scanned.ObjectClass], name: str) -> scanned.Members:
+def _members_of(classes: dict[str, scanned.ObjectClass], name: str) -> scanned.SdkMembers:
     return classes[name].members if name in classes else ()
 
 

@@ -37,7 +37,7 @@ def descriptions_of(surface: Surface, found: Declaration, role: Role) -> dict[st
     )
 
 
-def source_members(module: SdkModule, found: Declaration, role: Role) -> scanned.Members:
+def source_members(module: SdkModule, found: Declaration, role: Role) -> scanned.SdkMembers:
     """The members of a generated declaration, as its module spells them."""
     if found.kind is Kind.CONFIG:
         return tuple(module.declarations.config)

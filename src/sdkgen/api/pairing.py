@@ -19,7 +19,7 @@ from msgspec.structs import replace
 from sdkgen.api.changes import ADDED, REMOVED, DeclarationChange, MemberChange, Sides, SymbolChange
 from sdkgen.api.declarations import TYPES, Declaration, Kind, Member, Role
 from sdkgen.api.locating import descriptions_of, line_of
-from sdkgen.api.reach import Reach
+from sdkgen.api.reach import Reachability
 from sdkgen.api.renames import Successor, advised_member, are_alike, letters, renamed_members
 from sdkgen.api.results import Place
 from sdkgen.api.rules import judged
@@ -62,7 +62,7 @@ class Comparison:
     def __init__(self, old: Surface, new: Surface) -> None:
         self.old, self.new = old, new
         self._sides = Sides(old, new, old.converts_dicts, new.converts_dicts)
-        self._successors, self._reach = Successors(old, new), Reach(old, new, self._sides)
+        self._successors, self._reach = Successors(old, new), Reachability(old, new, self._sides)
         self._compared: dict[Pair, Compared] = {}
 
     def of(self, name: str) -> Compared | None:

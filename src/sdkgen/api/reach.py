@@ -16,7 +16,7 @@ from sdkgen.sdk.contents import missing_helpers
 from sdkgen.sdk.model import SdkModule
 
 
-class Reach:
+class Reachability:
     """The model of an SDK reads files to give the truth, so it is asked only where there is doubt."""
 
     def __init__(self, old: Surface, new: Surface, sides: Sides) -> None:

@@ -11,7 +11,9 @@ from sdkgen.api.declarations import TYPES, Role
 from sdkgen.api.results import Finding, Severity
 from sdkgen.api.types import shape_of, short
 
-Entry = tuple[Finding, Hashable]  # with what its repeats have in common, or None if it stands alone
+PatternedFinding = tuple[
+    Finding, Hashable
+]  # with what its repeats have in common, or None if it stands alone
 
 _MANY_TYPES = 4
 _MANY_GROUPS = 20
@@ -40,7 +42,7 @@ class _Merged(NamedTuple):
     first: Finding  # as it was before any merging
 
 
-def merge_repeats(entries: Iterable[Entry]) -> Iterator[tuple[Finding, Finding]]:
+def merge_repeats(entries: Iterable[PatternedFinding]) -> Iterator[tuple[Finding, Finding]]:
     """Each finding that is left, with the one that it was made from.
 
     What breaks a program is never merged across resources, so each lists all that breaks it.

@@ -27,7 +27,7 @@ _PRIMITIVES = {"string": "str", "integer": "int", "number": "float", "boolean": 
 _ASSETS = {"asset": "Union[pulumi.Asset, pulumi.Archive]", "archive": "pulumi.Archive"}
 
 
-class Rendered(Protocol):
+class SchemaBacked(Protocol):
     """An SDK that was generated from a schema."""
 
     @property
@@ -38,8 +38,8 @@ class Rendered(Protocol):
 
 
 def add_schema_facts(*surfaces: Surface) -> None:
-    """The two trees must be `Rendered`. Only the facts in which the schemas differ are added."""
-    sdks = [cast(Rendered, surface.tree) for surface in surfaces]
+    """The two trees must be `SchemaBacked`. Only the facts in which the schemas differ are added."""
+    sdks = [cast(SchemaBacked, surface.tree) for surface in surfaces]
     old, new = (_facts(sdk, surface.package) for sdk, surface in zip(sdks, surfaces, strict=True))
     differing = _differences(old, new)
     for surface, sdk, facts in zip(surfaces, sdks, (old, new), strict=True):
@@ -91,7 +91,7 @@ def _grouped(paths: list[tuple[str, ...]]) -> Iterator[tuple[str, str, dict[str,
 
 
 def _declarations(
-    definition: str, surface: Surface, sdk: Rendered, by_token: dict[tuple[bool, str], Declaration]
+    definition: str, surface: Surface, sdk: SchemaBacked, by_token: dict[tuple[bool, str], Declaration]
 ) -> list[Declaration]:
     section, _, token = definition.partition(" ")
     if section in ("resource", "function"):
@@ -100,7 +100,7 @@ def _declarations(
     return [found for name in names if (found := surface.get(f"{surface.package}.{name}"))]
 
 
-def _facts(sdk: Rendered, package: str) -> _Facts:
+def _facts(sdk: SchemaBacked, package: str) -> _Facts:
     facts: _Facts = {}
     for definition, role, properties, fields in _property_lists(sdk.package):
         for prop in properties:
@@ -143,7 +143,7 @@ def _property_lists(package: model.Package) -> Iterator[tuple[str, Role, model.P
             yield definition, Role.OUTPUT, result.properties, ("secret", "union")
 
 
-def _union(type_: model.TypeRef, sdk: Rendered, package: str) -> str:
+def _union(type_: model.TypeRef, sdk: SchemaBacked, package: str) -> str:
     """The type as `Member.type` spells one, if it has a union. An output's annotation hides the members."""
     leaf = type_
     while isinstance(leaf, model.ArrayOf | model.MapOf):
@@ -151,7 +151,7 @@ def _union(type_: model.TypeRef, sdk: Rendered, package: str) -> str:
     return respelled(_spelled(type_, sdk, package), str) if isinstance(leaf, model.UnionOf) else ""
 
 
-def _spelled(type_: model.TypeRef, sdk: Rendered, package: str) -> str:
+def _spelled(type_: model.TypeRef, sdk: SchemaBacked, package: str) -> str:
     match type_:
         case model.ArrayOf():
             return f"Sequence[{_spelled(type_.element, sdk, package)}]"

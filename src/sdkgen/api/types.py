@@ -93,16 +93,16 @@ def as_sent(type_: str, declarations: Mapping[str, Declaration]) -> TypeNode:
     return parse_annotation(respelled(type_, name_of))
 
 
-class Part(NamedTuple):
+class TypePart(NamedTuple):
     node: TypeNode
     position: tuple[str, ...]  # the lists and maps around it
     in_union: bool
 
 
-def parts_of(node: TypeNode, position: tuple[str, ...] = (), in_union: bool = False) -> Iterator[Part]:
+def parts_of(node: TypeNode, position: tuple[str, ...] = (), in_union: bool = False) -> Iterator[TypePart]:
     is_union = node.kind == "union"
     if not is_union:
-        yield Part(node, position, in_union)
+        yield TypePart(node, position, in_union)
     for item in node.items:
         yield from parts_of(item, position if is_union else (*position, node.kind), in_union or is_union)
 

@@ -18,7 +18,7 @@ from sdkgen.codemod.edits import (
     Wrap,
 )
 from sdkgen.codemod.engine import Splice, decode, encode, parse, spliced
-from sdkgen.codemod.layout import Layout, Node, Range
+from sdkgen.codemod.layout import Node, NodePositions, Range
 from sdkgen.codemod.refusal import CannotRewrite
 from sdkgen.codemod.removing import Item, removable_at, removals
 
@@ -37,7 +37,7 @@ def edit_source(source: bytes, groups: Sequence[Group]) -> tuple[bytes, list[Gro
     """The new bytes, and the groups that were made: not those that overlap another. Raises CannotRewrite."""
     text, encoding = decode(source)
     try:
-        editor = _Editor(Layout(text))
+        editor = _Editor(NodePositions(text))
         removing_first = sorted(groups, key=lambda group: not any(isinstance(e, Remove) for e in group))
         made = [group for group in removing_first if editor.take(group)]
         edited = spliced(text, editor.splices())
@@ -51,7 +51,7 @@ def edit_source(source: bytes, groups: Sequence[Group]) -> tuple[bytes, list[Gro
 
 
 class _Editor:
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: NodePositions) -> None:
         self._layout = layout
         self._taken: dict[Edit, list[Splice]] = {}
         self._claimed: list[Range] = []  # in order, and apart

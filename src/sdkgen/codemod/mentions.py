@@ -12,7 +12,7 @@ _NAMES = frozenset({"builtins", "_builtins", "property", "copy"})
 _WITH_TEXT = (cst.Name, cst.SimpleString, cst.Comment, cst.FormattedStringText, cst.TemplatedStringText)
 
 
-class Role(Enum):
+class MentionRole(Enum):
     NAME = auto()  # a variable, or just a label such as an attribute: the scope analysis knows which
     IMPORT = auto()  # `import name`
     DECORATOR = auto()
@@ -25,15 +25,15 @@ class Role(Enum):
     LOOKED_UP = auto()  # a string in `__all__`, or one given to `eval` or `exec`
 
 
-class Mention(NamedTuple):
+class BuiltinMention(NamedTuple):
     node: cst.CSTNode
     text: str
-    role: Role
+    role: MentionRole
     place: int  # how many matches of WORD come before the node
     parents: tuple[cst.CSTNode, ...]  # innermost first
 
 
-def find_mentions(module: cst.Module) -> list[Mention]:
+def find_mentions(module: cst.Module) -> list[BuiltinMention]:
     finder = _Finder()
     module.visit(finder)
     return finder.mentions
@@ -41,7 +41,7 @@ def find_mentions(module: cst.Module) -> list[Mention]:
 
 class _Finder(cst.CSTVisitor):
     def __init__(self) -> None:
-        self.mentions: list[Mention] = []
+        self.mentions: list[BuiltinMention] = []
         self._open: list[cst.CSTNode] = []
         self._words_seen = 0
 
@@ -64,38 +64,38 @@ class _Finder(cst.CSTVisitor):
         elif isinstance(node, cst.SimpleString):
             role = _role_of_string(parents)
         elif isinstance(node, cst.FormattedStringText):
-            role = Role.STRING
+            role = MentionRole.STRING
         if role:
-            self.mentions.append(Mention(node, text, role, self._words_seen, parents))
+            self.mentions.append(BuiltinMention(node, text, role, self._words_seen, parents))
         self._words_seen += words
 
 
-def _role_of_name(name: cst.Name, parents: tuple[cst.CSTNode, ...]) -> Role | None:
+def _role_of_name(name: cst.Name, parents: tuple[cst.CSTNode, ...]) -> MentionRole | None:
     match parents:
         case [cst.ImportAlias(asname=None), cst.Import(), *_]:
-            return Role.IMPORT
+            return MentionRole.IMPORT
         case [cst.Decorator(), *_]:
-            return Role.DECORATOR
+            return MentionRole.DECORATOR
         case [cst.AnnAssign(value=None), *_]:
-            return Role.DECLARATION
+            return MentionRole.DECLARATION
         case [cst.MatchAs() | cst.MatchStar() | cst.MatchMapping(), *_]:
-            return Role.CAPTURE
+            return MentionRole.CAPTURE
         case [cst.NamedExpr(target=target), *_] if target is name:
-            return Role.CAPTURE
+            return MentionRole.CAPTURE
         case [cst.MatchKeywordElement(), *_]:
             return None
         case [cst.NameItem() | cst.Del(), *_] | [cst.Element(), _, cst.Del(), *_]:
-            return Role.REDIRECT
+            return MentionRole.REDIRECT
     echoed = any(isinstance(parent, cst.FormattedStringExpression) and parent.equal for parent in parents)
-    return Role.ECHO if echoed else Role.NAME
+    return MentionRole.ECHO if echoed else MentionRole.NAME
 
 
-def _role_of_string(parents: tuple[cst.CSTNode, ...]) -> Role:
+def _role_of_string(parents: tuple[cst.CSTNode, ...]) -> MentionRole:
     match parents:
         case [cst.Expr(), *_]:
-            return Role.DOCSTRING
+            return MentionRole.DOCSTRING
         case [cst.Arg(), cst.Call(func=cst.Name("eval" | "exec"), args=[_]), *_]:
-            return Role.LOOKED_UP
+            return MentionRole.LOOKED_UP
     for parent in parents:
         match parent:
             case (
@@ -103,5 +103,5 @@ def _role_of_string(parents: tuple[cst.CSTNode, ...]) -> Role:
                 | cst.AugAssign(target=cst.Name("__all__"))
                 | cst.AnnAssign(target=cst.Name("__all__"))
             ):
-                return Role.LOOKED_UP
-    return Role.STRING
+                return MentionRole.LOOKED_UP
+    return MentionRole.STRING

@@ -6,12 +6,12 @@ import libcst as cst
 
 from sdkgen.codemod.edits import Span
 from sdkgen.codemod.engine import Splice
-from sdkgen.codemod.layout import Layout, Range
+from sdkgen.codemod.layout import NodePositions, Range
 
 Item = cst.Arg | cst.ImportAlias | cst.BaseElement | cst.BaseDictElement
 
 
-def removable_at(layout: Layout, span: Span) -> Item | None:
+def removable_at(layout: NodePositions, span: Span) -> Item | None:
     argument = layout.find(span, cst.Arg)
     if found := layout.find(span, cst.ImportAlias) or (argument if argument and argument.keyword else None):
         return found
@@ -22,7 +22,9 @@ def removable_at(layout: Layout, span: Span) -> Item | None:
     return item if isinstance(item, cst.Element) and isinstance(layout.parent(item), cst.List) else None
 
 
-def removals(layout: Layout, gone: Collection[Item], added: dict[cst.CSTNode, list[str]]) -> Iterator[Splice]:
+def removals(
+    layout: NodePositions, gone: Collection[Item], added: dict[cst.CSTNode, list[str]]
+) -> Iterator[Splice]:
     """`added` has the imports that are to follow each import statement."""
     parents = dict.fromkeys(map(layout.parent, gone))
     emptied = {
@@ -44,7 +46,7 @@ def _items_of(parent: cst.CSTNode) -> Sequence[Item]:
     return [child for child in parent.children if isinstance(child, Item)]
 
 
-def _without(layout: Layout, items: Sequence[Item], gone: Collection[Item]) -> Iterator[Splice]:
+def _without(layout: NodePositions, items: Sequence[Item], gone: Collection[Item]) -> Iterator[Splice]:
     text = layout.text
     for position, item in enumerate(items):
         if item not in gone:
@@ -63,14 +65,14 @@ def _without(layout: Layout, items: Sequence[Item], gone: Collection[Item]) -> I
             yield start, layout.after_blanks(with_comma), ""
 
 
-def _lines_of(layout: Layout, start: int, end: int) -> Range:
+def _lines_of(layout: NodePositions, start: int, end: int) -> Range:
     """Of something that has its lines to itself. A comment after it stays."""
     rest, (line_end, next_line) = layout.after_blanks(end), layout.line_end(end)
     return (start, rest) if rest < line_end else (layout.line_start(start), next_line)
 
 
 def _in_place_of(
-    layout: Layout, statement: cst.CSTNode, new: list[str], emptied: Collection[cst.CSTNode]
+    layout: NodePositions, statement: cst.CSTNode, new: list[str], emptied: Collection[cst.CSTNode]
 ) -> Splice:
     start, end = layout.range_of(statement)
     if not layout.has_own_lines(start, end):
@@ -85,7 +87,7 @@ def _in_place_of(
     return start, end, (layout.newline(end) + layout.indent(start)).join(new)
 
 
-def _after(layout: Layout, statement: cst.CSTNode, new: list[str]) -> Splice:
+def _after(layout: NodePositions, statement: cst.CSTNode, new: list[str]) -> Splice:
     start, end = layout.range_of(statement)
     if not layout.has_own_lines(start, end):
         return end, end, "".join(f"; {each}" for each in new)

@@ -8,7 +8,7 @@ from libcst import metadata
 
 from sdkgen.codemod.docstrings import MODULE_IN_TYPE, with_private_types
 from sdkgen.codemod.engine import Splice, parse, spliced
-from sdkgen.codemod.mentions import WORD, Mention, Role, find_mentions
+from sdkgen.codemod.mentions import WORD, BuiltinMention, MentionRole, find_mentions
 from sdkgen.codemod.quoted import Quoted, is_builtin_class, read_quoted
 from sdkgen.codemod.refusal import CannotRewrite
 from sdkgen.codemod.string_uses import StringUses, Use
@@ -17,8 +17,8 @@ _LINE_END = re.compile(r"\r\n|\r|\n")
 _LINE_OF_IMPORT_COPY = re.compile(r"(?<![^\r\n])import copy(?:\r\n|\r|\n|\Z)")
 _BUILTINS_AS_VARIABLE = re.compile(r"(?<![\w.])builtins\b")
 _COPY_IN_TEXT = {
-    Role.LOOKED_UP: re.compile(r"(?<![\w.])copy\b"),
-    Role.STRING: re.compile(r"(?<![\w.])copy\.\w"),
+    MentionRole.LOOKED_UP: re.compile(r"(?<![\w.])copy\b"),
+    MentionRole.STRING: re.compile(r"(?<![\w.])copy\.\w"),
 }
 _MODULE_ALONE = re.compile(r"""\w?(["']+)builtins\1""")  # as a property of that name has it
 
@@ -44,16 +44,18 @@ class _Codemod:
         self._accesses: dict[cst.CSTNode, metadata.Access] = {
             access.node: access for scope in set(self._scopes.values()) if scope for access in scope.accesses
         }
-        self._declarations = {mention.node for mention in self._in_role(Role.DECLARATION)}
+        self._declarations = {mention.node for mention in self._in_role(MentionRole.DECLARATION)}
         self._record_captures()
         # In a class body the import makes an attribute, which other code may read.
         self._imports = [
             mention
-            for mention in self._in_role(Role.IMPORT)
+            for mention in self._in_role(MentionRole.IMPORT)
             if mention.text == "builtins" and not isinstance(self._scope(mention), metadata.ClassScope)
         ]
         self._import_statements = {mention.parents[1] for mention in self._imports}
-        self.strings = [mention for mention in self._in_role(Role.STRING) if _may_name_the_module(mention)]
+        self.strings = [
+            mention for mention in self._in_role(MentionRole.STRING) if _may_name_the_module(mention)
+        ]
 
     def edits(self, generated: bool) -> list[Splice]:
         if not self._imports:
@@ -69,14 +71,14 @@ class _Codemod:
         edits += self._new_imports(keep_name=Use.UNKNOWN in uses.values())
         return edits + self._unused_copy() if generated else edits
 
-    def _new(self, mention: Mention) -> str | None:
+    def _new(self, mention: BuiltinMention) -> str | None:
         text = mention.text
         match mention.role, text:
-            case Role.NAME | Role.DECORATOR, "builtins" if self._reads_the_module(mention):
+            case MentionRole.NAME | MentionRole.DECORATOR, "builtins" if self._reads_the_module(mention):
                 return "_builtins"
-            case Role.DECORATOR, "property" if self._is_builtin_property(mention):
+            case MentionRole.DECORATOR, "property" if self._is_builtin_property(mention):
                 return "_builtins.property"
-            case Role.DOCSTRING, _ if self._are_the_import(self._bound(self._scope(mention).globals)):
+            case MentionRole.DOCSTRING, _ if self._are_the_import(self._bound(self._scope(mention).globals)):
                 return with_private_types(text)
         return None
 
@@ -89,7 +91,7 @@ class _Codemod:
             if not _imports_private_name(mention.parents[1])
         ]
 
-    def _use(self, mention: Mention) -> Use:
+    def _use(self, mention: BuiltinMention) -> Use:
         """TYPE if the string is to be rewritten, UNKNOWN if it stays and may need the old name."""
         literal = _whole_literal(mention)
         source = self._wrapper.module.code_for_node(literal)
@@ -131,14 +133,14 @@ class _Codemod:
                 raise self._refusal(mention, "`_builtins` already means something else")
             if not _BUILTINS_AS_VARIABLE.search(text) or not self._sees_the_module(mention):
                 continue
-            if mention.role is Role.REDIRECT:
+            if mention.role is MentionRole.REDIRECT:
                 raise self._refusal(mention, "`builtins` is deleted, or declared global or nonlocal")
-            if mention.role is Role.LOOKED_UP or (
-                mention.role is Role.ECHO and mention.node in self._accesses
+            if mention.role is MentionRole.LOOKED_UP or (
+                mention.role is MentionRole.ECHO and mention.node in self._accesses
             ):
                 raise self._refusal(mention, "the name `builtins` is used as text when the module runs")
 
-    def _is_other_private_name(self, mention: Mention) -> bool:
+    def _is_other_private_name(self, mention: BuiltinMention) -> bool:
         match mention.parents:
             case [cst.AsName(), cst.ImportAlias(name=cst.Name("builtins")), cst.Import() as statement, *_]:
                 is_global = isinstance(self._scope(mention), metadata.GlobalScope)
@@ -148,17 +150,17 @@ class _Codemod:
         bindings = self._scope(mention)["_builtins"]
         return bool(bindings) != (mention.node in self._accesses)  # binds it, or reads an unknown one
 
-    def _reads_the_module(self, mention: Mention) -> bool:
+    def _reads_the_module(self, mention: BuiltinMention) -> bool:
         return mention.node in self._accesses and self._sees_the_module(mention)
 
-    def _sees_the_module(self, mention: Mention) -> bool:
+    def _sees_the_module(self, mention: BuiltinMention) -> bool:
         bindings = self._visible(mention, "builtins")
         scope = self._scope(mention)
         if isinstance(scope, metadata.ClassScope) and _is_type_hidden_by_method(mention, bindings):
             bindings = self._bound(scope.globals)
         return self._are_the_import(bindings)
 
-    def _is_builtin_property(self, mention: Mention) -> bool:
+    def _is_builtin_property(self, mention: BuiltinMention) -> bool:
         # An import under `if` or `try`, or further down, may not have run when the decorator does.
         imported = any(_is_top_level(found) and found.place < mention.place for found in self._imports)
         return imported and not self._visible(mention, "property")
@@ -166,7 +168,7 @@ class _Codemod:
     def _unused_copy(self) -> list[Splice]:
         for mention in self._mentions:
             text = mention.text
-            read = mention.node in self._accesses or mention.role is Role.REDIRECT
+            read = mention.node in self._accesses or mention.role is MentionRole.REDIRECT
             if text == "copy" and read:
                 if self._visible(mention, "copy") & self._bound(self._scope(mention).globals, "copy"):
                     return []
@@ -174,12 +176,12 @@ class _Codemod:
                 return []
         lines = (
             _LINE_OF_IMPORT_COPY.match(self._text, self._word_offsets[mention.place] - len("import "))
-            for mention in self._in_role(Role.IMPORT)
+            for mention in self._in_role(MentionRole.IMPORT)
             if _is_top_level(mention)
         )
         return [(line.start(), line.end(), "") for line in lines if line]
 
-    def _visible(self, mention: Mention, name: str) -> set[cst.CSTNode]:
+    def _visible(self, mention: BuiltinMention, name: str) -> set[cst.CSTNode]:
         """The nodes that may have bound `name`, as seen from `mention`."""
         scope = self._scope(mention)
         bindings = self._bound(scope, name)
@@ -202,32 +204,32 @@ class _Codemod:
 
     def _record_captures(self) -> None:
         """libcst misses names bound by patterns, and keeps those of `:=` inside a comprehension."""
-        for mention in self._in_role(Role.CAPTURE):
+        for mention in self._in_role(MentionRole.CAPTURE):
             scope = self._scope(mention)
             while isinstance(scope, metadata.ComprehensionScope):
                 scope = scope.parent
             scope.record_assignment(mention.text, mention.node)
             self._accesses.pop(mention.node, None)
 
-    def _scope(self, mention: Mention) -> metadata.Scope:
+    def _scope(self, mention: BuiltinMention) -> metadata.Scope:
         return next(scope for node in (mention.node, *mention.parents) if (scope := self._scopes.get(node)))
 
-    def _in_role(self, role: Role) -> list[Mention]:
+    def _in_role(self, role: MentionRole) -> list[BuiltinMention]:
         return [mention for mention in self._mentions if mention.role is role]
 
-    def _replace(self, mention: Mention, new: str) -> Splice:
+    def _replace(self, mention: BuiltinMention, new: str) -> Splice:
         old = mention.text
         start = self._word_offsets[mention.place] - next(WORD.finditer(old)).start()
         if not self._text.startswith(old, start):
             raise self._refusal(mention, "libcst read this line differently from how it is written")
         return start, start + len(old), new
 
-    def _refusal(self, mention: Mention, reason: str) -> CannotRewrite:
+    def _refusal(self, mention: BuiltinMention, reason: str) -> CannotRewrite:
         line_ends = _LINE_END.findall(self._text, 0, self._word_offsets[mention.place])
         return CannotRewrite(reason, len(line_ends) + 1)
 
 
-def _is_top_level(statement: Mention) -> bool:
+def _is_top_level(statement: BuiltinMention) -> bool:
     return isinstance(statement.parents[3], cst.Module)  # above the alias, the import and its line
 
 
@@ -236,14 +238,14 @@ def _imports_private_name(statement: cst.CSTNode) -> bool:
     return any(alias.evaluated_alias == "_builtins" for alias in aliases)
 
 
-def _may_name_the_module(string: Mention) -> bool:
+def _may_name_the_module(string: BuiltinMention) -> bool:
     is_whole = _whole_literal(string) is string.node
     return "builtins" in string.text.replace("_builtins", "") and not (
         is_whole and _MODULE_ALONE.fullmatch(string.text)
     )
 
 
-def _whole_literal(string: Mention) -> cst.CSTNode:
+def _whole_literal(string: BuiltinMention) -> cst.CSTNode:
     """A mention may be one part of `"a" "b"` or of an f-string."""
     literal = string.node
     for parent in string.parents:
@@ -253,10 +255,10 @@ def _whole_literal(string: Mention) -> cst.CSTNode:
     return literal
 
 
-def _is_type_hidden_by_method(mention: Mention, bindings: set[cst.CSTNode]) -> bool:
+def _is_type_hidden_by_method(mention: BuiltinMention, bindings: set[cst.CSTNode]) -> bool:
     """`builtins.str` below `def builtins` means the module. That it fails today is what the rewrite mends."""
     if not all(isinstance(binding, cst.FunctionDef) for binding in bindings):
         return False
     parent = mention.parents[0]
     names_a_builtin = isinstance(parent, cst.Attribute) and is_builtin_class(parent.attr.value)
-    return names_a_builtin or mention.role is Role.STRING
+    return names_a_builtin or mention.role is MentionRole.STRING

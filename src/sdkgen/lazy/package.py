@@ -124,7 +124,9 @@ class _Package:
             names = first_names(name.removeprefix(f"{stem}.") for name in dotted)
             return [position for name in names & positions.keys() for position in positions[name]]
 
-        classes = [packing.Class(found.lines, named(found.quoted), named(found.bare)) for found in words]
+        classes = [
+            packing.PackedClass(found.lines, named(found.quoted), named(found.bare)) for found in words
+        ]
         users = (user for user in self._modules if user not in (*TYPE_MODULES, shape.UTILITIES))
         return packing.pack(classes, {user: named(self._words(user).dotted) for user in users})
 
@@ -179,7 +181,7 @@ class _Package:
         source = module.sdk.relative(module.origins[name])
         return len(owners) == 1 and source != module.name and source in (self._index.name, *owners)
 
-    def _table(self, index: Index, eager: list[Export]) -> lazy_forms.Table:
+    def _table(self, index: Index, eager: list[Export]) -> lazy_forms.NameTable:
         """Each name is under the module that binds it last."""
         later = {child.name for child in index.children}
         rows: list[tuple[str, list[str]]] = []

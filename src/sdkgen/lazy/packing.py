@@ -9,7 +9,7 @@ from sdkgen.support.graph import reachable
 PART_LINES = 500
 
 
-class Class(NamedTuple):
+class PackedClass(NamedTuple):
     """Other classes are given by their positions in the file."""
 
     lines: int
@@ -22,7 +22,7 @@ class Part(NamedTuple):
     members: list[int]
 
 
-def pack(classes: Sequence[Class], users: Mapping[str, Iterable[int]]) -> list[Part]:
+def pack(classes: Sequence[PackedClass], users: Mapping[str, Iterable[int]]) -> list[Part]:
     """`users` has the classes that each resource or function names itself."""
     parts: list[Part] = []
     room = 0
@@ -39,7 +39,7 @@ def pack(classes: Sequence[Class], users: Mapping[str, Iterable[int]]) -> list[P
 class _Grouping:
     """Groups the classes that are loaded together: all of a small resource, or one level of a large one."""
 
-    def __init__(self, classes: Sequence[Class]) -> None:
+    def __init__(self, classes: Sequence[PackedClass]) -> None:
         self._classes = classes
         self._free = set(range(len(classes)))
         self._ties: list[set[int]] = [set(found.stays_with) for found in classes]

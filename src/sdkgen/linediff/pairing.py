@@ -19,7 +19,7 @@ _LARGE_BINARY_BYTES = 1_000_000
 _MOST_CANDIDATES = 10_000
 
 
-class Pair(NamedTuple):
+class FilePair(NamedTuple):
     old_path: str | None
     new_path: str | None
 
@@ -28,10 +28,10 @@ class Pair(NamedTuple):
         return self.new_path or self.old_path or ""
 
 
-def pair_files(old: Tree, new: Tree, selected: Callable[[str], bool] | None = None) -> list[Pair]:
+def pair_files(old: Tree, new: Tree, selected: Callable[[str], bool] | None = None) -> list[FilePair]:
     """Every file of either tree once, equal files included, in the order of a report."""
     old_paths, new_paths = set(filter(selected, old)), set(filter(selected, new))
-    pairs = [Pair(path, path) for path in old_paths & new_paths]
+    pairs = [FilePair(path, path) for path in old_paths & new_paths]
     removed, added = old_paths - new_paths, new_paths - old_paths
     similarity = _Similarity(old, new)
     # git tries every pair. Generated files are half boilerplate, so that would match strangers.
@@ -42,12 +42,12 @@ def pair_files(old: Tree, new: Tree, selected: Callable[[str], bool] | None = No
             if -score >= _LEAST_SIMILARITY and old_path in removed and new_path in added:
                 removed.remove(old_path)
                 added.remove(new_path)
-                pairs.append(Pair(old_path, new_path))
-    pairs += [Pair(path, None) for path in removed] + [Pair(None, path) for path in added]
+                pairs.append(FilePair(old_path, new_path))
+    pairs += [FilePair(path, None) for path in removed] + [FilePair(None, path) for path in added]
     return sorted(pairs, key=_report_order)
 
 
-def _report_order(pair: Pair) -> tuple[bool, str, bool, str]:
+def _report_order(pair: FilePair) -> tuple[bool, str, bool, str]:
     is_metadata = is_dist_info(pair.path) or pair.path == PKG_INFO
     return is_metadata, role(pair.path), pair.new_path is None, pair.path
 

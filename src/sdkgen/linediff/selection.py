@@ -7,7 +7,7 @@ from fnmatch import translate
 from sdkgen.support.errors import Problem
 
 
-class Selection:
+class FileSelection:
     """A glob selects a path if it matches a run of whole names in it. A leading `/` ties it to the top."""
 
     def __init__(self, include: Sequence[str] = (), exclude: Sequence[str] = ()) -> None:
@@ -25,7 +25,7 @@ class Selection:
         """About globs that may be mistyped, and so leave out more than was meant."""
         if not any(map(self, paths)):
             return [Problem("--include and --exclude leave no file to compare", warning=True)]
-        idle = [glob for glob in self._globs if not any(map(Selection([glob]), paths))]
+        idle = [glob for glob in self._globs if not any(map(FileSelection([glob]), paths))]
         return [Problem(f"--include {glob} matches no file", warning=True) for glob in idle]
 
 

@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
 from sdkgen.linediff.files import compare_file
-from sdkgen.linediff.pairing import Pair, pair_files
+from sdkgen.linediff.pairing import FilePair, pair_files
 from sdkgen.linediff.results import FileDiff, Folded, unusual_bytes
 from sdkgen.support.parallel import parallel_map
 from sdkgen.tree import Tree
@@ -38,7 +38,7 @@ class _Job(NamedTuple):
     old_links: frozenset[str]
     new_links: frozenset[str]
     wanted: Wanted
-    records: list[Pair]  # folded last, when it is known which files changed
+    records: list[FilePair]  # folded last, when it is known which files changed
 
 
 class _Outcome(NamedTuple):
@@ -81,7 +81,7 @@ def compare_trees(
     )
 
 
-def _with_record_judged(job: _Job, pair: Pair, outcome: _Outcome, digests: dict[str, bytes]) -> _Outcome:
+def _with_record_judged(job: _Job, pair: FilePair, outcome: _Outcome, digests: dict[str, bytes]) -> _Outcome:
     """A worker folds all of a RECORD. This takes back the lines that no file answers for."""
     record = next((record for record in job.records if record.new_path == pair.new_path), None)
     if record is None:
@@ -108,15 +108,18 @@ def _size(tree: Tree, path: str | None) -> int:
     return 0 if path is None else tree.size_hint(path)
 
 
-def _pairs_to_compare(job: _Job, selected: Callable[[str], bool] | None) -> Iterator[Pair]:
+def _pairs_to_compare(job: _Job, selected: Callable[[str], bool] | None) -> Iterator[FilePair]:
     for pair in pair_files(job.old, job.new, selected):
         if all(pair) and (pair.old_path in job.old_links) != (pair.new_path in job.new_links):
-            yield from (Pair(pair.old_path, None), Pair(None, pair.new_path))  # as git shows a change of type
+            yield from (
+                FilePair(pair.old_path, None),
+                FilePair(None, pair.new_path),
+            )  # as git shows a change of type
         elif not _is_plainly_equal(job, pair):
             yield pair
 
 
-def _is_plainly_equal(job: _Job, pair: Pair) -> bool:
+def _is_plainly_equal(job: _Job, pair: FilePair) -> bool:
     path = pair.path
     if pair.old_path != pair.new_path or job.old.size_hint(path) != job.new.size_hint(path):
         return False
@@ -124,7 +127,7 @@ def _is_plainly_equal(job: _Job, pair: Pair) -> bool:
     return packed is not None and packed == job.new.packed(path)
 
 
-def _compare_pair(job: _Job, pair: Pair) -> _Outcome:
+def _compare_pair(job: _Job, pair: FilePair) -> _Outcome:
     old = None if pair.old_path is None else job.old[pair.old_path]
     new = None if pair.new_path is None else job.new[pair.new_path]
     if old == new and pair.old_path == pair.new_path:

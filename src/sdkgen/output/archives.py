@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from sdkgen.codegen.generated import GeneratedSdk
 from sdkgen.codegen.options import Options
-from sdkgen.codegen.project.declared import UNSTAMPED_VERSION, Declared, declare
+from sdkgen.codegen.project.declared import UNSTAMPED_VERSION, DeclaredProject, declare
 from sdkgen.distribution.paths import canonical_name
 from sdkgen.distribution.versions import as_built, to_python
 from sdkgen.schema.model import Package
@@ -27,18 +27,18 @@ class Archive(NamedTuple):
     is_ours: Callable[[Path], bool]  # whether sdkgen wrote that file, and nothing in it changed since
 
 
-def declared_when_built(sdk: GeneratedSdk, package: Package, options: Options) -> Declared:
+def declared_when_built(sdk: GeneratedSdk, package: Package, options: Options) -> DeclaredProject:
     """A project can be given its version later, and an archive cannot: it has one even if none is stamped."""
     version = as_built(to_python(package.version)) if package.version else UNSTAMPED_VERSION
     return replace(declare(package, options, sdk.package_dir, sdk.imported), version=version)
 
 
-def name_and_version(declared: Declared) -> str:
+def name_and_version(declared: DeclaredProject) -> str:
     """As file names spell them."""
     return canonical_name(declared.name).replace("-", "_") + "-" + declared.version
 
 
-def installed_paths(sdk: GeneratedSdk, declared: Declared) -> list[str]:
+def installed_paths(sdk: GeneratedSdk, declared: DeclaredProject) -> list[str]:
     prefix = sdk.package_dir + "/"
     return [
         path

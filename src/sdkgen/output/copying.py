@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from sdkgen.output.disk import Disk, Entry, folders_above
+from sdkgen.output.disk import Disk, DiskEntry, folders_above
 from sdkgen.output.locking import claimed
-from sdkgen.output.project import Changes, backup_path, cannot_write, folders_of
+from sdkgen.output.project import FolderChanges, backup_path, cannot_write, folders_of
 from sdkgen.output.record import (
     ATTRIBUTES,
     ATTRIBUTES_PATH,
@@ -25,7 +25,7 @@ from sdkgen.tree.folder import RECORD_FOLDER
 
 def write_files(
     files: Mapping[str, bytes], package_dir: str, folder: Path, *, inputs: list[str], force: bool
-) -> Changes:
+) -> FolderChanges:
     """Only a file that is as sdkgen wrote it is replaced or removed. `force` backs another up first."""
     folders = folders_of(files, str(folder)) | {RECORD_FOLDER}
     try:
@@ -49,7 +49,7 @@ def _write(
     staging: Staging,
     inputs: list[str],
     force: bool,
-) -> Changes:
+) -> FolderChanges:
     own_record = record_path(disk.package_dir)
     record = Record(disk.get(own_record, b""))
     created, updated, unchanged, foreign, lines = [], [], [], [], []
@@ -72,9 +72,11 @@ def _write(
     strays = [path for path in others if path.startswith(f"{disk.package_dir}/") and path not in set(removed)]
     backups = {path: backup_path(disk, path) for path in foreign}
     folders = folders.union(*map(folders_above, backups.values()))
-    in_the_way = [path for path in folders if disk.folder_entry(path) not in (Entry.FOLDER, Entry.ABSENT)]
+    in_the_way = [
+        path for path in folders if disk.folder_entry(path) not in (DiskEntry.FOLDER, DiskEntry.ABSENT)
+    ]
     in_the_way += [
-        path for path in (*created, own_record) if disk.entry(path) not in (Entry.FILE, Entry.ABSENT)
+        path for path in (*created, own_record) if disk.entry(path) not in (DiskEntry.FILE, DiskEntry.ABSENT)
     ]
     if in_the_way:
         raise _refusal("something else is in the way of", in_the_way, disk, "move it away")
@@ -85,13 +87,13 @@ def _write(
 
     beside = {backup: disk[path] for path, backup in backups.items()}
     beside |= {} if disk.get(own_record) == record_text(lines) else {own_record: record_text(lines)}
-    beside |= {ATTRIBUTES_PATH: ATTRIBUTES} if disk.entry(ATTRIBUTES_PATH) is Entry.ABSENT else {}
+    beside |= {ATTRIBUTES_PATH: ATTRIBUTES} if disk.entry(ATTRIBUTES_PATH) is DiskEntry.ABSENT else {}
     for path, content in beside.items():
         staging.write(path, content)
     staging.commit([*created, *updated, *beside], removed)
     message = f"kept as yours, and installed with the SDK: {first_few(strays)}"
     warnings = [Problem(message, disk.origin, warning=True)] if strays else []
-    return Changes(created, updated, unchanged, removed, backups, warnings)
+    return FolderChanges(created, updated, unchanged, removed, backups, warnings)
 
 
 def _refusal(cause: str, paths: list[str], disk: Disk, hint: str) -> SdkgenError:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from sdkgen.codegen.generated import GeneratedSdk
 from sdkgen.codegen.options import Options
 from sdkgen.output import pyproject
-from sdkgen.output.disk import Disk, Entry
+from sdkgen.output.disk import Disk, DiskEntry
 from sdkgen.output.pyproject import Merge, dotted
 from sdkgen.output.record import as_written, record_line
 from sdkgen.output.toml_values import read_values
@@ -40,17 +40,17 @@ class Decision(NamedTuple):
 def decide(run: Run, path: str) -> tuple[Decision, bytes]:
     """The decision, and the bytes to write if any are written."""
     entry = run.disk.entry(path)
-    if path == PYPROJECT and entry is Entry.FILE and run.ownership:
+    if path == PYPROJECT and entry is DiskEntry.FILE and run.ownership:
         return _decide_pyproject(run, run.ownership)
     content = run.sdk[path]
     lines = _record_lines(run, path, content)
-    if entry is Entry.ABSENT or run.ownership is None:
+    if entry is DiskEntry.ABSENT or run.ownership is None:
         return Decision("created", lines), content
-    if entry is Entry.FILE:
+    if entry is DiskEntry.FILE:
         return _decide_file(run, run.ownership, path, content, lines), content
     if run.ownership.yields_to_user(path):
         return Decision("left"), content
-    return Decision("updated" if run.force and entry is not Entry.FOLDER else "refused", lines), content
+    return Decision("updated" if run.force and entry is not DiskEntry.FOLDER else "refused", lines), content
 
 
 def _record_lines(run: Run, path: str, content: bytes) -> list[str]:

@@ -11,7 +11,7 @@ from sdkgen.distribution.paths import is_package_on_disk
 from sdkgen.tree import Tree
 
 
-class Entry(Enum):
+class DiskEntry(Enum):
     """The values are words for messages."""
 
     ABSENT = "nothing"
@@ -21,7 +21,7 @@ class Entry(Enum):
     SPECIAL = "a pipe or device"
 
 
-_ENTRIES = {stat.S_IFREG: Entry.FILE, stat.S_IFDIR: Entry.FOLDER, stat.S_IFLNK: Entry.LINK}
+_ENTRIES = {stat.S_IFREG: DiskEntry.FILE, stat.S_IFDIR: DiskEntry.FOLDER, stat.S_IFLNK: DiskEntry.LINK}
 
 
 def folders_above(path: str) -> Iterator[str]:
@@ -40,28 +40,28 @@ class Disk(Tree):
     def __init__(self, root: Path, package_dir: str) -> None:
         self.origin = os.fspath(root)
         self.package_dir = package_dir
-        self._folders = {"": Entry.FOLDER}
+        self._folders = {"": DiskEntry.FOLDER}
 
     def location(self, path: str) -> str:
         return os.path.join(self.origin, *path.split("/"))
 
-    def entry(self, path: str) -> Entry:
+    def entry(self, path: str) -> DiskEntry:
         """What is at `path`. Below anything but a real folder there is nothing."""
-        if self.folder_entry(path.rpartition("/")[0]) is not Entry.FOLDER:
-            return Entry.ABSENT
+        if self.folder_entry(path.rpartition("/")[0]) is not DiskEntry.FOLDER:
+            return DiskEntry.ABSENT
         try:
-            return _ENTRIES.get(stat.S_IFMT(os.lstat(self.location(path)).st_mode), Entry.SPECIAL)
+            return _ENTRIES.get(stat.S_IFMT(os.lstat(self.location(path)).st_mode), DiskEntry.SPECIAL)
         except FileNotFoundError:
-            return Entry.ABSENT
+            return DiskEntry.ABSENT
 
-    def folder_entry(self, path: str) -> Entry:
+    def folder_entry(self, path: str) -> DiskEntry:
         """As `entry`, but remembered."""
         if path not in self._folders:
             self._folders[path] = self.entry(path)
         return self._folders[path]
 
     def __getitem__(self, path: str) -> bytes:
-        if self.entry(path) is not Entry.FILE:
+        if self.entry(path) is not DiskEntry.FILE:
             raise KeyError(path)
         with open(self.location(path), "rb", buffering=0) as file:
             return file.readall()

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable, Mapping
 
 from sdkgen.distribution.paths import PLUGIN_FILE
 from sdkgen.output.decisions import Decision
-from sdkgen.output.disk import Disk, Entry
+from sdkgen.output.disk import Disk, DiskEntry
 from sdkgen.output.ownership import README, generator_of, implements_overlay
 from sdkgen.schema.model import Package
 from sdkgen.support.errors import Problem
@@ -24,7 +24,7 @@ def refusals(paths: list[str], reasons: Mapping[str, str], disk: Disk) -> list[P
     others = sorted([*by_tool.pop(None, []), *filter(reasons.get, paths)])
     if by_tool:
         data = {PYPROJECT, *(f"{disk.package_dir}/{name}" for name in (PLUGIN_FILE, README, "py.typed"))}
-        beside = [path for path in others if path in data and disk.entry(path) is Entry.FILE]
+        beside = [path for path in others if path in data and disk.entry(path) is DiskEntry.FILE]
         others = [path for path in others if path not in beside]
         by_tool[min(by_tool, key=str)][:0] = beside
     problems = [_in_the_way(path, reasons.get(path, ""), disk) for path in others[:_MOST_NAMED]]
@@ -74,7 +74,7 @@ def leftovers(kept: Iterable[str], copies: Container[str], disk: Disk, package: 
     if overlays:
         message = f"these overlays are kept, and no longer exported: {first_few(sorted(overlays))}"
         notes.append((message, "copy them to a folder of their own, and give it with --overlay"))
-    if disk.entry(f"python/{disk.package_dir}/{PLUGIN_FILE}") is Entry.FILE:
+    if disk.entry(f"python/{disk.package_dir}/{PLUGIN_FILE}") is DiskEntry.FILE:
         hint = f"unlike gen-sdk, sdkgen adds no `python` to the folder: try -o {disk.location('python')}"
         notes.append(("there is another copy of this SDK in its folder `python`", hint))
     return [Problem(message, disk.origin, hint, warning=True) for message, hint in notes]
@@ -90,7 +90,7 @@ def _by_tool(paths: Iterable[str], disk: Disk) -> dict[str | None, list[str]]:
 
 def _in_the_way(path: str, reason: str, disk: Disk) -> Problem:
     entry = disk.entry(path)
-    if entry is Entry.FOLDER:
+    if entry is DiskEntry.FOLDER:
         return Problem("a folder is where a generated file belongs", disk.location(path), "move it away")
     message = reason or f"{entry.value} that sdkgen did not generate is in the way"
     return Problem(message, disk.location(path), "move it away, or pass --force to replace it")

@@ -25,7 +25,7 @@ from sdkgen.distribution.versions import to_python
 from sdkgen.output.disk import folders_above
 from sdkgen.output.pyproject import NAME, Merge, is_recorded, merge
 from sdkgen.output.record import Record, as_written, record_line, record_path
-from sdkgen.output.toml_values import Values, read_values
+from sdkgen.output.toml_values import TomlValues, read_values
 from sdkgen.schema.model import Package
 from sdkgen.sdk import shape
 from sdkgen.sdk.shape import UTILITIES_FILE
@@ -290,7 +290,7 @@ class Ownership:
             is_exported(self._files, path) or b'"%b"' % within in packaging or b"'%b'" % within in packaging
         )
 
-    def _earlier_pyprojects(self) -> Iterator[Values]:
+    def _earlier_pyprojects(self) -> Iterator[TomlValues]:
         """What this schema gives with each release of sdkgen, at the version that the folder has."""
         dialects = (self._options.dialect, *map(dialect_for, (None, *EARLIER_OWN_RELEASES)))
         for folder in self._folders:

@@ -13,7 +13,7 @@ from sdkgen.codegen.generated import GeneratedSdk
 from sdkgen.codegen.options import Options
 from sdkgen.codegen.sharing import map_files
 from sdkgen.output.decisions import Decision, Outcome, Run, decide
-from sdkgen.output.disk import Disk, Entry, folders_above
+from sdkgen.output.disk import Disk, DiskEntry, folders_above
 from sdkgen.output.locking import claimed
 from sdkgen.output.record import ATTRIBUTES, ATTRIBUTES_PATH, record_path, record_text
 from sdkgen.output.staging import Staging
@@ -24,7 +24,7 @@ from sdkgen.tree.base import PYPROJECT
 from sdkgen.tree.folder import BACKUP_FOLDER, RECORD_FOLDER
 
 
-class Changes(NamedTuple):
+class FolderChanges(NamedTuple):
     created: list[str]
     updated: list[str]
     unchanged: list[str]
@@ -42,7 +42,7 @@ def write_project(
     inputs: list[str],
     force: bool,
     jobs: int | None,
-) -> Changes:
+) -> FolderChanges:
     """`inputs` are the files that the SDK was made from, which are never changed."""
     folders = folders_of(sdk, package.origin) | {RECORD_FOLDER}
     try:
@@ -69,10 +69,10 @@ def write_project(
 
 def _write(
     run: Run, staging: Staging, package: Package, folders: set[str], stale: list[str], jobs: int | None
-) -> Changes:
+) -> FolderChanges:
     disk = run.disk
     decisions = map_files(_stage, (run, staging), run.sdk, run.sdk, jobs=jobs, label="Writing")
-    if PYPROJECT not in decisions and disk.entry(PYPROJECT) is Entry.FILE:
+    if PYPROJECT not in decisions and disk.entry(PYPROJECT) is DiskEntry.FILE:
         decisions[PYPROJECT] = _stage((run, staging), PYPROJECT)
     by_outcome: defaultdict[Outcome, list[str]] = defaultdict(list)
     for path, decision in sorted(decisions.items()):
@@ -83,9 +83,11 @@ def _write(
 
     backups = {path: backup_path(disk, path) for path in doubtful}
     folders = folders.union(*map(folders_above, backups.values()))
-    in_the_way = [path for path in folders if disk.folder_entry(path) not in (Entry.FOLDER, Entry.ABSENT)]
+    in_the_way = [
+        path for path in folders if disk.folder_entry(path) not in (DiskEntry.FOLDER, DiskEntry.ABSENT)
+    ]
     refused = by_outcome["refused"] + ([] if run.force else in_the_way)
-    if disk.entry(record_path(run.sdk.package_dir)) is Entry.FOLDER:
+    if disk.entry(record_path(run.sdk.package_dir)) is DiskEntry.FOLDER:
         refused.append(record_path(run.sdk.package_dir))
     if refused:
         from sdkgen.output.foreign import refusals
@@ -102,13 +104,13 @@ def _write(
         lines += copies.values()
         warnings = doubts(decisions, backups, disk)
         warnings += leftovers(ownership.unwanted([*run.sdk, *removed]), copies, disk, package)
-        if ownership.former_package and disk.entry(record_path(ownership.former_package)) is Entry.FILE:
+        if ownership.former_package and disk.entry(record_path(ownership.former_package)) is DiskEntry.FILE:
             old_records.append(record_path(ownership.former_package))
     beside = {backup: disk[path] for path, backup in backups.items()} | _record_files(run, lines)
     for path, content in beside.items():
         staging.write(path, content)
     staging.commit([*by_outcome["created"], *by_outcome["updated"], *beside], removed + old_records)
-    return Changes(
+    return FolderChanges(
         by_outcome["created"], by_outcome["updated"], by_outcome["unchanged"], removed, backups, warnings
     )
 
@@ -128,7 +130,7 @@ def _stage(work: tuple[Run, Staging], path: str) -> Decision:
 def backup_path(disk: Disk, path: str) -> str:
     """An earlier backup is never replaced."""
     names = (f"{BACKUP_FOLDER}/{path}" + (f".{number}" if number else "") for number in count())
-    return next(name for name in names if disk.entry(name) is Entry.ABSENT)
+    return next(name for name in names if disk.entry(name) is DiskEntry.ABSENT)
 
 
 def _record_files(run: Run, lines: list[str]) -> dict[str, bytes]:
@@ -136,7 +138,7 @@ def _record_files(run: Run, lines: list[str]) -> dict[str, bytes]:
     path, text = record_path(run.sdk.package_dir), record_text(lines)
     files = {} if run.disk.get(path) == text else {path: text}
     is_crlf = run.disk.get(ATTRIBUTES_PATH) == ATTRIBUTES.replace(b"\n", b"\r\n")
-    if is_crlf or run.disk.entry(ATTRIBUTES_PATH) is Entry.ABSENT:
+    if is_crlf or run.disk.entry(ATTRIBUTES_PATH) is DiskEntry.ABSENT:
         files[ATTRIBUTES_PATH] = ATTRIBUTES
     return files
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from sdkgen.output.record import Record, as_written, record_line
-from sdkgen.output.toml_values import BUILD_SYSTEM, Key, Values, read_values
+from sdkgen.output.toml_values import BUILD_SYSTEM, Key, TomlValues, read_values
 from sdkgen.tree.base import PYPROJECT
 
 NAME, DYNAMIC = ("project", "name"), ("project", "dynamic")
@@ -22,8 +22,8 @@ class Merge(NamedTuple):
 
     present: bytes
     generated: bytes
-    values: Values  # all that the file should hold
-    ours: Values
+    values: TomlValues  # all that the file should hold
+    ours: TomlValues
     changed: bool
     overwritten: list[Key]  # values that go, and that sdkgen cannot show that it wrote
     doubtful: list[Key]  # values that stay, and that an earlier schema may have given
@@ -45,7 +45,7 @@ def dotted(key: Key) -> str:
     return ".".join(key)
 
 
-def record_lines(values: Values) -> list[str]:
+def record_lines(values: TomlValues) -> list[str]:
     return [record_line(*_as_recorded(key, value)) for key, value in values.items()]
 
 
@@ -61,7 +61,7 @@ def merge(
     present: bytes,
     generated: bytes,
     record: Record,
-    earlier: Callable[[], Iterable[Values]],
+    earlier: Callable[[], Iterable[TomlValues]],
     setup_fields: list[str],
 ) -> Merge:
     """`generated` is empty if the schema asks for no such file; `setup_fields` are what setup.py declares.
@@ -106,7 +106,7 @@ def merge(
     )
 
 
-def _sets(values: Values, field: str) -> bool:
+def _sets(values: TomlValues, field: str) -> bool:
     return any(key[:2] == ("project", field) for key in values)
 
 

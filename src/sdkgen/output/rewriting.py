@@ -17,7 +17,7 @@ from sdkgen.tree.folder import FolderTree
 if TYPE_CHECKING:
     from sdkgen.linediff import FileDiff
 
-Status = Literal["changed", "unchanged", "skipped", "broken", "failed", "predates"]
+RewriteStatus = Literal["changed", "unchanged", "skipped", "broken", "failed", "predates"]
 
 _BYTES_WORTH_WORKERS = 1 << 20
 _FILES_PER_ROUND_OF_PATCHES = 256
@@ -27,7 +27,7 @@ class RewrittenFile(NamedTuple):
     """`skipped`: a rewrite would change its meaning. `broken`: it does not parse. `failed`: I/O or size."""
 
     path: str
-    status: Status
+    status: RewriteStatus
     reason: str = ""
     line: int | None = None
 
@@ -36,7 +36,7 @@ class Rewrite(NamedTuple):
     files: list[RewrittenFile]
     written: bool  # if not, `changed` files only would change
 
-    def with_status(self, *statuses: Status) -> list[RewrittenFile]:
+    def with_status(self, *statuses: RewriteStatus) -> list[RewrittenFile]:
         return [file for file in self.files if file.status in statuses]
 
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 
-from sdkgen.output.disk import Disk, Entry, folders_above
+from sdkgen.output.disk import Disk, DiskEntry, folders_above
 from sdkgen.tree.folder import BACKUP_FOLDER, RECORD_FOLDER
 
 STAGING_FOLDER = ".sdkgen-staging"  # inside the output folder, so that a move is a rename
@@ -14,7 +14,7 @@ class Staging:
     def __init__(self, disk: Disk) -> None:
         self._disk = disk
         self._made: set[str] = set()
-        self._follows_killed_run = disk.entry(STAGING_FOLDER) is not Entry.ABSENT
+        self._follows_killed_run = disk.entry(STAGING_FOLDER) is not DiskEntry.ABSENT
 
     def write(self, path: str, content: bytes) -> None:
         """Sets a file aside. Several processes may do so at once."""
@@ -49,7 +49,7 @@ class Staging:
     def clear(self) -> None:
         """Removes all that is set aside, by this run or by one that was killed."""
         location = self._disk.location(STAGING_FOLDER)
-        if self._disk.entry(STAGING_FOLDER) is Entry.FOLDER:
+        if self._disk.entry(STAGING_FOLDER) is DiskEntry.FOLDER:
             _remove_tree(location)
         elif os.path.lexists(location):
             os.unlink(location)
@@ -61,7 +61,7 @@ class Staging:
         return self._disk.location(f"{STAGING_FOLDER}/old/{name}")
 
     def _topmost_new(self, path: str) -> str:
-        while self._disk.folder_entry(parent := path.rpartition("/")[0]) is not Entry.FOLDER:
+        while self._disk.folder_entry(parent := path.rpartition("/")[0]) is not DiskEntry.FOLDER:
             path = parent
         return path
 
@@ -76,12 +76,12 @@ class Staging:
     def _step(self, path: str, arrives: bool, backup: str) -> None:
         target, staged = self._disk.location(path), self._staged(path)
         entry = self._disk.entry(path)
-        if arrives and entry is Entry.FILE and os.path.isfile(staged):
+        if arrives and entry is DiskEntry.FILE and os.path.isfile(staged):
             try:
                 os.link(target, backup)  # so that the path is never without a file
             except OSError:
                 os.rename(target, backup)
-        elif entry is not Entry.ABSENT:
+        elif entry is not DiskEntry.ABSENT:
             os.rename(target, backup)
         if arrives:
             os.replace(staged, target)
@@ -101,7 +101,7 @@ class Staging:
                 # Left alone with its bytecode, a folder would still import, as an empty package.
                 if (
                     os.listdir(location) == ["__pycache__"]
-                    and self._disk.entry(f"{folder}/__pycache__") is Entry.FOLDER
+                    and self._disk.entry(f"{folder}/__pycache__") is DiskEntry.FOLDER
                 ):
                     _remove_tree(os.path.join(location, "__pycache__"))
                 os.rmdir(location)

@@ -9,7 +9,7 @@ from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import Array, String
 
 from sdkgen.output.record import as_written
-from sdkgen.output.toml_values import Key, Values, read_values
+from sdkgen.output.toml_values import Key, TomlValues, read_values
 from sdkgen.support.line_ends import has_windows_lines
 
 _STRING_OR_COMMENT = re.compile(
@@ -22,7 +22,7 @@ _TABLE_FOLLOWS = re.compile(r"\n\s*\[")
 _BARE_TOOL_TABLE = re.compile(r"^\[tool\]\n(?=\s*\[tool\.(?!setuptools))", re.MULTILINE)
 
 
-def with_values(present: bytes, values: Values) -> bytes:
+def with_values(present: bytes, values: TomlValues) -> bytes:
     """The file with exactly `values`. Raises ValueError if its tables have no place for them."""
     text, found = as_written(present).decode(), read_values(present)
     try:

@@ -7,12 +7,12 @@ from typing import Any, TypeAlias
 from sdkgen.output.record import as_written
 
 Key: TypeAlias = tuple[str, ...]
-Values: TypeAlias = dict[Key, Any]
+TomlValues: TypeAlias = dict[Key, Any]
 
 BUILD_SYSTEM = ("build-system",)
 
 
-def read_values(content: bytes) -> Values:
+def read_values(content: bytes) -> TomlValues:
     """Raises ValueError unless it is TOML."""
     try:
         # As a float, `nan` would differ from itself.

@@ -2,7 +2,15 @@
 
 import ast
 
-from sdkgen.program.definitions import Class, Frame, Function, FunctionNode, Instance, Partial, Scope
+from sdkgen.program.definitions import (
+    Frame,
+    FunctionNode,
+    Instance,
+    Partial,
+    UserClass,
+    UserFunction,
+    UserScope,
+)
 from sdkgen.program.library import call_outside
 from sdkgen.program.objects import Objects, refined, some
 from sdkgen.program.uses import Gap
@@ -12,13 +20,13 @@ from sdkgen.program.values import (
     TEXT,
     UNKNOWN,
     Arguments,
+    AttributeBag,
     Constant,
     Entry,
+    ExternalName,
     Items,
     Made,
     Read,
-    Record,
-    Reference,
     Site,
     Table,
     Value,
@@ -55,14 +63,14 @@ class Calls(Objects):
 
     def _call(self, callee: Value, arguments: Arguments, site: Site) -> Values:
         match callee:
-            case Reference() | Read() if self.is_of_sdk(callee):
+            case ExternalName() | Read() if self.is_of_sdk(callee):
                 self.uses.calls.append(made := Made(callee, site, snapshot(arguments)))
                 return (made,)
-            case Reference():
+            case ExternalName():
                 return call_outside(self, callee, arguments, site)
-            case Function():
+            case UserFunction():
                 return self._follow(callee, arguments, site)
-            case Class():
+            case UserClass():
                 return self._instantiate(callee, arguments, site)
             case Partial(callees, first):
                 keywords = arguments.keywords
@@ -83,7 +91,7 @@ class Calls(Objects):
         self.lose(arguments.each, site, "is passed to a function that is not followed")
         return ANYTHING
 
-    def _follow(self, function: Function, arguments: Arguments, site: Site) -> Values:
+    def _follow(self, function: UserFunction, arguments: Arguments, site: Site) -> Values:
         running = sum(frame.function.node is function.node for frame in self.frames)
         if running >= _MOST_RECURSION:
             return self._declared_result(function, ANYTHING)
@@ -102,7 +110,7 @@ class Calls(Objects):
             self.uses.gaps.append(Gap(site, "keywords or dicts are passed along too many calls", False))
         return self._declared_result(function, ANYTHING)
 
-    def enter(self, function: Function, arguments: Arguments) -> Values:
+    def enter(self, function: UserFunction, arguments: Arguments) -> Values:
         """Runs its body."""
         node, calls_before = function.node, len(self.uses.calls)
         work_before, uses_before = self.work, calls_before + len(self.uses.reads)
@@ -110,7 +118,7 @@ class Calls(Objects):
         frame = Frame(function, arguments.at(0))
         before = self.scope, self.runs, self.is_guarded
         self.scope, self.runs, self.is_guarded = (
-            Scope(function.scope.file, function.scope.closure),
+            UserScope(function.scope.file, function.scope.closure),
             True,
             False,
         )
@@ -135,7 +143,7 @@ class Calls(Objects):
             self.idle.setdefault(node, []).append(tuple(map(_vague, results)))
         return results
 
-    def _is_idle(self, function: Function, arguments: Arguments) -> bool:
+    def _is_idle(self, function: UserFunction, arguments: Arguments) -> bool:
         """Whether it is long, has had nothing to do with an SDK, and is given nothing to change that."""
         runs, given = self.idle.get(function.node), arguments.each
         if not runs or (len(runs) < _MOST_IDLE_RUNS and any(map(self._may_be_input, given))):
@@ -147,18 +155,18 @@ class Calls(Objects):
         if isinstance(value, Items):
             return any(isinstance(each, Table) or self.is_of_sdk(each) for each in value.each)
         is_dict = isinstance(value, Table) and bool(value.entries)
-        return is_dict or isinstance(value, Record | Function | Partial) or self.is_of_sdk(value)
+        return is_dict or isinstance(value, AttributeBag | UserFunction | Partial) or self.is_of_sdk(value)
 
-    def _declared_result(self, function: Function, values: Values) -> Values:
+    def _declared_result(self, function: UserFunction, values: Values) -> Values:
         annotation = None if isinstance(function.node, ast.Lambda) else function.node.returns
         return self.as_declared(values, annotation, function.scope)
 
-    def as_declared(self, values: Values, annotation: ast.expr | None, scope: Scope) -> Values:
+    def as_declared(self, values: Values, annotation: ast.expr | None, scope: UserScope) -> Values:
         if annotation and (UNKNOWN in values or DATA in values or all(map(is_none, values))):
             return refined(values, self.annotated(annotation, scope))
         return values
 
-    def _bind(self, function: Function, arguments: Arguments) -> None:
+    def _bind(self, function: UserFunction, arguments: Arguments) -> None:
         signature, keywords = function.node.args, arguments.keywords
         by_position = [*signature.posonlyargs, *signature.args]
         for position, parameter in enumerate([*by_position, *signature.kwonlyargs]):
@@ -183,17 +191,17 @@ class Calls(Objects):
             self.scope.set(signature.kwarg.arg, (table,))
 
     def _instantiate(
-        self, owner: Class, arguments: Arguments, site: Site, is_example: bool = False
+        self, owner: UserClass, arguments: Arguments, site: Site, is_example: bool = False
     ) -> Values:
         if any(base.dotted.endswith(".TypedDict") for base in owner.outside_bases) and not is_example:
-            return call_outside(self, Reference("builtins.dict"), arguments, site)
+            return call_outside(self, ExternalName("builtins.dict"), arguments, site)
         instance = Instance(owner, Table(branch=self.branch), is_example)
         if is_example:
             owner.example = instance
         constructor = next(filter(None, (each.scope.variables.get("__init__") for each in owner.lineage)), ())
         if constructor and is_example:
             for function in constructor:
-                if isinstance(function, Function):
+                if isinstance(function, UserFunction):
                     self.enter(function, arguments.after(Entry((instance,))))
         elif constructor:
             self.call(constructor, arguments.after(Entry((instance,))), site)
@@ -216,7 +224,7 @@ class Calls(Objects):
             self.set_attribute((instance,), name, Entry(values), site)
         self.special(instance, "__post_init__", Arguments(), site)
 
-    def example_of(self, owner: Class) -> Instance:
+    def example_of(self, owner: UserClass) -> Instance:
         if not owner.example:
             if owner.stored or len(self.frames) >= _DEEPEST:
                 owner.example = Instance(owner, Table(), is_example=True)
@@ -226,14 +234,16 @@ class Calls(Objects):
         assert owner.example
         return owner.example
 
-    def define(self, node: FunctionNode) -> Function:
+    def define(self, node: FunctionNode) -> UserFunction:
         signature = node.args
         names = [parameter.arg for parameter in (*signature.posonlyargs, *signature.args)]
         written = [
             *zip(reversed(names), reversed(signature.defaults), strict=False),
             *zip((parameter.arg for parameter in signature.kwonlyargs), signature.kw_defaults, strict=True),
         ]
-        function = Function(node, self.scope, {name: self.evaluate(each) for name, each in written if each})
+        function = UserFunction(
+            node, self.scope, {name: self.evaluate(each) for name, each in written if each}
+        )
         if node not in self.functions:
             self.functions[node] = function
         return function

@@ -5,33 +5,33 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from sdkgen.program.source import SourceFile
-from sdkgen.program.values import Arguments, Reference, Table, Value, Values, joined
+from sdkgen.program.values import Arguments, ExternalName, Table, Value, Values, joined
 
 FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 Journal = dict[str, Values]  # what variables held before a branch set them
 
 
 @dataclass(eq=False, slots=True)
-class Scope:
+class UserScope:
     file: SourceFile
-    parent: "Scope | None" = None
+    parent: "UserScope | None" = None
     is_class: bool = False
     variables: dict[str, Values] = field(default_factory=dict)
-    outer: dict[str, "Scope"] = field(default_factory=dict)  # where `global` and `nonlocal` names live
+    outer: dict[str, "UserScope"] = field(default_factory=dict)  # where `global` and `nonlocal` names live
     stars: list[str] = field(default_factory=list)  # the outside modules that it imports `*` from
     journals: list[Journal] = field(default_factory=list)
 
     @property
-    def module(self) -> "Scope":
+    def module(self) -> "UserScope":
         return self.parent.module if self.parent else self
 
     @property
-    def closure(self) -> "Scope":
+    def closure(self) -> "UserScope":
         """What a function that is defined here can see."""
         return self.parent.closure if self.is_class and self.parent else self
 
     def find(self, name: str) -> Values:
-        scope: Scope | None = self
+        scope: UserScope | None = self
         while scope:
             if values := scope.variables.get(name):
                 return values
@@ -55,7 +55,7 @@ class Scope:
 
 
 @dataclass(frozen=True, slots=True)
-class Module(Value):
+class UserModule(Value):
     path: str  # absolute, without `.py` or `/__init__.py`
 
 
@@ -63,45 +63,45 @@ class Module(Value):
 class Late(Value):
     """A name from a module that had not yet defined it, as happens with imports that go round."""
 
-    module: Module
+    module: UserModule
     name: str
 
 
 @dataclass(eq=False, slots=True)
-class Function(Value):
+class UserFunction(Value):
     node: FunctionNode
-    scope: Scope
+    scope: UserScope
     defaults: dict[str, Values]
-    owner: "Class | None" = None
+    owner: "UserClass | None" = None
     kind: Literal["function", "static", "class", "property", "context"] = "function"
 
 
 @dataclass(eq=False, slots=True)
-class Class(Value):
+class UserClass(Value):
     node: ast.ClassDef
-    scope: Scope
+    scope: UserScope
     bases: Values
-    lineage: list["Class"] = field(default_factory=list)  # itself and its ancestors in the project
+    lineage: list["UserClass"] = field(default_factory=list)  # itself and its ancestors in the project
     fields: dict[str, ast.expr] = field(default_factory=dict)  # annotations, in its body or on `self`
     # All that any instance was given, for an instance whose own past is not known.
     stored: dict[str, Values] = field(default_factory=dict)
     example: "Instance | None" = None
 
     @property
-    def outside_bases(self) -> list[Reference]:
-        return [base for each in self.lineage for base in each.bases if isinstance(base, Reference)]
+    def outside_bases(self) -> list[ExternalName]:
+        return [base for each in self.lineage for base in each.bases if isinstance(base, ExternalName)]
 
 
 @dataclass(eq=False, slots=True)
 class Instance(Value):
-    of: Class
+    of: UserClass
     attributes: Table
     is_example: bool = False  # it stands for any instance of its class
 
 
 @dataclass(eq=False, slots=True)
 class Super(Value):
-    after: Class
+    after: UserClass
     receiver: Value
 
 
@@ -117,7 +117,7 @@ class Partial(Value):
 class Frame:
     """One run of a function."""
 
-    function: Function
+    function: UserFunction
     receiver: Values
     results: list[Values] = field(default_factory=list)
     yields: list[Values] = field(default_factory=list)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from sdkgen.program.calls import Calls
-from sdkgen.program.definitions import Class, Instance, Scope
+from sdkgen.program.definitions import Instance, UserClass, UserScope
 from sdkgen.program.library import call_method
 from sdkgen.program.objects import some
 from sdkgen.program.values import (
@@ -19,10 +19,10 @@ from sdkgen.program.values import (
     Arguments,
     Constant,
     Entry,
+    ExternalName,
     Items,
     Made,
     Read,
-    Reference,
     Table,
     Value,
     Values,
@@ -61,11 +61,11 @@ class Expressions(Calls):
     def _on_Name(self, node: ast.Name) -> Values:
         if values := self.settled(self.scope.find(node.id)):
             for value in values:
-                if isinstance(value, Reference):
+                if isinstance(value, ExternalName):
                     self.mention(value, self.site(node))
             return values
         if node.id in vars(builtins):
-            return (Reference(f"builtins.{node.id}"),)
+            return (ExternalName(f"builtins.{node.id}"),)
         return self.starred(self.scope.module.stars, node.id, self.site(node))
 
     def _on_Attribute(self, node: ast.Attribute) -> Values:
@@ -179,7 +179,9 @@ class Expressions(Calls):
             table.update(left)
             table.update(right)
             return (table,)
-        if isinstance(operator, ast.BitOr) and any(isinstance(value, Reference | Class) for value in both):
+        if isinstance(operator, ast.BitOr) and any(
+            isinstance(value, ExternalName | UserClass) for value in both
+        ):
             return joined([left, right])  # a union of types
         if not isinstance(operator, ast.Mod) and any(isinstance(value, Items) for value in both):
             first, second = self.elements(left, site), self.elements(right, site)
@@ -216,7 +218,7 @@ class Expressions(Calls):
         return (table,)
 
     def _on_ListComp(self, node: ast.ListComp | ast.SetComp | ast.GeneratorExp) -> Values:
-        with self.having(scope=Scope(self.scope.file, self.scope)):
+        with self.having(scope=UserScope(self.scope.file, self.scope)):
             rounds = [(is_sure, self.evaluate(node.elt)) for is_sure in self._comprehend(node.generators)]
         entries = [Entry(values) for is_sure, values in rounds if is_sure is not None]
         return (Items(entries, all(is_sure is not False for is_sure, _ in rounds), self.branch),)
@@ -225,7 +227,7 @@ class Expressions(Calls):
 
     def _on_DictComp(self, node: ast.DictComp) -> Values:
         table = Table(site=self.site(node), branch=self.branch)
-        with self.having(scope=Scope(self.scope.file, self.scope)):
+        with self.having(scope=UserScope(self.scope.file, self.scope)):
             for is_sure in self._comprehend(node.generators):
                 keys, values = self.evaluate(node.key), self.evaluate(node.value)
                 if is_sure is not None:
@@ -323,7 +325,7 @@ class Expressions(Calls):
             return [*found[:star], joined(found[star:end]), *found[end:]]
         return found if items.is_exact and len(found) == len(targets) else [items.each] * len(targets)
 
-    def annotated(self, annotation: ast.expr, scope: Scope) -> Values:
+    def annotated(self, annotation: ast.expr, scope: UserScope) -> Values:
         with self.having(scope=scope, runs=False):
             return self.of_type(annotation)
 
@@ -345,7 +347,7 @@ class Expressions(Calls):
 
     def _of_generic(self, node: ast.Subscript, builds: bool) -> Values:
         heads = self.evaluate(node.value)
-        name = heads[0].dotted.rpartition(".")[2].lower() if isinstance(heads[0], Reference) else ""
+        name = heads[0].dotted.rpartition(".")[2].lower() if isinstance(heads[0], ExternalName) else ""
         if name == "literal":
             return self.elements(self.evaluate(node.slice), self.site(node)).each
         parts = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
@@ -363,10 +365,10 @@ class Expressions(Calls):
         return joined(self._instance_of(head, node) for head in heads if builds) or ANYTHING
 
     def _instance_of(self, kind: Value, node: ast.expr) -> Values:
-        if isinstance(kind, Class):
+        if isinstance(kind, UserClass):
             is_dict = any(base.dotted.endswith(".TypedDict") for base in kind.outside_bases)
             return ANYTHING if is_dict else (self.example_of(kind),)
-        if isinstance(kind, Reference):
+        if isinstance(kind, ExternalName):
             is_of_sdk = self.is_of_sdk(kind)
             return (Made(kind, self.site(node)) if is_of_sdk else _PLAIN_TYPES.get(kind.dotted, UNKNOWN),)
         return ANYTHING

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import PurePath
 
-from sdkgen.program.definitions import Module
+from sdkgen.program.definitions import UserModule
 from sdkgen.program.source import SourceFile
 
 RUNTIME = "pulumi"
@@ -28,19 +28,19 @@ class Importer:
             if self._is_root(os.path.dirname(name)):
                 self._by_name.setdefault(os.path.basename(name), []).append(name)
 
-    def file_of(self, module: Module) -> SourceFile | None:
+    def file_of(self, module: UserModule) -> SourceFile | None:
         """None for a folder without an `__init__.py`."""
         return self._files.get(module.path)
 
-    def child(self, module: Module, dotted: str) -> Module | None:
+    def child(self, module: UserModule, dotted: str) -> UserModule | None:
         path = os.path.join(module.path, *dotted.split(".")) if dotted else module.path
-        return Module(path) if path in self._files or path in self._folders else None
+        return UserModule(path) if path in self._files or path in self._folders else None
 
-    def find(self, file: SourceFile, dotted: str, level: int = 0) -> Module | None:
+    def find(self, file: SourceFile, dotted: str, level: int = 0) -> UserModule | None:
         """None if it is not the project's."""
         parents = self._paths[file].parents
         if level:
-            return self.child(Module(str(parents[level - 1])), dotted) if level <= len(parents) else None
+            return self.child(UserModule(str(parents[level - 1])), dotted) if level <= len(parents) else None
         top, _, rest = dotted.partition(".")
         if top == RUNTIME or top not in self._by_name:
             return None
@@ -51,12 +51,12 @@ class Importer:
             others = self._by_name[top]
             is_near = any(path in self._files for path in near)
             candidates = near if is_near else near + [path for path in others if len(others) == 1]
-        found = (self.child(Module(path), rest) for path in candidates)
+        found = (self.child(UserModule(path), rest) for path in candidates)
         return next(filter(None, found), None)
 
     def imported_by(self, file: SourceFile, nodes: Iterable[ast.AST]) -> Iterator[SourceFile]:
         for node in nodes:
-            modules: list[Module | None] = []
+            modules: list[UserModule | None] = []
             if isinstance(node, ast.Import):
                 modules = [self.find(file, alias.name) for alias in node.names]
             elif isinstance(node, ast.ImportFrom) and (

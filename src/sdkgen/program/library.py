@@ -4,7 +4,7 @@ import ast
 import sys
 from collections.abc import Callable
 
-from sdkgen.program.definitions import Class, Function, Instance, Module, Partial, Super
+from sdkgen.program.definitions import Instance, Partial, Super, UserClass, UserFunction, UserModule
 from sdkgen.program.importing import RUNTIME
 from sdkgen.program.objects import Objects, pair, some
 from sdkgen.program.uses import Setting
@@ -15,13 +15,13 @@ from sdkgen.program.values import (
     TEXT,
     UNKNOWN,
     Arguments,
+    AttributeBag,
     Constant,
     Entry,
+    ExternalName,
     Items,
     Made,
     Read,
-    Record,
-    Reference,
     Site,
     Step,
     Table,
@@ -42,7 +42,7 @@ _MODELS: dict[str, Model] = {}
 _STRING_METHODS = frozenset(("format", "join", "lower", "upper", "strip", "replace", "removeprefix"))
 
 
-def call_outside(walk: Objects, callee: Reference, arguments: Arguments, site: Site) -> Values:
+def call_outside(walk: Objects, callee: ExternalName, arguments: Arguments, site: Site) -> Values:
     """A call of something that is neither the project's nor an SDK's."""
     parts = callee.dotted.removeprefix("builtins.").split(".")
     if parts[0] == RUNTIME and len(parts) > 2 and parts[1] in ("output", "resource", "config"):
@@ -51,7 +51,7 @@ def call_outside(walk: Objects, callee: Reference, arguments: Arguments, site: S
         return model(walk, arguments, site) or ANYTHING
     given = arguments.each
     is_known = callee.package in sys.stdlib_module_names or callee.package.startswith(RUNTIME)
-    names = tuple(value for value in parts_of(given) if isinstance(value, Reference))
+    names = tuple(value for value in parts_of(given) if isinstance(value, ExternalName))
     walk.lose(names if is_known else given, site, f"is passed to `{parts[-1]}`")
     walk.hand_on(given)
     may_come_back = any(isinstance(value, Made | Read | Instance) for value in parts_of(given))
@@ -61,7 +61,7 @@ def call_outside(walk: Objects, callee: Reference, arguments: Arguments, site: S
 
 def call_method(walk: Objects, owner: Value, name: str, arguments: Arguments, site: Site) -> Values | None:
     """None if it is no method that is known here."""
-    if isinstance(owner, Instance | Class | Super | Module | Reference):
+    if isinstance(owner, Instance | UserClass | Super | UserModule | ExternalName):
         return None
     if name == "apply":
         return walk.call(arguments.at(0, "func"), passing((owner,)), site)
@@ -72,12 +72,12 @@ def call_method(walk: Objects, owner: Value, name: str, arguments: Arguments, si
             return _of_list(walk, owner, name, arguments, site)
         case Made() | Read():
             return _of_sdk_value(walk, owner, name, arguments, site)
-        case Record(kind) if kind == CONFIG:
+        case AttributeBag(kind) if kind == CONFIG:
             for namespace, _ in strings_in(owner.attributes.get("name")):
                 keys = strings_in(arguments.at(0, "key"))
                 walk.uses.settings += (Setting(namespace, key, place, name) for key, place in keys)
             return (TEXT,) if name in ("require", "require_secret") else (DATA,)
-        case Record() if name == "merge":
+        case AttributeBag() if name == "merge":
             return joined([(owner,), arguments.each])
         case Constant(None):
             return ()
@@ -306,11 +306,11 @@ def _import_module(walk: Objects, arguments: Arguments, site: Site) -> Values:
     names = list(strings_in(arguments.at(0, "name")))
     if len(names) < len(arguments.at(0, "name")):
         written = ast.unparse(site.node)
-        packages = tuple(Reference(package) for package in walk.packages if package in written)
+        packages = tuple(ExternalName(package) for package in walk.packages if package in written)
         walk.lose(packages, site, "is imported from by a computed name")
         return ANYTHING
     return tuple(
-        walk.importer.find(site.file, name) or walk.mention(Reference(name), place, name.count("."))
+        walk.importer.find(site.file, name) or walk.mention(ExternalName(name), place, name.count("."))
         for name, place in names
     )
 
@@ -329,8 +329,10 @@ def _type(walk: Objects, arguments: Arguments, site: Site) -> Values:
 
 @_models("property")
 def _property(walk: Objects, arguments: Arguments, site: Site) -> Values:
-    getters = (value for value in arguments.at(0, "fget") if isinstance(value, Function))
-    return tuple(Function(each.node, each.scope, each.defaults, each.owner, "property") for each in getters)
+    getters = (value for value in arguments.at(0, "fget") if isinstance(value, UserFunction))
+    return tuple(
+        UserFunction(each.node, each.scope, each.defaults, each.owner, "property") for each in getters
+    )
 
 
 @_models("functools.partial")
@@ -380,7 +382,7 @@ def _record(kind: str, *positional: str) -> None:
         attributes.update((arguments.keywords,))
         for name, entry in zip(positional, arguments.positional, strict=False):
             attributes.put(name, (entry,))
-        return (Record(kind, attributes),)
+        return (AttributeBag(kind, attributes),)
 
 
 _record(RESOURCE_OPTIONS)

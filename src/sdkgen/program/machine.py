@@ -8,15 +8,23 @@ import ast
 from abc import ABC, abstractmethod
 from collections.abc import Collection
 
-from sdkgen.program.definitions import Class, Frame, Function, FunctionNode, Instance, Module, Scope
+from sdkgen.program.definitions import (
+    Frame,
+    FunctionNode,
+    Instance,
+    UserClass,
+    UserFunction,
+    UserModule,
+    UserScope,
+)
 from sdkgen.program.importing import Importer
 from sdkgen.program.source import SourceFile
 from sdkgen.program.uses import Escape, Mention, Uses
 from sdkgen.program.values import (
     Arguments,
+    ExternalName,
     Made,
     Read,
-    Reference,
     Site,
     Step,
     Table,
@@ -50,9 +58,9 @@ class Machine(ABC):
     def __init__(self, importer: Importer, packages: Collection[str]) -> None:
         self.importer, self.packages = importer, packages
         self.uses = Uses()
-        self.scope = Scope(SourceFile("", b"", "", ast.Module([], [])))  # until a file is run
-        self.mentions: dict[tuple[ast.AST, Reference], Mention] = {}
-        self.functions: dict[FunctionNode, Function] = {}  # all that were defined
+        self.scope = UserScope(SourceFile("", b"", "", ast.Module([], [])))  # until a file is run
+        self.mentions: dict[tuple[ast.AST, ExternalName], Mention] = {}
+        self.functions: dict[FunctionNode, UserFunction] = {}  # all that were defined
         self.entered: set[FunctionNode] = set()
         self.called: set[FunctionNode] = set()  # by the program, not just to look into them
         self.declaring: set[FunctionNode] = set()  # those that led to a call of an SDK
@@ -68,9 +76,9 @@ class Machine(ABC):
         self.is_guarded = False
         self.is_dead = False  # in code that cannot be reached with the present values
         self.constants: dict[ast.Constant, Values] = {}
-        self.properties: dict[tuple[Function, Instance], Values] = {}  # as read since the last assignment
+        self.properties: dict[tuple[UserFunction, Instance], Values] = {}  # as read since the last assignment
         self.quoted: dict[ast.Constant, ast.expr | None] = {}  # annotations in quotes, parsed
-        self.modules: dict[SourceFile, Scope] = {}
+        self.modules: dict[SourceFile, UserScope] = {}
         self._met: set[ast.AST] = set()
         self._reads: dict[tuple[Value, Step, str, ast.AST], Read] = {}
 
@@ -78,21 +86,21 @@ class Machine(ABC):
     def evaluate(self, node: ast.expr) -> Values: ...
 
     @abstractmethod
-    def annotated(self, annotation: ast.expr, scope: Scope) -> Values:
+    def annotated(self, annotation: ast.expr, scope: UserScope) -> Values:
         """The values of a type."""
 
     @abstractmethod
     def call(self, callees: Values, arguments: Arguments, site: Site) -> Values: ...
 
     @abstractmethod
-    def example_of(self, owner: Class) -> Instance: ...
+    def example_of(self, owner: UserClass) -> Instance: ...
 
     @abstractmethod
     def run_block(self, block: list[ast.stmt]) -> bool:
         """Whether the program can go on after it."""
 
     @abstractmethod
-    def scope_of(self, module: Module) -> Scope | None:
+    def scope_of(self, module: UserModule) -> UserScope | None:
         """Runs the module if it has not been run."""
 
     def site(self, node: ast.expr | ast.stmt | ast.keyword | ast.alias) -> Site:
@@ -116,10 +124,10 @@ class Machine(ABC):
 
     def is_of_sdk(self, value: Value) -> bool:
         return isinstance(value, Made | Read) or (
-            isinstance(value, Reference) and value.package in self.packages
+            isinstance(value, ExternalName) and value.package in self.packages
         )
 
-    def mention(self, reference: Reference, site: Site, written: int = 0) -> Reference:
+    def mention(self, reference: ExternalName, site: Site, written: int = 0) -> ExternalName:
         if reference.package in self.packages:
             mention = Mention(reference, site, written, self.runs, self.is_guarded)
             self.mentions.setdefault((site.node, reference), mention)

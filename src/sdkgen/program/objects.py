@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Callable
 
-from sdkgen.program.definitions import Class, Function, Instance, Late, Module, Partial, Super
+from sdkgen.program.definitions import Instance, Late, Partial, Super, UserClass, UserFunction, UserModule
 from sdkgen.program.machine import Machine
 from sdkgen.program.uses import Write
 from sdkgen.program.values import (
@@ -12,13 +12,13 @@ from sdkgen.program.values import (
     TEXT,
     UNKNOWN,
     Arguments,
+    AttributeBag,
     Constant,
     Entry,
+    ExternalName,
     Items,
     Made,
     Read,
-    Record,
-    Reference,
     Site,
     Step,
     Table,
@@ -40,7 +40,7 @@ class Objects(Machine):
 
     def _attribute(self, owner: Value, name: str, site: Site) -> Values:
         match owner:
-            case Reference(dotted) if dotted.count(".") < _LONGEST_NAME:
+            case ExternalName(dotted) if dotted.count(".") < _LONGEST_NAME:
                 shorter = (
                     self.mentions.pop((site.node.value, owner), None)
                     if isinstance(site.node, ast.Attribute)
@@ -48,21 +48,21 @@ class Objects(Machine):
                 )
                 if name == "__dict__":
                     self.lose((owner,), site, "is searched by name")
-                longer = Reference(f"{dotted}.{name}", owner.is_starred)
+                longer = ExternalName(f"{dotted}.{name}", owner.is_starred)
                 return (self.mention(longer, site, 1 + (shorter.written if shorter else 0)),)
             case Made() | Read():
                 return (self.read(owner, Step.ATTRIBUTE, name, site),)
-            case Module():
+            case UserModule():
                 return self.from_module(owner, name, site)
             case Instance():
                 return self._of_instance(owner, name, site)
-            case Class():
+            case UserClass():
                 return self._of_class(owner.lineage, owner, name, site) or self._inherited(owner, name, site)
             case Super(after, receiver):
                 whole = receiver.of if isinstance(receiver, Instance) else after
                 later = whole.lineage[whole.lineage.index(after) + 1 :] if after in whole.lineage else []
                 return self._of_class(later, receiver, name, site) or self._inherited(whole, name, site)
-            case Record():
+            case AttributeBag():
                 return owner.attributes.get(name) or (DATA,)
             case Table():  # as an Output, which lifts attributes
                 return owner.get(name) or (DATA,)
@@ -71,7 +71,7 @@ class Objects(Machine):
                 return ANYTHING
         return () if is_none(owner) else (DATA,)
 
-    def from_module(self, module: Module, name: str, site: Site) -> Values:
+    def from_module(self, module: UserModule, name: str, site: Site) -> Values:
         if scope := self.scope_of(module):
             self.uses.shared_names.add((scope.file.file, name))
             if values := self.settled(scope.variables.get(name, ())):
@@ -81,7 +81,7 @@ class Objects(Machine):
         return self.starred(scope.stars if scope else [], name, site)
 
     def starred(self, modules: list[str], name: str, site: Site) -> Values:
-        return tuple(self.mention(Reference(f"{module}.{name}", True), site) for module in modules)
+        return tuple(self.mention(ExternalName(f"{module}.{name}", True), site) for module in modules)
 
     def settled(self, values: Values) -> Values:
         """With what each `Late` among them has come to mean."""
@@ -112,12 +112,12 @@ class Objects(Machine):
         bases = filter(self.is_of_sdk, instance.of.outside_bases)
         return tuple(self.read(Made(base, site), Step.ATTRIBUTE, name, site) for base in bases)
 
-    def _of_class(self, lineage: list[Class], receiver: Value, name: str, site: Site) -> Values:
+    def _of_class(self, lineage: list[UserClass], receiver: Value, name: str, site: Site) -> Values:
         found = next((values for each in lineage if (values := each.scope.variables.get(name))), ())
         return joined(self._bound(value, receiver, site) for value in found)
 
     def _bound(self, value: Value, receiver: Value, site: Site) -> Values:
-        if not isinstance(value, Function) or value.kind == "static":
+        if not isinstance(value, UserFunction) or value.kind == "static":
             return (value,)
         if value.kind == "class":
             return (
@@ -133,12 +133,12 @@ class Objects(Machine):
             return result
         return (Partial((value,), passing((receiver,))),)
 
-    def _inherited(self, owner: Class, name: str, site: Site) -> Values:
+    def _inherited(self, owner: UserClass, name: str, site: Site) -> Values:
         """From the classes outside the project that it derives from."""
         bases = owner.outside_bases
         if name == "__init__":
-            return tuple(filter(self.is_of_sdk, bases)) or (Reference("builtins.object"),)
-        return tuple(Reference(f"{base.dotted}.{name}") for base in bases)
+            return tuple(filter(self.is_of_sdk, bases)) or (ExternalName("builtins.object"),)
+        return tuple(ExternalName(f"{base.dotted}.{name}") for base in bases)
 
     def special(self, owner: Instance, name: str, arguments: Arguments, site: Site) -> Values:
         """The result of a method such as `__getitem__`, or nothing if it has none."""
@@ -148,7 +148,7 @@ class Objects(Machine):
     def set_attribute(self, owners: Values, name: str, entry: Entry, site: Site) -> None:
         for owner in () if self.is_dead else owners:
             match owner:
-                case Instance() | Record():
+                case Instance() | AttributeBag():
                     surely = len(owners) == 1 and owner.attributes.branch == self.branch
                     owner.attributes.put(name, (entry,), surely)
                     self.properties.clear()
@@ -156,8 +156,8 @@ class Objects(Machine):
                         owner.of.stored[name] = joined([entry.values, owner.of.stored.get(name, ())])
                 case Made():
                     self.uses.writes.append(Write(owner, name, entry._replace(key=site)))
-                case Class() | Module():
-                    if scope := owner.scope if isinstance(owner, Class) else self.scope_of(owner):
+                case UserClass() | UserModule():
+                    if scope := owner.scope if isinstance(owner, UserClass) else self.scope_of(owner):
                         scope.variables[name] = joined([scope.variables.get(name, ()), entry.values])
                 case _ if not is_none(owner):
                     self.lose(entry.values, site, "is stored in an object that is not followed")
@@ -186,9 +186,9 @@ class Objects(Machine):
                 return (self.read(owner, Step.INDEX if is_index else Step.ANY_ITEM, str(known), site),)
             case Instance():
                 return self.special(owner, "__getitem__", passing((key,)), site) or ANYTHING
-            case Class():  # a generic class with its parameters
+            case UserClass():  # a generic class with its parameters
                 return (owner,)
-            case Reference() if self.is_of_sdk(owner):
+            case ExternalName() if self.is_of_sdk(owner):
                 return (DATA,)
         return () if is_none(owner) else ANYTHING if owner is UNKNOWN else (DATA,)
 

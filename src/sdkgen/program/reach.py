@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from sdkgen.program.project import Project
 from sdkgen.program.tracing import trace, type_tokens
-from sdkgen.program.values import Reference, Site
+from sdkgen.program.values import ExternalName, Site
 from sdkgen.sdk.model import Sdk, SdkModule, Symbol
 
 
@@ -55,7 +55,7 @@ def reach(project: Project, sdk: Sdk, provider: str) -> Reach:
     for star in uses.stars:
         lose(star.reference.dotted, star.site, f"`import *` takes all of `{star.reference.dotted}`")
     for value, site, how in uses.escapes:
-        if isinstance(value, Reference):
+        if isinstance(value, ExternalName):
             lose(value.dotted, site, f"the module `{value.dotted}` {how}")
     for gap in uses.gaps:
         if gap.skips_code:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
-from sdkgen.program.definitions import Class, Function, Instance, Journal, Late, Module, Scope
+from sdkgen.program.definitions import Instance, Journal, Late, UserClass, UserFunction, UserModule, UserScope
 from sdkgen.program.expressions import Expressions, asks_for_attribute
 from sdkgen.program.library import call_method
 from sdkgen.program.source import SourceFile
@@ -17,10 +17,10 @@ from sdkgen.program.values import (
     Arguments,
     Constant,
     Entry,
+    ExternalName,
     Items,
     Made,
     Read,
-    Reference,
     Table,
     Value,
     Values,
@@ -35,13 +35,13 @@ _BUILTIN_KINDS = {"builtins.str": str, "builtins.dict": Table, "builtins.list": 
 class Statements(Expressions):
     """A handler gives False if the program does not go on after its statement."""
 
-    def scope_of(self, module: Module) -> Scope | None:
+    def scope_of(self, module: UserModule) -> UserScope | None:
         file = self.importer.file_of(module)
         return self.run_file(file) if file else None
 
-    def run_file(self, file: SourceFile) -> Scope:
+    def run_file(self, file: SourceFile) -> UserScope:
         if file not in self.modules:
-            self.modules[file] = scope = Scope(file)
+            self.modules[file] = scope = UserScope(file)
             with self.having(scope=scope, frames=[], runs=True, is_guarded=False, is_dead=False, branch=0):
                 for statement in file.tree.body:
                     try:
@@ -195,7 +195,7 @@ class Statements(Expressions):
         pairs = list(zip(values, verdicts, strict=True))
         if holds:
             kept = tuple(value for value, found in pairs if any(each is not False for each in found))
-            named = (kind for kind in kinds if isinstance(kind, Reference) and self.is_of_sdk(kind))
+            named = (kind for kind in kinds if isinstance(kind, ExternalName) and self.is_of_sdk(kind))
             if (UNKNOWN in kept or not kept) and (made := tuple(Made(k, self.site(node)) for k in named)):
                 kept = (*(value for value in kept if value is not UNKNOWN), *made)
         else:
@@ -339,9 +339,9 @@ class Statements(Expressions):
     def _on_ClassDef(self, node: ast.ClassDef) -> None:
         for expression in (*node.decorator_list, *(keyword.value for keyword in node.keywords)):
             self.evaluate(expression)
-        scope = Scope(self.scope.file, self.scope.closure, is_class=True)
-        owner = Class(node, scope, joined(map(self.evaluate, node.bases)))
-        ancestors = [each for base in owner.bases if isinstance(base, Class) for each in base.lineage]
+        scope = UserScope(self.scope.file, self.scope.closure, is_class=True)
+        owner = UserClass(node, scope, joined(map(self.evaluate, node.bases)))
+        ancestors = [each for base in owner.bases if isinstance(base, UserClass) for each in base.lineage]
         owner.lineage = [owner, *reversed(dict.fromkeys(reversed(ancestors)))]  # a shared base comes last
         for statement in node.body:
             if isinstance(statement, ast.AnnAssign) and isinstance(statement.target, ast.Name):
@@ -349,7 +349,7 @@ class Statements(Expressions):
         with self.having(scope=scope):
             self.run_block(node.body)
         for value in (value for values in scope.variables.values() for value in values):
-            if isinstance(value, Function) and value.scope is scope:
+            if isinstance(value, UserFunction) and value.scope is scope:
                 value.owner = owner
         self.scope.set(node.name, (owner,))
 
@@ -360,8 +360,8 @@ class Statements(Expressions):
             if self.importer.find(self.scope.file, alias.name):
                 self.scope.set(alias.asname or top, (self.importer.find(self.scope.file, bound) or UNKNOWN,))
             else:
-                self.mention(Reference(alias.name), self.site(alias))
-                self.scope.set(alias.asname or top, (Reference(bound),))
+                self.mention(ExternalName(alias.name), self.site(alias))
+                self.scope.set(alias.asname or top, (ExternalName(bound),))
 
     def _on_ImportFrom(self, node: ast.ImportFrom) -> None:
         module = self.importer.find(self.scope.file, node.module or "", node.level)
@@ -375,13 +375,13 @@ class Statements(Expressions):
                     Late(module, alias.name),
                 )
             elif not node.level:
-                values = (self.mention(Reference(f"{node.module}.{alias.name}"), site),)
+                values = (self.mention(ExternalName(f"{node.module}.{alias.name}"), site),)
             self.scope.set(alias.asname or alias.name, values)
 
-    def _import_all(self, source: Module | str | None, alias: ast.alias) -> None:
+    def _import_all(self, source: UserModule | str | None, alias: ast.alias) -> None:
         if isinstance(source, str):
             self.scope.stars.append(source)
-            if self.is_of_sdk(reference := Reference(source)):
+            if self.is_of_sdk(reference := ExternalName(source)):
                 self.uses.stars.append(Mention(reference, self.site(alias), 0, self.runs, self.is_guarded))
         elif source and (scope := self.scope_of(source)) and scope is not self.scope:
             self.scope.stars += [star for star in scope.stars if star not in self.scope.stars]
@@ -406,16 +406,16 @@ def _only_moves_keys(block: list[ast.stmt]) -> bool:
 def _is_instance(value: Value, kind: Value) -> bool | None:
     """None if it cannot be told."""
     match value, kind:
-        case Instance(), Class():
+        case Instance(), UserClass():
             return kind in value.of.lineage or (None if value.is_example else False)
-        case Made(Reference() as made), Reference(dotted) if dotted.startswith(f"{made.package}."):
+        case Made(ExternalName() as made), ExternalName(dotted) if dotted.startswith(f"{made.package}."):
             name = made.dotted.removesuffix(".get").rpartition(".")[2]
             return dotted.endswith(f".{name}") if name[:1].isupper() else None  # else it is a function's
-        case Constant() | Items() | Table(), Reference(dotted) if dotted in _BUILTIN_KINDS:
+        case Constant() | Items() | Table(), ExternalName(dotted) if dotted in _BUILTIN_KINDS:
             shape = value.value if isinstance(value, Constant) else value
             return isinstance(shape, _BUILTIN_KINDS[dotted])
-        case Constant() | Items() | Table() | Made(), Class():
+        case Constant() | Items() | Table() | Made(), UserClass():
             return False
-        case Constant() | Items() | Table(), Reference(dotted) if dotted.startswith("pulumi_"):
+        case Constant() | Items() | Table(), ExternalName(dotted) if dotted.startswith("pulumi_"):
             return False
     return None

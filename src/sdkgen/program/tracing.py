@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from sdkgen.program.calls import unknown_arguments
-from sdkgen.program.definitions import Function
+from sdkgen.program.definitions import UserFunction
 from sdkgen.program.importing import RUNTIME, Importer
 from sdkgen.program.project import Project
 from sdkgen.program.source import SourceFile
@@ -93,7 +93,7 @@ def _imported_first(files: list[SourceFile], importer: Importer) -> Iterator[Sou
 
 
 def _run_uncalled(walk: Statements, files: set[SourceFile]) -> None:
-    calls: dict[Function, list[Made]] = {}
+    calls: dict[UserFunction, list[Made]] = {}
     while waiting := [
         each for node, each in walk.functions.items() if node not in walk.entered and each.scope.file in files
     ]:
@@ -109,7 +109,7 @@ def _run_uncalled(walk: Statements, files: set[SourceFile]) -> None:
             walk.uses.superseded.update(made)
 
 
-def _run_alone(walk: Statements, function: Function) -> list[Made]:
+def _run_alone(walk: Statements, function: UserFunction) -> list[Made]:
     """Runs it with nothing known of its arguments but their annotations. Gives the calls of SDKs."""
     first, arguments = len(walk.uses.calls), unknown_arguments()
     walk.scope = function.scope

@@ -4,7 +4,7 @@ import ast
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from sdkgen.program.values import Entry, Made, Read, Reference, Site, Value
+from sdkgen.program.values import Entry, ExternalName, Made, Read, Site, Value
 
 
 class Mention(NamedTuple):
@@ -13,7 +13,7 @@ class Mention(NamedTuple):
     The node is an attribute, a variable, what an import names, or a string given to `getattr`.
     """
 
-    reference: Reference
+    reference: ExternalName
     site: Site
     written: int = 0  # how many of its last parts are spelled out there, as attributes of the part before
     runs: bool = True  # not in an annotation that Python leaves alone, nor under `TYPE_CHECKING`

@@ -140,7 +140,7 @@ def passing(*values: Values) -> Arguments:
 
 
 @dataclass(frozen=True, slots=True)
-class Reference(Value):
+class ExternalName(Value):
     """A module that is not the project's, or something in one."""
 
     dotted: str
@@ -155,7 +155,7 @@ class Reference(Value):
 class Made(Value):
     """What a call of something of an SDK gives, or a value that is annotated with one of its classes."""
 
-    callee: "Reference | Read"
+    callee: "ExternalName | Read"
     site: Site
     arguments: Arguments | None = None  # as they were at the call
 
@@ -184,7 +184,7 @@ class Read(Value):
 
 
 @dataclass(eq=False, slots=True)
-class Record(Value):
+class AttributeBag(Value):
     """An object that only holds attributes, such as `pulumi.ResourceOptions`."""
 
     kind: str  # the dotted name of its class
@@ -202,7 +202,7 @@ def _thinned(values: Values) -> Values:
     for value in values:
         sorts.setdefault(_sort_of(value), value)
     kept = [value for value in sorts.values() if value is not UNKNOWN]
-    kept.sort(key=lambda value: not isinstance(value, Reference | Made | Read))
+    kept.sort(key=lambda value: not isinstance(value, ExternalName | Made | Read))
     is_whole = len(sorts) <= _MOST_ALTERNATIVES and UNKNOWN not in sorts
     return tuple(kept) if is_whole else (*kept[: _MOST_ALTERNATIVES - 1], UNKNOWN)
 
@@ -256,7 +256,7 @@ def snapshot(arguments: Arguments) -> Arguments:
         return Table(entries, set(table.optional), tuple(map(of_value, table.rest)), table.site)
 
     def of_value(value: Value) -> Value:
-        if not isinstance(value, Items | Table | Record):
+        if not isinstance(value, Items | Table | AttributeBag):
             return value
         if value not in copies:
             copies[value] = UNKNOWN  # for one that holds itself
@@ -265,7 +265,7 @@ def snapshot(arguments: Arguments) -> Arguments:
             elif isinstance(value, Table):
                 copies[value] = of_table(value)
             else:
-                copies[value] = Record(value.kind, of_table(value.attributes))
+                copies[value] = AttributeBag(value.kind, of_table(value.attributes))
         return copies[value]
 
     return Arguments(list(map(of_entry, arguments.positional)), of_table(arguments.keywords), arguments.more)

@@ -7,13 +7,13 @@ from msgspec.structs import replace
 
 from sdkgen.codegen.names.upstream import enum_member_name, is_lone_symbol, snake, title
 from sdkgen.codegen.spelling.literals import enum_number
-from sdkgen.recover.inventory import FunctionFile, ResourceFile
-from sdkgen.recover.object_types import ObjectType
-from sdkgen.recover.properties import Properties
+from sdkgen.recover.inventory import ScannedFunction, ScannedResource
+from sdkgen.recover.object_types import JoinedType
+from sdkgen.recover.properties import PropertySpecs
 from sdkgen.recover.texts import Texts
 from sdkgen.recover.tokens import TOKEN, lower_first
-from sdkgen.recover.type_specs import PRIMITIVES, Side, Spec, as_union, shown_as
-from sdkgen.sdk.declarations import Enum, EnumMember, Function, ObjectClass, SdkMember
+from sdkgen.recover.type_specs import PRIMITIVES, ClassShape, Spec, as_union, shown_as
+from sdkgen.sdk.declarations import Enum, ObjectClass, SdkEnumMember, SdkFunction, SdkMember
 from sdkgen.sdk.shape import RESULT_SUFFIX
 from sdkgen.sdk.syntax.annotations import may_name_classes
 
@@ -24,7 +24,7 @@ _member_facts = attrgetter(
 
 
 class Definitions:
-    def __init__(self, properties: Properties, texts: Texts, trust_outputs: bool) -> None:
+    def __init__(self, properties: PropertySpecs, texts: Texts, trust_outputs: bool) -> None:
         """`trust_outputs`: which of a type's classes to believe, where an edit has made them disagree."""
         self._properties = properties
         self._texts = texts
@@ -32,9 +32,9 @@ class Definitions:
         self.met_disagreement = False
         self.lifts_results = False
 
-    def object_type(self, type_: ObjectType) -> Spec:
+    def object_type(self, type_: JoinedType) -> Spec:
         given, output = type_.wrapped or type_.bare, type_.output
-        side: Side = "wrapped" if type_.wrapped else "bare" if given else "output"
+        side: ClassShape = "wrapped" if type_.wrapped else "bare" if given else "output"
         source = given or output
         assert source
         members = source.members
@@ -62,7 +62,7 @@ class Definitions:
         spec = _described({"type": PRIMITIVES[enum.base]}, self._texts.of_enum(enum.description))
         return {**spec, "enum": members}
 
-    def resource(self, folder: str, file: ResourceFile, shown_name: str) -> Spec:
+    def resource(self, folder: str, file: ScannedResource, shown_name: str) -> Spec:
         """Without its methods and `replaceOnChanges`, which touch other entries."""
         resource = file.resource
         spec = _described({}, self._texts.of_resource(resource, shown_name))
@@ -89,7 +89,7 @@ class Definitions:
             spec["aliases"] = [{"type": alias} if alias else {} for alias in aliases]
         return spec
 
-    def function(self, folder: str, file: FunctionFile) -> Spec:
+    def function(self, folder: str, file: ScannedFunction) -> Spec:
         function = file.function
         spec = self._callable(function, folder, "bare")
         if file.result:
@@ -104,7 +104,7 @@ class Definitions:
         return spec
 
     def methods(
-        self, folder: str, file: ResourceFile, token: str, itself: str
+        self, folder: str, file: ScannedResource, token: str, itself: str
     ) -> dict[str, tuple[str, Spec]]:
         """Each method's name, token and function. `itself` is the `$ref` of the resource `token`."""
         results = {result.name: result for result in file.resource.results}
@@ -130,10 +130,10 @@ class Definitions:
         spec = _described({"type": "object", "properties": {}}, self._texts.of_class(result))
         return spec | self._properties.of(result.members, folder, "output")
 
-    def _returned(self, function: Function, folder: str) -> Spec:
+    def _returned(self, function: SdkFunction, folder: str) -> Spec:
         return self._properties.type_of(function.returns, folder, "output")
 
-    def _method_result(self, method: Function, result: ObjectClass, folder: str) -> Spec:
+    def _method_result(self, method: SdkFunction, result: ObjectClass, folder: str) -> Spec:
         spec = self.result(result, folder)
         if method.call != "call_plain":
             self.lifts_results |= method.lifted
@@ -143,7 +143,7 @@ class Definitions:
         self.lifts_results |= not method.returns.rstrip("'").endswith(result.name)
         return {**spec, "plain": True}
 
-    def _callable(self, function: Function, folder: str, side: Side) -> Spec:
+    def _callable(self, function: SdkFunction, folder: str, side: ClassShape) -> Spec:
         spec = _described({}, self._texts.of_function(function, is_method=side == "wrapped"))
         if function.deprecation:
             spec["deprecationMessage"] = self._texts.message(function.deprecation, quotes_escaped=False)
@@ -171,7 +171,7 @@ def _typed_like(output: ObjectClass, given: ObjectClass) -> tuple[SdkMember, ...
     )
 
 
-def _label(member: EnumMember, enum: Enum) -> Spec:
+def _label(member: SdkEnumMember, enum: Enum) -> Spec:
     """A `name`, unless the value gives the member its name."""
     value = member.value
     printed = enum_number(float(value)) if enum.base == "float" and not isinstance(value, str) else str(value)
@@ -182,7 +182,7 @@ def _label(member: EnumMember, enum: Enum) -> Spec:
     return {"name": pascal_case if fits else member.name.lower()}
 
 
-def _method_name(method: Function) -> str:
+def _method_name(method: SdkFunction) -> str:
     """The result class keeps the name's capitals, and so does the token, by custom."""
     stem = method.result_class.removesuffix(RESULT_SUFFIX)
     last = method.token.rpartition("/")[2]

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from sdkgen.recover.object_types import ObjectType
+from sdkgen.recover.object_types import JoinedType
 from sdkgen.recover.type_specs import Spec, local_reference
 from sdkgen.sdk.syntax.literals import unescape
 
 
-def restore_discriminators(types: Iterable[ObjectType], sections: list[Spec]) -> None:
+def restore_discriminators(types: Iterable[JoinedType], sections: list[Spec]) -> None:
     tagged: dict[str, dict[str, tuple[str, ...]]] = {}  # by `$ref` and property
     for type_ in types:
         given = type_.wrapped or type_.bare

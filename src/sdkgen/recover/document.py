@@ -10,11 +10,11 @@ from sdkgen.recover.definitions import Definitions
 from sdkgen.recover.discriminators import restore_discriminators
 from sdkgen.recover.externals import GUESSED_KEY, Externals
 from sdkgen.recover.header import header, package_name
-from sdkgen.recover.hidden import Graph, Reach, Site
-from sdkgen.recover.inventory import FunctionFile, Inventory, ResourceFile, loosely
+from sdkgen.recover.hidden import FileUses, ReachedTypes, TypeGraph
+from sdkgen.recover.inventory import Inventory, ScannedFunction, ScannedResource, loosely
 from sdkgen.recover.names import PROVIDER_REFERENCE, Names
 from sdkgen.recover.object_types import ObjectTypes
-from sdkgen.recover.properties import Properties
+from sdkgen.recover.properties import PropertySpecs
 from sdkgen.recover.self_references import restore_self_references
 from sdkgen.recover.texts import Texts
 from sdkgen.recover.tokens import PLAIN_FORMAT, Tokens, lower_first
@@ -65,13 +65,13 @@ class _Assembly:
         self._externals = Externals(resolve, detected.distribution.requirements, inventory.foreign_signs)
         self._names = Names(inventory, self._tokens, self._objects, self._externals, dialect)
         texts = Texts(dialect, self._objects.compatibility == "tfbridge20", verbatim)
-        self._properties = Properties(self._names.reference, texts)
+        self._properties = PropertySpecs(self._names.reference, texts)
         self._definitions = Definitions(self._properties, texts, trust)
         self._types: Spec = {}
         self._resources: Spec = {}
         self._functions: Spec = {}
         self._provider: Spec = {}
-        self._sites: list[Site] = []
+        self._sites: list[FileUses] = []
 
     def finish(self, tree: Tree) -> Recovered:
         inventory, definitions = self._inventory, self._definitions
@@ -116,7 +116,7 @@ class _Assembly:
         document = {key: value for key, value in document.items() if value}
         return Recovered(document, self._externals, definitions.met_disagreement)
 
-    def _add_resource(self, folder: str, file: ResourceFile) -> None:
+    def _add_resource(self, folder: str, file: ScannedResource) -> None:
         if file.resource.kind == "provider":
             token, itself = PROVIDER_PREFIX + self._name, PROVIDER_REFERENCE
             spec = self._provider = self._definitions.resource(folder, file, title(self._name))
@@ -131,7 +131,7 @@ class _Assembly:
         for path in file.resource.replace_on_changes:
             self._mark_replacing(spec.get("properties", {}), path)
         inputs = [spec.get("inputProperties", {}), spec.get("stateInputs", {}).get("properties", {})]
-        site = Site("resource", folder, file.module.imports, inputs, [spec.get("properties", {})], [], [])
+        site = FileUses("resource", folder, file.module.imports, inputs, [spec.get("properties", {})], [], [])
         for name, (method_token, method) in self._definitions.methods(folder, file, token, itself).items():
             spec.setdefault("methods", {})[name] = method_token
             self._functions[method_token] = method
@@ -153,7 +153,7 @@ class _Assembly:
             token = leaf_of(properties[name]).get("$ref", "").removeprefix("#/types/")
             properties, path = self._types.get(token, {}).get("properties", {}), rest[1:]
 
-    def _add_function(self, folder: str, file: FunctionFile) -> None:
+    def _add_function(self, folder: str, file: ScannedFunction) -> None:
         function = file.function
         token = function.token
         if token in self._functions or not self._tokens.accept(token, folder, function.name):
@@ -169,7 +169,7 @@ class _Assembly:
             [spec.get("inputs", {}).get("properties", {})],
             [outputs.get("properties", {"result": outputs})],
         )
-        self._sites.append(Site("function", folder, file.module.imports, [], [], *groups))
+        self._sites.append(FileUses("function", folder, file.module.imports, [], [], *groups))
 
     def _config(self) -> Spec:
         """A variable that is no number or boolean is read as a string. Its name may give away more."""
@@ -180,19 +180,19 @@ class _Assembly:
             if title(name) in classes and spec.get("type") == "string" and "default" not in spec:
                 del spec["type"]
                 spec["$ref"] = local_reference("types", classes[title(name)])
-        self._sites.append(Site("config", CONFIG, config.imports, [], [variables], [], []))
+        self._sites.append(FileUses("config", CONFIG, config.imports, [], [variables], [], []))
         return variables
 
     def _account_for_hidden_uses(self, variables: Spec) -> None:
         types = {local_reference("types", t.token): (t, self._types[t.token]) for t in self._objects.all}
-        graph = Graph(types, self._names.targets, bool(self._objects.compatibility), self._dialect)
+        graph = TypeGraph(types, self._names.targets, bool(self._objects.compatibility), self._dialect)
         given: dict[str, list[Spec]] = {}
         for type_, spec in types.values():
             if type_.output:
                 given.setdefault(type_.folder, []).append(spec.get("properties", {}))
         for path, folder in self._inventory.folders.items():
             graph.explain_imports(
-                Site("types", path, folder.outputs.imports, [], given.get(path, []), [], [])
+                FileUses("types", path, folder.outputs.imports, [], given.get(path, []), [], [])
             )
         for site in self._sites:
             graph.explain_imports(site)
@@ -203,7 +203,7 @@ class _Assembly:
             variables[strings[0]] = as_union(variables[strings[0]], *members)
         self._add_overlays(unreached)
 
-    def _add_overlays(self, unreached: Reach) -> None:
+    def _add_overlays(self, unreached: ReachedTypes) -> None:
         def properties(references: Iterable[str]) -> Spec:
             return {f"use{n}": {"$ref": reference} for n, reference in enumerate(sorted(references), 1)}
 

@@ -11,15 +11,15 @@ from sdkgen.sdk.shape import CALLED_NAMES
 from sdkgen.sdk.syntax.literals import unescape
 from sdkgen.sdk.type_names import bound_name, imported_package
 
-Effect: TypeAlias = tuple[Literal["hidden-name", "import", "environment", "plugin"], str]
+ModuleEffect: TypeAlias = tuple[Literal["hidden-name", "import", "environment", "plugin"], str]
 
 _IN_MODULE = RESOURCE_CLASSES - KEYWORDS | CALLED_NAMES
 _IN_INDEX = ALWAYS - KEYWORDS - {"pulumi"} | {"typing"}
 
 
-def effects_of(module: Declarations) -> set[Effect]:
+def effects_of(module: Declarations) -> set[ModuleEffect]:
     """From the SDK's own lines, since a dialect can import what its schema does not name."""
-    effects: set[Effect] = {("hidden-name", name) for name in _displaced_names(module)}
+    effects: set[ModuleEffect] = {("hidden-name", name) for name in _displaced_names(module)}
     effects.update(("import", name) for name in map(imported_package, module.imports) if name)
     for members in (module.config, *(found.members for found in module.classes)):
         for member in members:

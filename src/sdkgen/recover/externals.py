@@ -7,7 +7,7 @@ from typing import Any, Protocol, runtime_checkable
 from sdkgen.codegen.names.upstream import token_name, unreserved
 from sdkgen.distribution.versions import is_semver
 from sdkgen.recover.tokens import PLAIN_FORMAT, python_folder
-from sdkgen.recover.type_specs import Side, Spec
+from sdkgen.recover.type_specs import ClassShape, Spec
 from sdkgen.schema.references import ParsedRef, parse_reference
 from sdkgen.schema.scopes import ReferencedSchema, Resolver
 from sdkgen.schema.tokens import schema_module
@@ -50,7 +50,7 @@ class Externals:
             return ReferencedSchema(self.stand_ins[name], f"a stand-in for {name}", is_stand_in=True)
         return self._resolve(name, version) if self._resolve else None
 
-    def reference(self, name: TypeName, side: Side, is_object: bool) -> str | None:
+    def reference(self, name: TypeName, side: ClassShape, is_object: bool) -> str | None:
         """The `$ref` for a class of another package; None if no generator would import a package so named."""
         if not _PACKAGE_NAME.fullmatch(name.package):
             return None
@@ -105,7 +105,7 @@ class Externals:
         self.guessed_requirements.append(requirement)
         return document
 
-    def _add_to_stand_in(self, document: Spec, name: TypeName, side: Side, is_object: bool) -> str:
+    def _add_to_stand_in(self, document: Spec, name: TypeName, side: ClassShape, is_object: bool) -> str:
         python = document["language"]["python"]
         module, stem = name.folder or "index", name.name
         if python_folder(module) != name.folder:

@@ -10,7 +10,7 @@ from sdkgen.dialects import Dialect
 from sdkgen.recover.type_specs import Spec
 from sdkgen.schema.model import Package, Parameterization, PythonOptions
 from sdkgen.schema.tokens import PROVIDER_PREFIX
-from sdkgen.sdk.declarations import Resource
+from sdkgen.sdk.declarations import SdkResource
 from sdkgen.sdk.detect import Detected
 from sdkgen.sdk.shape import UTILITIES_FILE
 from sdkgen.sdk.utilities import constants
@@ -20,7 +20,7 @@ _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
 _REQUIREMENT = re.compile(r"([A-Za-z0-9][\w.-]*)(.*)", re.DOTALL)
 
 
-def package_name(detected: Detected, provider: Resource | None = None) -> str:
+def package_name(detected: Detected, provider: SdkResource | None = None) -> str:
     plugin = detected.plugin
     tokens = [provider.token, provider.declared_token] if provider else []
     names = [(plugin.parameters or plugin).name, *(token.removeprefix(PROVIDER_PREFIX) for token in tokens)]

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from sdkgen.dialects import Dialect
 from sdkgen.recover.names import Referent
-from sdkgen.recover.object_types import ObjectType
+from sdkgen.recover.object_types import JoinedType
 from sdkgen.recover.type_specs import ANY, PRIMITIVES, Spec, as_union, leaf_of, references_in, with_leaf
 from sdkgen.sdk.type_names import TypeImport, type_import
 from sdkgen.support.graph import reachable
@@ -19,7 +19,7 @@ from sdkgen.support.graph import reachable
 Reader: TypeAlias = Literal["resource", "function", "config", "types"]
 
 
-class Site(NamedTuple):
+class FileUses(NamedTuple):
     """One generated file: its imports, and the `properties` of what it takes and gives."""
 
     reader: Reader
@@ -31,7 +31,7 @@ class Site(NamedTuple):
     results: list[Spec]
 
 
-class Reach(NamedTuple):
+class ReachedTypes(NamedTuple):
     """The `$ref`s that each kind of root leads to."""
 
     wrapped: set[str]
@@ -41,10 +41,10 @@ class Reach(NamedTuple):
     config: set[str]
 
 
-class Graph:
+class TypeGraph:
     def __init__(
         self,
-        types: dict[str, tuple[ObjectType, Spec]],
+        types: dict[str, tuple[JoinedType, Spec]],
         targets: dict[str, Referent],
         compatible: bool,
         dialect: Dialect,
@@ -70,7 +70,7 @@ class Graph:
     def closure(self, references: Iterable[str]) -> set[str]:
         return reachable(references, lambda reference: self._edges.get(reference, ()))
 
-    def explain_imports(self, site: Site) -> None:
+    def explain_imports(self, site: FileUses) -> None:
         """Adds members to output unions until the file would have all the imports that it has."""
         imports = (type_import(line, site.folder) for line in site.imports)
         observed = frozenset(found for found in imports if found and found.kind != "inputs")
@@ -107,7 +107,7 @@ class Graph:
                     seen.add(child)
                     roots.append(child)
 
-    def _provider(self, need: TypeImport, site: Site, observed: frozenset[TypeImport]) -> str | None:
+    def _provider(self, need: TypeImport, site: FileUses, observed: frozenset[TypeImport]) -> str | None:
         """A type that brings the import, and changes nothing else by being reached from this file."""
         key = need, site.folder, site.reader, observed
         if key not in self._chosen:
@@ -122,7 +122,7 @@ class Graph:
             self._providers[need, folder] = sorted(found, key=lambda ref: len(self._edges.get(ref, ())))
         return self._providers[need, folder]
 
-    def _fits(self, candidate: str, site: Site, observed: frozenset[TypeImport]) -> bool:
+    def _fits(self, candidate: str, site: FileUses, observed: frozenset[TypeImport]) -> bool:
         for reference in self.closure([candidate]):
             if _need_of(self._targets[reference], site.folder, True) not in observed:
                 return False
@@ -135,7 +135,7 @@ class Graph:
                 return False
         return True
 
-    def _slots(self, site: Site) -> Iterator[tuple[str, Spec, str]]:
+    def _slots(self, site: FileUses) -> Iterator[tuple[str, Spec, str]]:
         """Outputs that could be unions without showing it, likeliest first: an owner's `$ref`, if it is a
         type, its properties, and a name in them."""
         own = [("", properties) for properties in site.outputs or site.results if site.reader != "types"]
@@ -161,11 +161,11 @@ class Graph:
                     ):
                         yield owner, properties, name
 
-    def reach(self, sites: list[Site]) -> Reach:
+    def reach(self, sites: list[FileUses]) -> ReachedTypes:
         def closure(groups: Iterable[list[Spec]]) -> set[str]:
             return self.closure(self._references(*(properties for group in groups for properties in group)))
 
-        return Reach(
+        return ReachedTypes(
             wrapped=closure(site.inputs for site in sites),
             bare=closure(site.parameters for site in sites),
             resources=closure(site.outputs for site in sites if site.reader == "resource"),
@@ -173,9 +173,9 @@ class Graph:
             config=closure(site.outputs for site in sites if site.reader == "config"),
         )
 
-    def unreached(self, reach: Reach, has_config: bool) -> Reach:
+    def unreached(self, reach: ReachedTypes, has_config: bool) -> ReachedTypes:
         """The types that each kind of root must reach besides, for every class to exist as it does."""
-        more = Reach(set(), set(), set(), set(), set())
+        more = ReachedTypes(set(), set(), set(), set(), set())
 
         def add(kind: str, reference: str) -> None:
             reached: set[str] = getattr(reach, kind)

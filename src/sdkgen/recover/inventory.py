@@ -9,11 +9,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sdkgen.dialects import dialect_for
-from sdkgen.recover.effects import Effect, effects_of
+from sdkgen.recover.effects import ModuleEffect, effects_of
 from sdkgen.recover.self_references import find_self_references
 from sdkgen.sdk import shape
 from sdkgen.sdk.config import read_config_stub
-from sdkgen.sdk.declarations import Declarations, Enum, Function, ObjectClass, Resource, SdkMember
+from sdkgen.sdk.declarations import Declarations, Enum, ObjectClass, SdkFunction, SdkMember, SdkResource
 from sdkgen.sdk.detect import Detected, Evidence, rare_markers
 from sdkgen.sdk.files import ModuleFile
 from sdkgen.sdk.modules import scan_module
@@ -33,12 +33,12 @@ class ScannedFile(Struct):
     signs: set[Sign] = set()
     self_references: set[str] = set()
     foreign_signs: set[ForeignSign] = set()
-    effects: set[Effect] = set()
+    effects: set[ModuleEffect] = set()
 
 
-class ResourceFile(NamedTuple):
+class ScannedResource(NamedTuple):
     stem: str
-    resource: Resource
+    resource: SdkResource
     module: Declarations
     registered_token: str
     self_references: set[str]
@@ -47,9 +47,9 @@ class ResourceFile(NamedTuple):
         return next((found for found in self.module.classes if found.name == name), None)
 
 
-class FunctionFile(NamedTuple):
+class ScannedFunction(NamedTuple):
     stem: str
-    function: Function
+    function: SdkFunction
     module: Declarations
 
     @property
@@ -66,8 +66,8 @@ class Subpackage(Struct):
     inputs: Declarations = msgspec.field(default_factory=Declarations)
     outputs: Declarations = msgspec.field(default_factory=Declarations)
     enums: list[Enum] = []
-    resources: list[ResourceFile] = []
-    functions: list[FunctionFile] = []
+    resources: list[ScannedResource] = []
+    functions: list[ScannedFunction] = []
     has_children: bool = False
 
 
@@ -79,12 +79,12 @@ class Inventory(Struct):
     evidence: list[Evidence] = []
     signs: set[Sign] = set()  # of the schema's Python options
     foreign_signs: set[ForeignSign] = set()
-    effects: dict[Effect, list[str]] = {}  # with the paths in the tree of the modules that have each
+    effects: dict[ModuleEffect, list[str]] = {}  # with the paths in the tree of the modules that have each
 
-    def resources(self) -> Iterator[tuple[str, ResourceFile]]:
+    def resources(self) -> Iterator[tuple[str, ScannedResource]]:
         return ((folder.path, file) for folder in self.folders.values() for file in folder.resources)
 
-    def functions(self) -> Iterator[tuple[str, FunctionFile]]:
+    def functions(self) -> Iterator[tuple[str, ScannedFunction]]:
         return ((folder.path, file) for folder in self.folders.values() for file in folder.functions)
 
 
@@ -184,9 +184,9 @@ def _fill(
             folder.enums = module.enums
         elif resource:
             token = unplaced.pop(name, "")
-            folder.resources.append(ResourceFile(stem, resource, module, token, scanned.self_references))
+            folder.resources.append(ScannedResource(stem, resource, module, token, scanned.self_references))
         elif function := next((f for f in module.functions if loosely(f.name) == loosely(stem)), None):
-            folder.functions.append(FunctionFile(stem, function, module))
+            folder.functions.append(ScannedFunction(stem, function, module))
         elif path in files and path != shape.CONFIG_FILE:
             overlays.append(path)
 
@@ -197,9 +197,9 @@ def loosely(name: str) -> str:
     return (name if name.isalnum() else "".join(filter(str.isalnum, name))).lower()
 
 
-def _stand_in(name: str) -> Resource:
+def _stand_in(name: str) -> SdkResource:
     """For a file that is missing or past reading, so that it alone is reported and not those that name it."""
-    return Resource(name, "provider" if name == shape.PROVIDER_CLASS else "custom", "")
+    return SdkResource(name, "provider" if name == shape.PROVIDER_CLASS else "custom", "")
 
 
 def _scan_files(tree: Tree, detected: Detected, jobs: int | None) -> dict[str, ScannedFile]:

@@ -5,10 +5,10 @@ from typing import Literal, NamedTuple
 
 from sdkgen.dialects import Dialect
 from sdkgen.recover.externals import Externals
-from sdkgen.recover.inventory import Inventory, ResourceFile, Subpackage
-from sdkgen.recover.object_types import ObjectType, ObjectTypes
+from sdkgen.recover.inventory import Inventory, ScannedResource, Subpackage
+from sdkgen.recover.object_types import JoinedType, ObjectTypes
 from sdkgen.recover.tokens import LOWER_CASE, TOKEN, Tokens, Unrecorded
-from sdkgen.recover.type_specs import ANY, Side, Spec, local_reference
+from sdkgen.recover.type_specs import ANY, ClassShape, Spec, local_reference
 from sdkgen.sdk.declarations import Enum
 from sdkgen.sdk.shape import ARGS_SUFFIX, CONFIG, PROVIDER_CLASS
 from sdkgen.sdk.type_names import TypeName
@@ -54,7 +54,7 @@ class Names:
                 if file.resource.kind != "provider":
                     self._name_resource(folder.path, file)
 
-    def reference(self, dotted: str, folder: str, side: Side, is_object: bool) -> Spec:
+    def reference(self, dotted: str, folder: str, side: ClassShape, is_object: bool) -> Spec:
         name = self._objects.locate(dotted, folder)
         if name.name == PROVIDER_CLASS and name.package == "pulumi_" + self._tokens.package.replace("-", "_"):
             name = name._replace(package="")
@@ -74,7 +74,7 @@ class Names:
         self._type_tokens.add(token)
         return self._tokens.use(token, folder)
 
-    def _local(self, name: TypeName, side: Side) -> str:
+    def _local(self, name: TypeName, side: ClassShape) -> str:
         key = name.folder, name.name
         # One name can be a resource and the bare class of a type. Only a function's inputs mean the class.
         may_be_class = name.is_output or (
@@ -115,7 +115,7 @@ class Names:
         has_file = bool(folder and (folder.outputs if name.is_output else folder.inputs).classes)
         return section == "resources" or (has_file and not self._mended)
 
-    def _name_resource(self, folder: str, file: ResourceFile) -> None:
+    def _name_resource(self, folder: str, file: ScannedResource) -> None:
         resource = file.resource
         # An SDK records a token up to three times. If one was edited, the others outvote it.
         votes = Counter(filter(None, (file.registered_token, resource.declared_token, resource.token)))
@@ -162,7 +162,7 @@ class Names:
         self.targets[local_reference("types", token)] = Referent("enum", folder, enum.name)
 
 
-def _starts_in_lower_case(type_: ObjectType) -> bool:
+def _starts_in_lower_case(type_: JoinedType) -> bool:
     """As the bridge names the types of functions and of the configuration."""
     is_functions = type_.name.startswith("Get") and bool(type_.bare or type_.has_result_suffix)
     return is_functions or type_.folder == CONFIG

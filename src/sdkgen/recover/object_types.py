@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal, TypeAlias
 
 from sdkgen.recover.inventory import Inventory, Subpackage
-from sdkgen.recover.type_specs import Side
+from sdkgen.recover.type_specs import ClassShape
 from sdkgen.sdk.declarations import ObjectClass, SdkMember
 from sdkgen.sdk.shape import ARGS_SUFFIX, CONFIG, RESULT_SUFFIX
 from sdkgen.sdk.syntax.annotations import class_names, may_name_classes
@@ -17,7 +17,7 @@ Compatibility: TypeAlias = Literal["", "tfbridge20", "kubernetes20"]
 _ClassKey: TypeAlias = tuple[str, bool, str]  # a folder, whether it is in `outputs.py`, and a name
 
 
-class ObjectType:
+class JoinedType:
     """Up to three classes: one that takes Outputs, one that takes plain values, and one that is read."""
 
     __slots__ = ("bare", "folder", "name", "output", "rank", "token", "wrapped")
@@ -58,21 +58,21 @@ class ObjectTypes:
         self.compatibility = self._compatibility(parameters, results, bridged)
         self._bare = reachable(parameters, self._mentioned_by)
         self._results = self._with_result_suffix(results) if self.compatibility else set()
-        self._by_class: dict[_ClassKey, list[ObjectType]] = {}
-        self._by_name: dict[tuple[str, str], list[ObjectType]] = {}
-        self.all: list[ObjectType] = []
+        self._by_class: dict[_ClassKey, list[JoinedType]] = {}
+        self._by_name: dict[tuple[str, str], list[JoinedType]] = {}
+        self.all: list[JoinedType] = []
         # Each folder's classes in the order of its two files; a wrapped class sorts with a suffix.
         self.sequences = {path: self._join(folder) for path, folder in inventory.folders.items()}
 
     def locate(self, dotted: str, folder: str) -> TypeName:
         return locate(dotted, folder, self._inventory.detected.package, self._top_folders)
 
-    def of_class(self, name: TypeName, side: Side) -> ObjectType | None:
+    def of_class(self, name: TypeName, side: ClassShape) -> JoinedType | None:
         """Of several with that class name, the one that can stand for the others in the most places."""
         types = self._by_class.get(_key(name), ())
         return max(types, key=lambda type_: (bool(getattr(type_, side)), len(type_.classes)), default=None)
 
-    def named_like(self, name: TypeName) -> ObjectType | None:
+    def named_like(self, name: TypeName) -> JoinedType | None:
         """For docstrings and method signatures, which name input classes that may not exist."""
         found = self._by_name.get((name.folder, name.name.removesuffix(ARGS_SUFFIX)))
         found = found or self._by_name.get((name.folder, name.name))
@@ -150,17 +150,17 @@ class ObjectTypes:
             found |= others - reachable((key for keys in seen for key in keys), self._mentioned_by)
         return reachable(found & self._classes.keys(), self._mentioned_by)
 
-    def _join(self, folder: Subpackage) -> list[list[tuple[ObjectType, bool]]]:
+    def _join(self, folder: Subpackage) -> list[list[tuple[JoinedType, bool]]]:
         """Two tokens can give one name. Upstream then repeats the class, and sdkgen appends `_` to it."""
         damaged = {unread.block for unread in folder.inputs.unread + folder.outputs.unread}
 
-        def fits(type_: ObjectType, found: ObjectClass) -> bool:
+        def fits(type_: JoinedType, found: ObjectClass) -> bool:
             twin = type_.wrapped or type_.bare
             return twin is not None and (
                 _names(twin) == _names(found) or bool({twin.name, found.name} & damaged)
             )
 
-        inputs: list[tuple[ObjectType, bool]] = []
+        inputs: list[tuple[JoinedType, bool]] = []
         repeated = Counter(found.name for found in folder.inputs.classes)
         for found in folder.inputs.classes:
             repeated[found.name] -= 1
@@ -176,7 +176,7 @@ class ObjectTypes:
             setattr(type_, "wrapped" if is_wrapped else "bare", found)
             inputs.append((type_, is_wrapped))
 
-        outputs: list[tuple[ObjectType, bool]] = []
+        outputs: list[tuple[JoinedType, bool]] = []
         positions, reached = {type_: at for at, (type_, _) in enumerate(inputs)}, 0
         for found in folder.outputs.classes:
             name = self._first_name(folder.path, True, found.name)
@@ -202,8 +202,8 @@ class ObjectTypes:
             name = name.removesuffix("_")
         return name
 
-    def _add(self, folder: str, name: str) -> ObjectType:
-        type_ = ObjectType(folder, name)
+    def _add(self, folder: str, name: str) -> JoinedType:
+        type_ = JoinedType(folder, name)
         self._by_name.setdefault((folder, name), []).append(type_)
         self.all.append(type_)
         return type_

@@ -6,25 +6,25 @@ from operator import attrgetter
 from typing import TypeAlias
 
 from sdkgen.recover.texts import Texts
-from sdkgen.recover.type_specs import PRIMITIVES, Side, Spec, as_union, shown_as, type_spec
+from sdkgen.recover.type_specs import PRIMITIVES, ClassShape, Spec, as_union, shown_as, type_spec
 from sdkgen.sdk.declarations import SdkMember
 from sdkgen.sdk.syntax.annotations import marks_as_object, parse_annotation
 
 # The `$ref` for a dotted name, given its module's folder, its side, and whether it is known to be an object.
-FindReference: TypeAlias = Callable[[str, str, Side, bool], Spec]
+FindReference: TypeAlias = Callable[[str, str, ClassShape, bool], Spec]
 
 # Few members have any of the fields from `deprecation` on, and one comparison tells.
 _rare_fields = attrgetter(*SdkMember.__struct_fields__[SdkMember.__struct_fields__.index("deprecation") :])
 _NOTHING_RARE = _rare_fields(SdkMember("", "", "", False))
 
 
-class Properties:
+class PropertySpecs:
     def __init__(self, reference: FindReference, texts: Texts) -> None:
         self._reference = reference
         self._texts = texts
-        self._specs: defaultdict[tuple[str, Side], dict[str, Spec]] = defaultdict(dict)  # by annotation
+        self._specs: defaultdict[tuple[str, ClassShape], dict[str, Spec]] = defaultdict(dict)  # by annotation
 
-    def type_of(self, annotation: str, folder: str, side: Side) -> Spec:
+    def type_of(self, annotation: str, folder: str, side: ClassShape) -> Spec:
         known = self._specs[folder, side]
         spec = known.get(annotation)
         if spec is None:
@@ -39,7 +39,7 @@ class Properties:
         return spec
 
     def of(
-        self, members: Iterable[SdkMember], folder: str, side: Side, required_key: str = "required"
+        self, members: Iterable[SdkMember], folder: str, side: ClassShape, required_key: str = "required"
     ) -> Spec:
         """The keys `properties` and `required`, where they have anything to hold."""
         properties, required = {}, []

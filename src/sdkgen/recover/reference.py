@@ -9,11 +9,11 @@ from sdkgen.recover.definitions import Definitions
 from sdkgen.recover.externals import Externals
 from sdkgen.recover.header import identity, package_name
 from sdkgen.recover.inventory import loosely
-from sdkgen.recover.object_types import ObjectType
-from sdkgen.recover.properties import Properties
+from sdkgen.recover.object_types import JoinedType
+from sdkgen.recover.properties import PropertySpecs
 from sdkgen.recover.texts import Texts
 from sdkgen.recover.tokens import Tokens, python_folder
-from sdkgen.recover.type_specs import ANY, Side, Spec, local_reference
+from sdkgen.recover.type_specs import ANY, ClassShape, Spec, local_reference
 from sdkgen.schema.tokens import schema_module
 from sdkgen.sdk.declarations import Declarations, ObjectClass
 from sdkgen.sdk.detect import Detected
@@ -75,7 +75,7 @@ class _ReferencedSdk:
         self._format = _TOLERANT_BRIDGED_FORMAT if self._tokens.bridged else self._tokens.module_format
         self._externals = Externals(None, detected.distribution.requirements, set())
         texts = Texts(dialect_for(detected.dialects[0]), self._tokens.bridged)
-        self._definitions = Definitions(Properties(self._reference, texts), texts, trust_outputs=False)
+        self._definitions = Definitions(PropertySpecs(self._reference, texts), texts, trust_outputs=False)
 
     def document(self) -> Spec:
         document, python = identity(self._name, self._detected)
@@ -131,7 +131,7 @@ class _ReferencedSdk:
         if module.enums:
             return self._definitions.enum(module.enums[0])
         found = module.classes[0] if module.classes else ObjectClass(name, "output")
-        type_ = ObjectType(folder, name)
+        type_ = JoinedType(folder, name)
         if found.role == "output":
             type_.output = found
         elif found.takes_outputs:
@@ -140,7 +140,7 @@ class _ReferencedSdk:
             type_.bare = found
         return self._definitions.object_type(type_)
 
-    def _reference(self, dotted: str, folder: str, side: Side, is_object: bool) -> Spec:
+    def _reference(self, dotted: str, folder: str, side: ClassShape, is_object: bool) -> Spec:
         name = locate(dotted, folder, self._detected.package, self._top_folders)
         if name.package:
             reference = self._externals.reference(name, side, is_object)

@@ -9,7 +9,7 @@ import re
 from sdkgen.codegen.markdown.descriptions import VERBATIM
 from sdkgen.codegen.spelling.literals import docstring_text
 from sdkgen.recover.type_specs import Spec
-from sdkgen.sdk.declarations import Declarations, Resource
+from sdkgen.sdk.declarations import Declarations, SdkResource
 from sdkgen.sdk.shape import ARGS_SUFFIX
 
 
@@ -28,7 +28,7 @@ def find_self_references(module: Declarations, source: bytes) -> set[str]:
 
 
 def restore_self_references(
-    spec: Spec, token: str, resource: Resource, lines: set[str], wire_names: dict[str, str]
+    spec: Spec, token: str, resource: SdkResource, lines: set[str], wire_names: dict[str, str]
 ) -> None:
     """Rewrites those `lines` in the descriptions of a resource's inputs. `wire_names` are by Python name."""
 
@@ -46,5 +46,5 @@ def restore_self_references(
                 )
 
 
-def _mention(resource: Resource) -> re.Pattern[str]:
+def _mention(resource: SdkResource) -> re.Pattern[str]:
     return re.compile(rf"(?<![\w.]){resource.name}((?:Init)?{ARGS_SUFFIX})?\.(\w+)")

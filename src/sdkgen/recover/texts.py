@@ -4,7 +4,7 @@ from sdkgen.codegen.markdown import Descriptions
 from sdkgen.codegen.markdown.descriptions import VERBATIM
 from sdkgen.codegen.spelling.docstrings import DEFAULT_FUNCTION_LEAD
 from sdkgen.dialects import Dialect
-from sdkgen.sdk.declarations import Function, ObjectClass, Resource
+from sdkgen.sdk.declarations import ObjectClass, SdkFunction, SdkResource
 from sdkgen.sdk.syntax.literals import Scalar, unescape
 
 RESOURCE_LEAD_START = "Create a "
@@ -38,13 +38,13 @@ class Texts:
         newlines = found.blank_lines - self._dialect.spaced_lead_text
         return self.of_member(found.description + "\n" * newlines)
 
-    def of_resource(self, resource: Resource, shown_name: str) -> str:
+    def of_resource(self, resource: SdkResource, shown_name: str) -> str:
         is_placeholder = resource.description == _RESOURCE_PLACEHOLDER.format(shown_name)
         if is_placeholder and resource.blank_lines <= self._dialect.spaced_lead_text:
             return ""
         return self._filtered(resource.description, resource.blank_lines)
 
-    def of_function(self, function: Function, *, is_method: bool) -> str:
+    def of_function(self, function: SdkFunction, *, is_method: bool) -> str:
         if function.description == DEFAULT_FUNCTION_LEAD and function.blank_lines <= 1 and not is_method:
             return ""
         return self._filtered(function.description, function.blank_lines)

@@ -6,7 +6,7 @@ from typing import Any, Literal, TypeAlias
 from sdkgen.sdk.syntax.annotations import TypeNode
 
 Spec: TypeAlias = dict[str, Any]
-Side: TypeAlias = Literal["wrapped", "bare", "output"]
+ClassShape: TypeAlias = Literal["wrapped", "bare", "output"]
 
 ANY: Spec = {"$ref": "pulumi.json#/Any"}
 PRIMITIVES = {"str": "string", "int": "integer", "float": "number", "bool": "boolean"}

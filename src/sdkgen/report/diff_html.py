@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sdkgen.linediff.results import FileDiff
 from sdkgen.report import disclosures
 from sdkgen.report.findings_html import api_view
-from sdkgen.report.page import Changes, Packs, PageFile, page_file, render_page, under_headings
+from sdkgen.report.page import DrawnHunks, Packs, PageFile, page_file, render_page, under_headings
 from sdkgen.support import progress
 from sdkgen.workflows.diff import Diff
 
@@ -81,7 +81,7 @@ def _churn_remarks(folded: FileDiff | None) -> list[str]:
     return ["docstrings and churn only"] if folded.docstrings_only else []
 
 
-def _changes(packs: Packs, file: FileDiff, audited: FileDiff | None, remarks: list[str]) -> Changes:
+def _changes(packs: Packs, file: FileDiff, audited: FileDiff | None, remarks: list[str]) -> DrawnHunks:
     if audited is None:
         return packs.add(file, remarks)
     if audited.unified and not audited.has_same_edits(file):

@@ -18,7 +18,7 @@ _MOST_OPEN_IN_FIRST = 100
 _CODE = re.compile("`([^`]+)`")
 
 
-class Item(NamedTuple):
+class FindingItem(NamedTuple):
     finding: Finding
     key: str  # `rule:path`, by which a link names it
     quoted_key: str
@@ -30,10 +30,10 @@ class Item(NamedTuple):
     clues: str  # JSON for cause.js: names and values that the lines behind it may hold
 
 
-class Group(NamedTuple):
+class FindingGroup(NamedTuple):
     module: str  # with its final dot
     name: str
-    items: list[Item]
+    items: list[FindingItem]
 
 
 class Panel(NamedTuple):
@@ -41,7 +41,7 @@ class Panel(NamedTuple):
     heading: str
     total: int
     is_open: bool
-    groups: list[Group]
+    groups: list[FindingGroup]
 
 
 class ApiView(NamedTuple):
@@ -88,7 +88,7 @@ def _panels(report: ApiReport, whole_prefix: str) -> Iterator[Panel]:
         for group, listed in by_group(findings).items():
             module, dot, name = group.rpartition(".")
             items = [_item(finding, _unique_key(finding, keys), whole_prefix) for finding in listed]
-            groups.append(Group(module + dot, name, items))
+            groups.append(FindingGroup(module + dot, name, items))
         is_open = severity is Severity.BREAKING or len(findings) <= most_open
         yield Panel(severity, words.HEADINGS[severity], len(findings), is_open, groups)
 
@@ -99,13 +99,13 @@ def _unique_key(finding: Finding, taken: Counter[str]) -> str:
     return key if taken[key] == 1 else f"{key}:{taken[key]}"
 
 
-def _item(finding: Finding, key: str, whole_prefix: str) -> Item:
+def _item(finding: Finding, key: str, whole_prefix: str) -> FindingItem:
     successor = f"Successor: {finding.successor}" if finding.successor else ""
     doubt = "" if finding.certain else f"({words.doubt(finding)})"
     count = len(finding.also)
     is_module = isinstance(finding, ModuleFinding)
     places = [(one_line(at.file.removeprefix(whole_prefix)), at.line, at.side) for at in finding.places]
-    return Item(
+    return FindingItem(
         finding=finding,
         key=key,
         quoted_key=quote(key, safe=":"),

@@ -26,7 +26,7 @@ _PACK_BYTES = 1 << 20
 _COMPRESSION_LEVEL = 5  # past this, packs shrink little and take much longer
 
 
-class Changes(msgspec.Struct, omit_defaults=True):
+class DrawnHunks(msgspec.Struct, omit_defaults=True):
     """A file's hunks, folded or not."""
 
     added: int
@@ -41,14 +41,14 @@ class PageFile(msgspec.Struct, omit_defaults=True, rename="camel"):
 
     path: str
     status: str
-    plain: Changes
-    folded: Changes | None | msgspec.UnsetType = msgspec.UNSET  # unset without churn; None if all is churn
+    plain: DrawnHunks
+    folded: DrawnHunks | None | msgspec.UnsetType = msgspec.UNSET  # unset without churn; None if all is churn
     old_path: str | None = None  # these two only if it was renamed
     title: str | None = None
     unexplained: bool = False
 
 
-def page_file(file: FileDiff, plain: Changes, status: str = "") -> PageFile:
+def page_file(file: FileDiff, plain: DrawnHunks, status: str = "") -> PageFile:
     entry = PageFile(one_line(file.path), status or file.status, plain)
     if file.old_path and file.old_path != file.path:
         entry.old_path, entry.title = one_line(file.old_path), one_line(file.title)
@@ -67,13 +67,13 @@ class Packs:
         self._packed: list[str] = []
         self._pending = bytearray()
 
-    def add(self, file: FileDiff, remarks: Sequence[str] = ()) -> Changes:
+    def add(self, file: FileDiff, remarks: Sequence[str] = ()) -> DrawnHunks:
         hunks = hunks_text(file)
         if self._pending and len(self._pending) + len(hunks) > _PACK_BYTES:
             self._pack()
         start = len(self._pending)
         self._pending += hunks
-        return Changes(
+        return DrawnHunks(
             added=file.added,
             removed=file.removed,
             lines=hunks.count(b"\n"),

@@ -6,7 +6,7 @@ from sdkgen.linediff.results import FileDiff
 from sdkgen.report.markdown import Section, code, document, hunks_section, prose
 from sdkgen.report.upgrade_text import passed_over, place, remedies, summary, taken
 from sdkgen.upgrading.outcome import BREAKING, Upgrade
-from sdkgen.upgrading.results import Finding
+from sdkgen.upgrading.results import UseFinding
 
 
 def upgrade_markdown(result: Upgrade, edits: Sequence[FileDiff] = ()) -> str:
@@ -35,7 +35,7 @@ def _sections(result: Upgrade) -> Iterator[Section]:
         yield Section(f"To install: {code(result.install)}")
 
 
-def _entry(finding: Finding) -> str:
+def _entry(finding: UseFinding) -> str:
     details = [code(finding.source_line.strip())] if finding.source_line.strip() else []
     details += map(prose, remedies(finding))
     head = (

@@ -9,8 +9,8 @@ import click
 from sdkgen.api.results import Effect
 from sdkgen.report.wording import counted, one_line
 from sdkgen.upgrading.choosing import Skipped
-from sdkgen.upgrading.outcome import BREAKING, Package, Upgrade
-from sdkgen.upgrading.results import Finding
+from sdkgen.upgrading.outcome import BREAKING, ComparedSdk, Upgrade
+from sdkgen.upgrading.results import UseFinding
 
 _TAB = "    "
 _SHOWN_AROUND = 100  # characters of a long line, on each side of the fault
@@ -20,7 +20,7 @@ def upgrade_text(result: Upgrade, colour: bool = False, show_install: bool = Fal
     def styled(text: str, fg: str | None = None, bold: bool | None = None, dim: bool | None = None) -> str:
         return click.style(one_line(text), fg=fg, bold=bold, dim=dim) if colour else one_line(text)
 
-    def entry(finding: Finding) -> Iterator[str]:
+    def entry(finding: UseFinding) -> Iterator[str]:
         tint = "red" if finding.effect in BREAKING else "yellow"
         effect, rule = styled(finding.effect, tint, bold=True), styled(f"[{finding.rule}]", dim=True)
         yield f"{styled(place(finding), bold=True)}: {effect}: {styled(finding.message)} {rule}"
@@ -67,7 +67,7 @@ def passed_over(skipped: Skipped) -> str:
     return f"{skipped.name}: not compared: {skipped.reason}"
 
 
-def taken(package: Package) -> str:
+def taken(package: ComparedSdk) -> str:
     """Which versions were compared, and where they are from unless that is plain."""
 
     def side(version: str, source: str) -> str:
@@ -77,11 +77,11 @@ def taken(package: Package) -> str:
     return f"{package.name} {side(package.old, package.old_source)} → {side(package.new, package.new_source)}"
 
 
-def place(finding: Finding) -> str:
+def place(finding: UseFinding) -> str:
     return f"{finding.file}:{finding.line}:{finding.column}"
 
 
-def remedies(finding: Finding) -> list[str]:
+def remedies(finding: UseFinding) -> list[str]:
     """What to write instead."""
     lines = [f"help: {' '.join(finding.advice.split())}"] if finding.advice else []
     if finding.fix:
@@ -120,7 +120,7 @@ def summary(result: Upgrade) -> list[str]:
     return lines + [", and ".join(offers) + " more" * (len(offers) > 1) + "."] * bool(offers)
 
 
-def _parts(finding: Finding) -> tuple[str, str, str]:
+def _parts(finding: UseFinding) -> tuple[str, str, str]:
     """The line before, at and after the fault, as it is shown."""
     line, start, end = finding.source_line, finding.column - 1, max(finding.end_column, finding.column) - 1
     before, fault, after = line[:start], line[start:end], line[end:].rstrip()

@@ -11,7 +11,7 @@ from sdkgen.codegen.options import Options
 from sdkgen.dialects import EARLIER_OWN_RELEASES, distinct_releases
 from sdkgen.distribution.paths import dist_info_paths
 from sdkgen.linediff import FileDiff, compare_file
-from sdkgen.reproduce.drift import UNKNOWN_UTILITIES, Comparison, Drift, Verdict
+from sdkgen.reproduce.drift import UNKNOWN_UTILITIES, Drift, FileVerdict, SdkComparison
 from sdkgen.reproduce.existing import ExistingSdk, Generator
 from sdkgen.reproduce.search import closest, probed, workable
 from sdkgen.schema.model import Package
@@ -45,13 +45,13 @@ class Checked(NamedTuple):
         return not self.drift
 
 
-_Candidate = tuple[Generator, Comparison]
+_Candidate = tuple[Generator, SdkComparison]
 
 
 class _Attempt(NamedTuple):
     generator: Generator
-    comparison: Comparison
-    verdicts: dict[str, Verdict]
+    comparison: SdkComparison
+    verdicts: dict[str, FileVerdict]
     drift: list[Drift]
     excluded: list[Drift]
 
@@ -76,9 +76,9 @@ def check_sdk(
 
     def comparison(generator: Generator) -> _Candidate:
         chosen = generator.options(options)
-        made = Comparison(package, chosen, existing, wants_earlier)
+        made = SdkComparison(package, chosen, existing, wants_earlier)
         if finds_overlays and (found := existing.overlays(package, made.sdk, made.sdk.package_dir)):
-            made = Comparison(package, replace(chosen, overlays=found), existing, wants_earlier)
+            made = SdkComparison(package, replace(chosen, overlays=found), existing, wants_earlier)
         return generator, made
 
     def with_drift(earlier: _Attempt, found: list[Drift]) -> _Attempt:

@@ -26,20 +26,20 @@ from sdkgen.support.line_ends import with_unix_lines
 from sdkgen.tree import MODULE_SUFFIXES
 from sdkgen.tree.base import PYPROJECT, SETUP
 
-Status = Literal["edited", "missing", "stale", "extra"]
-Verdict = Literal["same", "line ends", "edited", "missing"]
+DriftStatus = Literal["edited", "missing", "stale", "extra"]
+FileVerdict = Literal["same", "line ends", "edited", "missing"]
 
 UNKNOWN_UTILITIES = "not a known revision of upstream's"
 
 
 class Drift(NamedTuple):
     path: str  # within the project
-    status: Status
+    status: DriftStatus
     remark: str = ""
     foreign: bool = False  # replacing it takes `--force`
 
 
-class Comparison:
+class SdkComparison:
     """One way to generate the SDK, set against the files that exist. Workers get a copy."""
 
     def __init__(
@@ -60,12 +60,12 @@ class Comparison:
         )
         self._ownership = Ownership(self.files, records, package, self.sdk.package_dir, options)
 
-    def verdicts(self, jobs: int | None, paths: Iterable[str] | None = None) -> dict[str, Verdict]:
+    def verdicts(self, jobs: int | None, paths: Iterable[str] | None = None) -> dict[str, FileVerdict]:
         """Of `paths`, by default all generated files that this kind of SDK should hold."""
         paths = filter(self._is_expected, self.sdk) if paths is None else paths
-        return map_files(Comparison._verdict, self, self.sdk, paths, jobs=jobs, label="Comparing")
+        return map_files(SdkComparison._verdict, self, self.sdk, paths, jobs=jobs, label="Comparing")
 
-    def drift(self, verdicts: dict[str, Verdict]) -> list[Drift]:
+    def drift(self, verdicts: dict[str, FileVerdict]) -> list[Drift]:
         found = [Drift(path, "missing") for path, verdict in verdicts.items() if verdict == "missing"]
         found += [self._edited(path) for path, verdict in verdicts.items() if verdict == "edited"]
         stale = self._ownership.stale(self.sdk)
@@ -132,7 +132,7 @@ class Comparison:
             return is_folder and not self._existing.is_upstreams
         return True
 
-    def _verdict(self, path: str) -> Verdict:
+    def _verdict(self, path: str) -> FileVerdict:
         if path not in self.files:
             return "missing"
         present, generated = self.files[path], self.sdk[path]

@@ -3,11 +3,11 @@
 from msgspec.structs import replace
 
 from sdkgen.schema.checks import check_package
-from sdkgen.schema.findings import Findings, Place, Spec
+from sdkgen.schema.findings import Findings, SchemaPath, Spec
 from sdkgen.schema.header import bind_header, bind_version
 from sdkgen.schema.limits import PastLimitError
 from sdkgen.schema.model import Dependency, Function, Package, Resource
-from sdkgen.schema.scopes import OtherPackages, Resolver, Scope
+from sdkgen.schema.scopes import OtherPackages, PackageScope, Resolver
 from sdkgen.schema.well_formed import well_formed
 from sdkgen.support.errors import InvalidSchemaError, Problem
 
@@ -23,7 +23,7 @@ def bind(
     document = well_formed(document, findings)
     others = OtherPackages(resolve, findings)
     header = bind_header(document, findings, version)
-    scope = Scope(document, header, findings, others)
+    scope = PackageScope(document, header, findings, others)
     package = _bind_definitions(document, scope)
     dependencies = _bind_dependencies(document, others, findings)
     package = replace(package, dependencies=dependencies, externals=others.finish())
@@ -34,14 +34,14 @@ def bind(
     return replace(package, refusals=tuple(findings.refusals)), findings.problems
 
 
-def _bind_definitions(document: Spec, scope: Scope) -> Package:
+def _bind_definitions(document: Spec, scope: PackageScope) -> Package:
     binder = scope.binder
 
     def entries(section: str) -> list[tuple[str, Spec]]:
         specs = scope.section(section)
         return [(token, specs[token]) for token in sorted(specs) if specs[token] is not None]
 
-    def with_methods(resource: Resource, spec: Spec, place: Place) -> Resource:
+    def with_methods(resource: Resource, spec: Spec, place: SchemaPath) -> Resource:
         if not spec.get("methods"):
             return resource
         return replace(resource, methods=binder.methods(resource, spec["methods"], functions, place))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from sdkgen.dialects import TRAITS
 from sdkgen.schema.cycles import check_cycles
-from sdkgen.schema.findings import Findings, Place, Spec
+from sdkgen.schema.findings import Findings, SchemaPath, Spec
 from sdkgen.schema.header import check_module_depth, is_module_path
 from sdkgen.schema.metaschema import SECTIONS
 from sdkgen.schema.model import Package
@@ -78,7 +78,7 @@ def _foreign_owner(owner: str, name: str) -> tuple[str, str]:
 
 
 def _check_extension_owner(
-    owner: str, name: str, base_name: str, owners: set[str], place: Place, findings: Findings
+    owner: str, name: str, base_name: str, owners: set[str], place: SchemaPath, findings: Findings
 ) -> None:
     """An extension's tokens started with its base provider's name at first, and with its own later."""
     if owner not in owners:
@@ -88,7 +88,7 @@ def _check_extension_owner(
         findings.refused(place, message, f"start it with '{base_name}:'", since=251, until=257)
 
 
-def _is_well_formed(token: str, place: Place, findings: Findings) -> bool:
+def _is_well_formed(token: str, place: SchemaPath, findings: Findings) -> bool:
     if not re.fullmatch(_TOKEN, token):
         squeezed = "".join(letter for letter in token if letter.isprintable() and letter != " ")
         if not re.fullmatch(_TOKEN, squeezed):

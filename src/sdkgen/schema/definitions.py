@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sdkgen.schema.findings import Findings, Place, Spec
+from sdkgen.schema.findings import Findings, SchemaPath, Spec
 from sdkgen.schema.model import (
     SELF,
     EnumMember,
@@ -23,12 +23,12 @@ class DefinitionBinder:
         self._findings = findings
         self.method_owners: dict[str, str] = {}  # a function's token -> its resource's
 
-    def object_type(self, token: str, spec: Spec, place: Place) -> ObjectType:
+    def object_type(self, token: str, spec: Spec, place: SchemaPath) -> ObjectType:
         properties = self._property_set(spec, place)
         description = self.types.text(spec, "description", place)
         return ObjectType(token, properties, description, spec.get("isOverlay") or False)
 
-    def enum_type(self, token: str, spec: Spec, place: Place) -> EnumType:
+    def enum_type(self, token: str, spec: Spec, place: SchemaPath) -> EnumType:
         base: Any = spec.get("type")
         members = []
         if base not in SCALAR_TYPES:
@@ -50,7 +50,7 @@ class DefinitionBinder:
         description = self.types.text(spec, "description", place)
         return EnumType(token, base, tuple(members), description, spec.get("isOverlay") or False)
 
-    def function(self, token: str, spec: Spec, place: Place) -> Function:
+    def function(self, token: str, spec: Spec, place: SchemaPath) -> Function:
         inputs = self._property_set(spec.get("inputs") or {}, (*place, "inputs"))
         order = tuple(filter(None, spec.get("multiArgumentInputs") or ()))
         if order and sorted(order) != (names := [prop.name for prop in inputs]):
@@ -70,7 +70,7 @@ class DefinitionBinder:
             spec.get("isOverlay") or False,
         )
 
-    def resource(self, token: str, spec: Spec, place: Place) -> Resource:
+    def resource(self, token: str, spec: Spec, place: SchemaPath) -> Resource:
         """The resource without its methods."""
         outputs = self._property_set(spec, place)
         inputs = self.types.properties(spec, place, "inputProperties", "requiredInputs")
@@ -103,7 +103,7 @@ class DefinitionBinder:
         )
 
     def methods(
-        self, owner: Resource, tokens: Spec, functions: dict[str, Function], place: Place
+        self, owner: Resource, tokens: Spec, functions: dict[str, Function], place: SchemaPath
     ) -> tuple[tuple[str, Function], ...]:
         methods = []
         for name, token in sorted(tokens.items()):
@@ -140,17 +140,17 @@ class DefinitionBinder:
             return f"{name!r} is both a method and an output", "rename one of them"
         return None
 
-    def _result(self, outputs: Spec, place: Place) -> ObjectType | TypeRef | None:
+    def _result(self, outputs: Spec, place: SchemaPath) -> ObjectType | TypeRef | None:
         if outputs.get("properties") is not None or self._findings.is_malformed((*place, "properties")):
             return self.object_type("", outputs, place)
         return self.types.type(outputs, place) if any(outputs.values()) else None
 
-    def _property_set(self, spec: Spec, place: Place) -> Properties:
+    def _property_set(self, spec: Spec, place: SchemaPath) -> Properties:
         if "plain" in spec:
             self._refuse_plain_list(spec, "plain", place)
         return self.types.properties(spec, place)
 
-    def _refuse_plain_list(self, spec: Spec, key: str, place: Place) -> None:
+    def _refuse_plain_list(self, spec: Spec, key: str, place: SchemaPath) -> None:
         if spec.get(key) and isinstance(spec[key], list):
             hint = "set 'plain: true' on each of those properties"
             self._findings.error((*place, key), f"a list under {key!r} is an obsolete form", hint)

@@ -6,7 +6,7 @@ from typing import Any
 
 from jsonschema import Draft202012Validator, ValidationError
 
-from sdkgen.schema.findings import Findings, Place, Spec
+from sdkgen.schema.findings import Findings, SchemaPath, Spec
 from sdkgen.schema.limits import too_deep
 from sdkgen.schema.metaschema import SECTIONS, holds, metaschema, one_entry
 from sdkgen.schema.values import shown
@@ -29,7 +29,7 @@ def without_faults(document: Spec, findings: Findings) -> Spec:
     except RecursionError:
         raise too_deep(findings.origin) from None
     reported = set()
-    faulty: dict[Place, None] = {}
+    faulty: dict[SchemaPath, None] = {}
     for error in errors:
         place = tuple(error.absolute_path)
         faulty[place] = None
@@ -49,7 +49,7 @@ def _failing_parts(document: Spec) -> Iterator[Spec]:
         yield from (part for part in parts if not holds(part))
 
 
-def _explain(error: ValidationError, place: Place) -> Iterator[tuple[Place, str, str]]:
+def _explain(error: ValidationError, place: SchemaPath) -> Iterator[tuple[SchemaPath, str, str]]:
     rule: Any = error.schema
     value: Any = error.instance
     found = _FOUND.get(type(value)) or shown(value)
@@ -75,9 +75,9 @@ def _hint(value: Any, kinds: list[str]) -> str:
     return ""
 
 
-def _without(value: Any, places: list[Place]) -> Any:
+def _without(value: Any, places: list[SchemaPath]) -> Any:
     """A copy in which each faulty value is null. Only what lies on the way to one is copied."""
-    by_step: dict[str | int, list[Place]] = {}
+    by_step: dict[str | int, list[SchemaPath]] = {}
     for place in places:
         if place:
             by_step.setdefault(place[0], []).append(place[1:])

@@ -7,12 +7,12 @@ from sdkgen.schema.refusals import Refusal
 from sdkgen.support.errors import Problem, did_you_mean
 
 Spec: TypeAlias = dict[str, Any]  # one object of the document
-Place: TypeAlias = tuple[str | int, ...]  # the keys that lead to a value
+SchemaPath: TypeAlias = tuple[str | int, ...]  # the keys that lead to a value
 
 _MAX_SUGGESTIONS = 20  # each searches every known name
 
 
-def pointer(origin: str, place: Place) -> str:
+def pointer(origin: str, place: SchemaPath) -> str:
     """`schema.json#/types/a~1b`: a file and a JSON pointer."""
     steps = "".join("/" + str(step).replace("~", "~0").replace("/", "~1") for step in place)
     return f"{origin}#{steps}" if steps else origin
@@ -24,36 +24,36 @@ class Findings:
         self.problems: list[Problem] = []
         self.refusals: list[Refusal] = []
         self.is_past_limit = False
-        self._malformed: set[Place] = set()
+        self._malformed: set[SchemaPath] = set()
         self._suggestions = 0
 
-    def malformed(self, place: Place, message: str, hint: str = "") -> None:
+    def malformed(self, place: SchemaPath, message: str, hint: str = "") -> None:
         """Reports a value of the wrong shape. What follows from its absence is not reported again."""
         self.problems.append(Problem(message, pointer(self.origin, place), hint))
         self._malformed.add(place)
 
-    def is_malformed(self, place: Place) -> bool:
+    def is_malformed(self, place: SchemaPath) -> bool:
         return place in self._malformed
 
-    def error(self, place: Place, message: str, hint: str = "") -> None:
+    def error(self, place: SchemaPath, message: str, hint: str = "") -> None:
         if place not in self._malformed:
             self.problems.append(Problem(message, pointer(self.origin, place), hint))
 
-    def past_limit(self, place: Place, message: str, hint: str) -> None:
+    def past_limit(self, place: SchemaPath, message: str, hint: str) -> None:
         self.is_past_limit = True
         self.error(place, message, hint)
 
-    def warning(self, place: Place, message: str, hint: str = "") -> None:
+    def warning(self, place: SchemaPath, message: str, hint: str = "") -> None:
         self.problems.append(Problem(message, pointer(self.origin, place), hint, warning=True))
 
-    def outlawed(self, place: Place, message: str, since: int, hint: str) -> None:
+    def outlawed(self, place: SchemaPath, message: str, since: int, hint: str) -> None:
         """Something that older schemas do and sdkgen accepts, but newer upstream releases refuse."""
         self.warning(place, message, f"{hint}; upstream refuses this from 3.{since} on")
         self.refused(place, message, hint, since=since)
 
     def refused(
         self,
-        place: Place,
+        place: SchemaPath,
         message: str,
         hint: str,
         *,

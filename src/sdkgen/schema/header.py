@@ -3,7 +3,7 @@
 import re
 
 from sdkgen.distribution.versions import is_semver
-from sdkgen.schema.findings import Findings, Place, Spec
+from sdkgen.schema.findings import Findings, SchemaPath, Spec
 from sdkgen.schema.limits import MAX_MODULE_DEPTH
 from sdkgen.schema.model import Package, Parameterization, PythonOptions
 from sdkgen.schema.tokens import compiled_format
@@ -35,7 +35,7 @@ def bind_header(document: Spec, findings: Findings, version: str | None = None) 
     )
 
 
-def bind_version(spec: Spec, findings: Findings, place: Place, *, strict: bool = False) -> str:
+def bind_version(spec: Spec, findings: Findings, place: SchemaPath, *, strict: bool = False) -> str:
     """The `version` of `spec` as semver. Unless `strict`, `v1.10` is taken for `1.10.0`."""
     written = version = spec.get("version") or ""
     if not strict:
@@ -101,7 +101,7 @@ def _python_options(spec: Spec | None, findings: Findings) -> PythonOptions:
     )
 
 
-def check_module_depth(path: str, place: Place, findings: Findings) -> None:
+def check_module_depth(path: str, place: SchemaPath, findings: Findings) -> None:
     if path.count("/") + path.count(".") >= MAX_MODULE_DEPTH:
         message = f"the module path has more parts than the limit of {MAX_MODULE_DEPTH}"
         findings.past_limit(place, message, "use fewer '/' and '.'")

@@ -6,7 +6,7 @@ from collections import Counter
 from typing import Any
 
 from sdkgen.schema.excerpts import excerpt
-from sdkgen.schema.findings import Place, pointer
+from sdkgen.schema.findings import SchemaPath, pointer
 from sdkgen.schema.limits import too_deep
 from sdkgen.support.errors import InvalidSchemaError, Problem
 
@@ -75,7 +75,7 @@ def _repeated_keys(
 ) -> list[Problem]:
     keys_by_object = {id(built): keys for built, keys in repeated}
     problems = []
-    pending: list[tuple[Place, Any]] = [((), document)]
+    pending: list[tuple[SchemaPath, Any]] = [((), document)]
     while pending:
         place, value = pending.pop()
         problems += [

@@ -6,7 +6,7 @@ The metaschema says which objects have such keys. The keys of any other object a
 from functools import lru_cache
 from typing import Any
 
-from sdkgen.schema.findings import Findings, Place, Spec
+from sdkgen.schema.findings import Findings, SchemaPath, Spec
 from sdkgen.schema.limits import too_deep
 from sdkgen.schema.metaschema import SECTIONS, is_exact, metaschema, one_entry, resolved
 from sdkgen.schema.values import is_unquoted_key
@@ -52,7 +52,7 @@ def with_entries_respelled(document: Spec, findings: Findings) -> Spec:
     return document
 
 
-def _checked_for_depth(value: Spec, rule: Spec, place: Place, findings: Findings) -> Spec:
+def _checked_for_depth(value: Spec, rule: Spec, place: SchemaPath, findings: Findings) -> Spec:
     try:
         respelled: Spec = _respelled(value, rule, place, findings)
     except RecursionError:
@@ -60,7 +60,7 @@ def _checked_for_depth(value: Spec, rule: Spec, place: Place, findings: Findings
     return respelled
 
 
-def _respelled(value: Any, rule: Spec, place: Place, findings: Findings) -> Any:
+def _respelled(value: Any, rule: Spec, place: SchemaPath, findings: Findings) -> Any:
     rule = resolved(rule)
     if isinstance(value, list) and "items" in rule:
         return [
@@ -78,7 +78,7 @@ def _respelled(value: Any, rule: Spec, place: Place, findings: Findings) -> Any:
     return value
 
 
-def _with_known_keys(spec: Spec, known: tuple[str, ...], place: Place, findings: Findings) -> Spec:
+def _with_known_keys(spec: Spec, known: tuple[str, ...], place: SchemaPath, findings: Findings) -> Spec:
     """Of two spellings with different values, the second is reported and stays as it is written."""
     by_folded = {key.casefold(): key for key in known}
     respelled = {key: value for key, value in spec.items() if key in known}

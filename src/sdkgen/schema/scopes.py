@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 from msgspec.structs import replace
 
 from sdkgen.schema.definitions import DefinitionBinder
-from sdkgen.schema.findings import Findings, Place, Spec
+from sdkgen.schema.findings import Findings, SchemaPath, Spec
 from sdkgen.schema.header import bind_header
 from sdkgen.schema.metaschema import SECTIONS, one_entry
 from sdkgen.schema.model import (
@@ -45,7 +45,7 @@ class ReferencedSchema(NamedTuple):
 Resolver: TypeAlias = Callable[[str, str], ReferencedSchema | None]  # takes a name and the version wanted
 
 
-class Scope:
+class PackageScope:
     """The definitions of one package."""
 
     def __init__(self, document: Spec, header: Package, findings: Findings, others: "OtherPackages") -> None:
@@ -79,7 +79,7 @@ class Scope:
         else:
             self.enums[token] = self.binder.enum_type(token, spec, ("types", token))
 
-    def resolve(self, text: str, spec: Spec, place: Place) -> TypeRef | None:
+    def resolve(self, text: str, spec: Spec, place: SchemaPath) -> TypeRef | None:
         """The type that the `$ref` of `spec` names; None, with an error, if there is none."""
         where = (*place, "$ref")
         if not (reference := parse_reference(text)):
@@ -107,7 +107,7 @@ class Scope:
         kind = entry.get("type")
         return EnumRef(token, kind, package) if kind in SCALAR_TYPES else ObjectRef(token, package)
 
-    def check_text(self, text: str, place: Place) -> None:
+    def check_text(self, text: str, place: SchemaPath) -> None:
         """Warns of each `{{% ref %}}` outside code that names nothing."""
         if not re.search(_DOC_REFERENCE, text):
             return
@@ -122,7 +122,7 @@ class Scope:
                 hint = "correct it, writing '/' in a token as %2F"
                 self.findings.outlawed(place, f"the reference {target!r} names nothing", 247, hint)
 
-    def _scope_of(self, reference: ParsedRef, place: Place, *, required: bool) -> "Scope | None":
+    def _scope_of(self, reference: ParsedRef, place: SchemaPath, *, required: bool) -> "PackageScope | None":
         name, version = reference.package, reference.version
         if not name or (name == self.header.name and self._is_version(version)):
             return self
@@ -137,7 +137,7 @@ class Scope:
         )
 
     def _undefined(
-        self, scope: "Scope", section: str, token: str, spec: Spec, place: Place
+        self, scope: "PackageScope", section: str, token: str, spec: Spec, place: SchemaPath
     ) -> TypeRef | None:
         where = (*place, "$ref")
         if scope.findings.is_malformed((section, token)) or scope.findings.is_malformed((section,)):
@@ -162,7 +162,7 @@ class Scope:
         return self._dangling[token]
 
 
-class _ReferencedScope(Scope):
+class _ReferencedScope(PackageScope):
     """Checks and binds an entry when it is first asked for."""
 
     def __init__(self, schema: ReferencedSchema, others: "OtherPackages") -> None:
@@ -218,15 +218,15 @@ class OtherPackages:
     """The packages that one schema refers to, directly or through each other."""
 
     def __init__(self, resolve: Resolver | None, findings: Findings) -> None:
-        self.unbound: list[tuple[Scope, str, Spec]] = []
+        self.unbound: list[tuple[PackageScope, str, Spec]] = []
         self._resolve = resolve
         self._findings = findings
         self._scopes: dict[str, _ReferencedScope | None] = {}
         self._reported: set[tuple[str, str]] = set()
 
     def scope(
-        self, name: str, version: str, findings: Findings, place: Place, *, required: bool
-    ) -> Scope | None:
+        self, name: str, version: str, findings: Findings, place: SchemaPath, *, required: bool
+    ) -> PackageScope | None:
         if name not in self._scopes:
             schema = self._resolve(name, version) if self._resolve else None
             self._scopes[name] = _ReferencedScope(schema, self) if schema else None

@@ -5,7 +5,7 @@ from urllib.parse import unquote
 
 from msgspec.structs import replace
 
-from sdkgen.schema.findings import Findings, Place, Spec
+from sdkgen.schema.findings import Findings, SchemaPath, Spec
 from sdkgen.schema.limits import MAX_COLLECTION_DEPTH, MAX_TYPE_DEPTH
 from sdkgen.schema.model import (
     ArrayOf,
@@ -47,9 +47,9 @@ _OUTERMOST = _Depth()
 class Targets(Protocol):
     """Knows what the references of one package point at."""
 
-    def resolve(self, text: str, spec: Spec, place: Place) -> TypeRef | None: ...
+    def resolve(self, text: str, spec: Spec, place: SchemaPath) -> TypeRef | None: ...
 
-    def check_text(self, text: str, place: Place) -> None: ...
+    def check_text(self, text: str, place: SchemaPath) -> None: ...
 
 
 class TypeBinder:
@@ -60,7 +60,7 @@ class TypeBinder:
         self._interned: dict[TypeRef, TypeRef] = {}
 
     def properties(
-        self, owner: Spec, place: Place, key: str = "properties", required_key: str = "required"
+        self, owner: Spec, place: SchemaPath, key: str = "properties", required_key: str = "required"
     ) -> Properties:
         """The properties that `owner` lists under `key`."""
         specs = owner.get(key) or {}
@@ -91,18 +91,18 @@ class TypeBinder:
             bound.append(Property(name, type_, name in required, description, will_replace=will_replace))
         return tuple(bound)
 
-    def type(self, spec: Spec, place: Place, depth: _Depth = _OUTERMOST) -> TypeRef:
+    def type(self, spec: Spec, place: SchemaPath, depth: _Depth = _OUTERMOST) -> TypeRef:
         shape = self._shape(spec, place, depth)
         return self._intern(replace(shape, plain=True)) if spec.get("plain") is True else shape
 
-    def text(self, spec: Spec, key: str, place: Place) -> str:
+    def text(self, spec: Spec, key: str, place: SchemaPath) -> str:
         """A description or deprecation message."""
         text: str = spec.get(key) or ""
         if "%" in text:
             self._targets.check_text(text, (*place, key))
         return text
 
-    def value(self, spec: Spec, key: str, names: list[str], place: Place) -> Scalar | None:
+    def value(self, spec: Spec, key: str, names: list[str], place: SchemaPath) -> Scalar | None:
         """`spec[key]`, if it is there, as one of the primitive types `names`."""
         if spec.get(key) is None:
             return None
@@ -117,7 +117,7 @@ class TypeBinder:
     def _intern(self, type_: TypeRef) -> TypeRef:
         return self._interned.setdefault(type_, type_)
 
-    def _shape(self, spec: Spec, place: Place, depth: _Depth) -> TypeRef:
+    def _shape(self, spec: Spec, place: SchemaPath, depth: _Depth) -> TypeRef:
         if reference := spec.get("$ref"):
             return self._by_reference.get(reference) or self._reference(reference, spec, place)
         kind = spec.get("type")
@@ -149,17 +149,17 @@ class TypeBinder:
             self._findings.error((*place, "type"), "no type is given", "add 'type', '$ref' or 'oneOf'")
         return _UNKNOWN
 
-    def _element(self, spec: Spec, place: Place, depth: _Depth) -> TypeRef:
+    def _element(self, spec: Spec, place: SchemaPath, depth: _Depth) -> TypeRef:
         return self.type(spec, place, _Depth(depth.collections + 1, depth.unions))
 
-    def _reference(self, text: str, spec: Spec, place: Place) -> TypeRef:
+    def _reference(self, text: str, spec: Spec, place: SchemaPath) -> TypeRef:
         target = self._targets.resolve(text, spec, place)
         if target is None:
             return _UNKNOWN  # not remembered, so that every use is reported
         target = self._by_reference[text] = self._intern(target)
         return target
 
-    def _union(self, spec: Spec, place: Place, depth: _Depth) -> TypeRef:
+    def _union(self, spec: Spec, place: SchemaPath, depth: _Depth) -> TypeRef:
         members = tuple(
             self.type(member or {}, (*place, "oneOf", index), _Depth(depth.collections, depth.unions + 1))
             for index, member in enumerate(spec["oneOf"])
@@ -182,7 +182,7 @@ class TypeBinder:
         name = discriminator.get("propertyName") or "" if tags else ""
         return self._intern(UnionOf(members, fallback, name, tags))
 
-    def _rare_property(self, name: str, spec: Spec, required: bool, place: Place) -> Property:
+    def _rare_property(self, name: str, spec: Spec, required: bool, place: SchemaPath) -> Property:
         type_ = self.type(spec, place)
         const = default = None
         if ("const" in spec or "default" in spec) and (type_ is not _UNKNOWN):
@@ -210,13 +210,13 @@ class TypeBinder:
             spec.get("willReplaceOnChanges") or False,
         )
 
-    def _report_unknown(self, required: list[str | None], specs: Spec, place: Place) -> None:
+    def _report_unknown(self, required: list[str | None], specs: Spec, place: SchemaPath) -> None:
         for index, name in enumerate(required):
             if name is not None and name not in specs:
                 hint = self._findings.suggest(name, specs, "define the property, or remove it from this list")
                 self._findings.error((*place, index), f"{name!r} is required but is not a property", hint)
 
-    def _report_names(self, specs: Spec, place: Place) -> None:
+    def _report_names(self, specs: Spec, place: SchemaPath) -> None:
         for name in specs:
             if not name:
                 self._findings.error((*place, name), "a property's name is empty", "give it a name")

@@ -35,7 +35,7 @@ class SdkMember(Struct, frozen=True, gc=False):
         return parse_annotation(self.annotation)
 
 
-Members: TypeAlias = tuple[SdkMember, ...]  # in the order of the source
+SdkMembers: TypeAlias = tuple[SdkMember, ...]  # in the order of the source
 
 
 class ObjectClass(Struct, frozen=True, gc=False):
@@ -43,7 +43,7 @@ class ObjectClass(Struct, frozen=True, gc=False):
 
     name: str
     role: Literal["input", "output", "result"]
-    members: Members = ()
+    members: SdkMembers = ()
     description: str = ""
     blank_lines: int = -1  # between the description and the `:param` entries; -1 without both
     warns_of_keys: bool = False  # has `__key_warning`
@@ -53,12 +53,12 @@ class ObjectClass(Struct, frozen=True, gc=False):
         return any(takes_outputs(member.annotation) for member in self.members)
 
 
-class Function(Struct, frozen=True, gc=False):
+class SdkFunction(Struct, frozen=True, gc=False):
     """A function together with its `_output` form, or a method."""
 
     name: str  # without `_output`
     token: str
-    parameters: Members = ()  # without `opts` and `__self__`
+    parameters: SdkMembers = ()  # without `opts` and `__self__`
     returns: str = "None"  # the annotation; of the `_output` form if there is one
     result_class: str = ""  # a class of the module; for a method, one of its resource's `results`
     description: str = ""
@@ -70,7 +70,7 @@ class Function(Struct, frozen=True, gc=False):
     lifted: bool = False  # a method that returns the one member of its result
 
 
-class Resource(Struct, frozen=True, gc=False):
+class SdkResource(Struct, frozen=True, gc=False):
     name: str
     kind: Literal["custom", "component", "provider"]
     token: str  # as the constructor passes it; a provider's has the prefix `pulumi:providers:`
@@ -78,20 +78,20 @@ class Resource(Struct, frozen=True, gc=False):
     args_class: str = ""  # the class of the module that describes the inputs
     state_class: str = ""
     keywords: tuple[str, ...] = ()  # the constructor's, in order, after `resource_name` and `opts`
-    outputs: Members = ()
+    outputs: SdkMembers = ()
     secret_inputs: tuple[str, ...] = ()  # Python names
     json_inputs: tuple[str, ...] = ()  # Python names of what a provider sends as JSON
     secret_outputs: tuple[str, ...] = ()  # wire names
     replace_on_changes: tuple[str, ...] = ()  # paths of wire names
     aliases: tuple[str, ...] = ()
-    methods: tuple[Function, ...] = ()
+    methods: tuple[SdkFunction, ...] = ()
     results: tuple[ObjectClass, ...] = ()  # of the methods
     description: str = ""
     blank_lines: int = -1
     deprecation: str = ""
 
 
-class EnumMember(Struct, frozen=True, gc=False):
+class SdkEnumMember(Struct, frozen=True, gc=False):
     name: str
     value: Scalar
     description: str = ""
@@ -101,7 +101,7 @@ class Enum(Struct, frozen=True, gc=False):
     name: str
     base: str  # `str`, `int` or `float`; `bool` for the class of constants that sdkgen writes
     token: str = ""  # old dialects do not record it
-    members: tuple[EnumMember, ...] = ()
+    members: tuple[SdkEnumMember, ...] = ()
     description: str = ""
 
 
@@ -125,8 +125,8 @@ class Declarations(Struct):
 
     imports: list[str] = []  # whole lines: those that bring in types
     classes: list[ObjectClass] = []
-    resources: list[Resource] = []
-    functions: list[Function] = []
+    resources: list[SdkResource] = []
+    functions: list[SdkFunction] = []
     enums: list[Enum] = []
     config: list[SdkMember] = []
     exports: list[str] = []  # of an `__init__.py`: the files that it imports `*` from, but for `_inputs`

@@ -2,7 +2,7 @@
 
 import re
 
-from sdkgen.sdk.declarations import Enum, EnumMember
+from sdkgen.sdk.declarations import Enum, SdkEnumMember
 from sdkgen.sdk.syntax.literals import (
     IN_DOCSTRING,
     IN_DOUBLE_QUOTES,
@@ -36,7 +36,7 @@ def read_enum(text: str, leftovers: list[str]) -> Enum | None:
     gaps, matches = split_matches(_MEMBERS[base], text[head.end() :])
     leftovers += filter(None, [other_decorator, *gaps])
     members = tuple(
-        EnumMember(
+        SdkEnumMember(
             member,
             unescape(value[1:-1]) if base == "str" else parse_literal(value),
             docstring_text(description, 4) if description else "",

@@ -5,7 +5,7 @@ import re
 from msgspec.structs import replace
 
 from sdkgen.sdk.classes import count_blank_lines, with_default
-from sdkgen.sdk.declarations import Function, SdkMember
+from sdkgen.sdk.declarations import SdkFunction, SdkMember
 from sdkgen.sdk.syntax.annotations import parse_annotation
 from sdkgen.sdk.syntax.literals import IN_DOCSTRING, IN_SINGLE_QUOTES, IN_TRIPLE_QUOTES, docstring_text
 
@@ -28,7 +28,7 @@ _ENTRY = re.compile(r"(?P<type>.*?) (?P<name>\w+): ")
 _ENTRY_INDENT = "\n       "
 
 
-def read_function(text: str, leftovers: list[str]) -> Function | None:
+def read_function(text: str, leftovers: list[str]) -> SdkFunction | None:
     """Reads a plain function, its `_output` form, or one followed by the other."""
     first, _, second = text.partition("\ndef ")
     function = _read_def(first, leftovers)
@@ -47,7 +47,7 @@ def read_function(text: str, leftovers: list[str]) -> Function | None:
     )
 
 
-def _read_lifted(text: str, function: Function, leftovers: list[str]) -> Function | None:
+def _read_lifted(text: str, function: SdkFunction, leftovers: list[str]) -> SdkFunction | None:
     """An `_output` form that is only a signature."""
     head = _HEAD.match(text)
     if not head or not text.rstrip().endswith("\n    ..."):
@@ -65,14 +65,14 @@ def _is_required(annotation: str) -> bool:
     return parse_annotation(annotation).optional < 2
 
 
-def read_method(text: str, leftovers: list[str]) -> Function | None:
+def read_method(text: str, leftovers: list[str]) -> SdkFunction | None:
     """Reads a method that has lost its class's indentation."""
     return _read_def(text, leftovers, method=True)
 
 
 def _read_def(
     text: str, leftovers: list[str], *, method: bool = False, documented: bool = True
-) -> Function | None:
+) -> SdkFunction | None:
     head = _HEAD.match(text)
     call = head and _CALL.search(text, head.end())
     if not head or not call:
@@ -103,7 +103,7 @@ def _read_def(
             with_default(parameter, defaults[name], leftovers) if name in defaults else parameter
         )
     deprecation = _DEPRECATION.search(preamble)
-    return Function(
+    return SdkFunction(
         name=head["name"].removesuffix("_output") if output_form else head["name"],
         token=call["token"],
         parameters=tuple(parameters),

@@ -15,7 +15,7 @@ SUPPORT_FILE = f"{SUPPORT}.py"
 RESERVED_NAMES = frozenset({SUPPORT, "_typing"})
 PART_FILE = re.compile(r"_(?:enums|inputs|outputs)(?:_\w+|[0-9]+)\.py")
 
-Table = Sequence[tuple[str, Sequence[str]]]  # modules, each with names
+NameTable = Sequence[tuple[str, Sequence[str]]]  # modules, each with names
 
 _IF_CHECKING = "if _typing.TYPE_CHECKING:\n"
 _HEADER = re.compile(rb"(?:#.*\n)*\n?")
@@ -81,14 +81,14 @@ def plain_module(source: bytes) -> bytes:
     return _REFERENCES.sub(b"", _STAR.sub(rb"\1", _IMPORTS.sub(b"", head + mark, count=1))) + rest
 
 
-def split_module(header: bytes, table: Table, depth: int) -> bytes:
+def split_module(header: bytes, table: NameTable, depth: int) -> bytes:
     """What stays of a file of types. `table` has a line for each class, in the order of the plain file."""
     stars = "".join(f"    from .{part} import *\n" for part in dict.fromkeys(part for part, _ in table))
     call = f'    _lazy.split(__name__, """\n{_table_text(table, "        ")}    """)\n'
     return header + f"{_imports(depth)}\n{_IF_CHECKING}{stars}else:\n{call}".encode()
 
 
-def split_table(source: bytes) -> Table:
+def split_table(source: bytes) -> NameTable:
     """Empty unless it is a `split_module`."""
     found = _SPLIT.search(source)
     return _read_table(found[1]) if found else []
@@ -100,7 +100,7 @@ def part_head(source: bytes) -> TypeFile | None:
     return TypeFile(*pieces, []) if pieces else None
 
 
-def lazy_index(index: Index, table: Table, eager: Iterable[bytes], depth: int) -> bytes:
+def lazy_index(index: Index, table: NameTable, eager: Iterable[bytes], depth: int) -> bytes:
     """`eager` are the lines of `index.exports` that still run at once."""
     exports = b"".join(b"    " + export.line for export in index.exports)
     pieces = (
@@ -147,10 +147,10 @@ def _imports(depth: int) -> str:
     return f"import typing as _typing\nfrom {'.' * (depth + 1)} import _lazy\n"
 
 
-def _table_text(table: Table, indent: str) -> str:
+def _table_text(table: NameTable, indent: str) -> str:
     return "".join(f"{indent}{module}{': ' if names else ''}{' '.join(names)}\n" for module, names in table)
 
 
-def _read_table(text: bytes) -> Table:
+def _read_table(text: bytes) -> NameTable:
     rows = (line.replace(":", " ").split() for line in text.decode(errors="replace").splitlines())
     return [(row[0], row[1:]) for row in rows if row]

@@ -23,7 +23,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from sdkgen.distribution.paths import package_folder
 from sdkgen.sdk import shape
 from sdkgen.sdk.bindings import MODULE_CLASS, Binding, absolute
-from sdkgen.sdk.declarations import Enum, Function, ObjectClass, Resource, SdkMember, Unread
+from sdkgen.sdk.declarations import Enum, ObjectClass, SdkFunction, SdkMember, SdkResource, Unread
 from sdkgen.sdk.detect import package_name
 from sdkgen.sdk.files import Lines, ModuleFile
 from sdkgen.sdk.handwritten import Class, Def
@@ -31,7 +31,7 @@ from sdkgen.sdk.plain_view import PlainView, plain_view
 from sdkgen.tree import Tree
 from sdkgen.tree.view import TreeView
 
-Declared: TypeAlias = Resource | Function | ObjectClass | Enum | SdkMember | Def | Class
+Declared: TypeAlias = SdkResource | SdkFunction | ObjectClass | Enum | SdkMember | Def | Class
 SymbolForm: TypeAlias = Literal["itself", "typed dict", "output form", "awaitable"]
 Target: TypeAlias = "Symbol | SdkModule | External"
 _Trail: TypeAlias = frozenset[tuple[str, str]]  # the modules and names that a lookup has come through
@@ -341,7 +341,7 @@ class Symbol:
     def _reading(self) -> tuple[Declared | None, SymbolForm]:
         name, _, inner = self.name.partition(".")
         for spelling, declaration, form in self._candidates(name):
-            if spelling == name and inner and isinstance(declaration, Resource):
+            if spelling == name and inner and isinstance(declaration, SdkResource):
                 return next((each for each in declaration.results if each.name == inner), None), "itself"
             if spelling == name:
                 return declaration, form
@@ -349,7 +349,7 @@ class Symbol:
 
     def _candidates(self, name: str) -> Iterator[tuple[str, Declared, SymbolForm]]:
         block = self.module.declarations_of(name)
-        single: list[Resource | Enum | SdkMember] = [*block.resources, *block.enums, *block.config]
+        single: list[SdkResource | Enum | SdkMember] = [*block.resources, *block.enums, *block.config]
         for declaration in single:
             yield declaration.name, declaration, "itself"
         for found in block.classes:
@@ -374,7 +374,7 @@ def _follow(target: "Target | None", names: list[str], trail: _Trail) -> "Target
                 # In `s3.get_bucket.GetBucketResult`, the function has the name of its own module.
                 wants_module = isinstance(found, Symbol) and position < len(names)
                 target = (target._child(name) or found) if wants_module or not found else found
-            case Symbol(declaration=Resource(results=results)) if any(r.name == name for r in results):
+            case Symbol(declaration=SdkResource(results=results)) if any(r.name == name for r in results):
                 target = target.module._symbol(f"{target.name}.{name}")
             case _:
                 return None

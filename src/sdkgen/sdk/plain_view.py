@@ -108,7 +108,7 @@ class PlainView(Tree):
         return [path for path in self.lazy if path not in hidden]
 
     @cached_property
-    def _tables(self) -> dict[str, lazy_forms.Table]:
+    def _tables(self) -> dict[str, lazy_forms.NameTable]:
         wholes = set(filter(self._is_module, map(whole_of, self.lazy)))
         tables = {path: lazy_forms.split_table(with_unix_lines(self.lazy.get(path, b""))) for path in wholes}
         return {path: table for path, table in tables.items() if table}

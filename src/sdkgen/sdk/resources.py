@@ -4,7 +4,7 @@ import re
 from typing import Literal
 
 from sdkgen.sdk.classes import count_blank_lines, read_getters, read_object_class
-from sdkgen.sdk.declarations import Function, ObjectClass, Resource, SdkMember
+from sdkgen.sdk.declarations import ObjectClass, SdkFunction, SdkMember, SdkResource
 from sdkgen.sdk.functions import read_method
 from sdkgen.sdk.syntax.literals import IN_DOUBLE_QUOTES, IN_SINGLE_QUOTES, IN_TRIPLE_QUOTES, docstring_text
 
@@ -39,7 +39,7 @@ _METHOD_START = re.compile(r"\n(?=@pulumi\.output_type\n|def )")
 _FIRST_METHOD = re.compile(r"\n    (?:@pulumi\.output_type\n|def \w+\(__self__)")
 
 
-def read_resource(text: str, leftovers: list[str]) -> Resource | None:
+def read_resource(text: str, leftovers: list[str]) -> SdkResource | None:
     head = _HEAD.match(text)
     start = text.find("\n    def _internal_init(")
     if not head or start < 0:
@@ -61,7 +61,7 @@ def read_resource(text: str, leftovers: list[str]) -> Resource | None:
     deprecation = _DEPRECATION.match(constructor, signature_end)  # sdkgen warns on use, upstream on import
     options = dict(_OPTION.findall(constructor))
     description, blank_lines = count_blank_lines(_lead_text(text, start))
-    return Resource(
+    return SdkResource(
         name=head["name"],
         kind=kind,
         token=(PROVIDER_PREFIX if kind == "provider" else "") + token[1] if token else "",
@@ -106,7 +106,7 @@ def _lead_text(text: str, end: int) -> str:
     return docstring_text(text[opening + len(_DOCSTRING_OPENING) : entries] + _LINE_START, 8)
 
 
-def _read_methods(text: str, leftovers: list[str]) -> tuple[tuple[Function, ...], tuple[ObjectClass, ...]]:
+def _read_methods(text: str, leftovers: list[str]) -> tuple[tuple[SdkFunction, ...], tuple[ObjectClass, ...]]:
     before, *blocks = _METHOD_START.split(text.replace("\n    ", "\n"))
     leftovers.append(before)
     methods = [read_method(block, leftovers) for block in blocks if block.startswith("def ")]

@@ -16,7 +16,7 @@ from packaging.version import InvalidVersion, Version
 from platformdirs import user_cache_path
 
 from sdkgen.sources import REQUIREMENT
-from sdkgen.sources.pip_settings import Setting, places, read_settings, with_bearing
+from sdkgen.sources.pip_settings import PipSetting, places, read_settings, with_bearing
 from sdkgen.support.atomic import replace_file
 from sdkgen.support.errors import Problem, SdkgenError
 
@@ -77,7 +77,7 @@ def _read_note(note: Path) -> tuple[Path | None, bool]:
     return None, False
 
 
-def _fetch(name: str, wanted: str, settings: list[Setting], kept: Path | None) -> tuple[Path, bool]:
+def _fetch(name: str, wanted: str, settings: list[PipSetting], kept: Path | None) -> tuple[Path, bool]:
     """The file in the cache, and whether an index offers it now."""
     from logging import getLogger
     from tempfile import TemporaryDirectory

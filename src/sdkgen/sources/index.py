@@ -26,7 +26,7 @@ from unearth.preparer import download_link
 
 from sdkgen.distribution.metadata import parse_requirement
 from sdkgen.sources.credentials import without_credentials
-from sdkgen.sources.pip_settings import Setting, in_force, location_of
+from sdkgen.sources.pip_settings import PipSetting, in_force, location_of
 from sdkgen.sources.requirements import read_requirements, relative_to
 from sdkgen.support import progress
 from sdkgen.support.errors import Problem, SdkgenError
@@ -52,9 +52,9 @@ class Offer(NamedTuple):
 
 
 @contextmanager
-def open_index(name: str, wanted: str, settings: list[Setting], patient: bool) -> Iterator["Index"]:
+def open_index(name: str, wanted: str, settings: list[PipSetting], patient: bool) -> Iterator["PackageIndex"]:
     """No error that leaves this block holds a credential."""
-    index = Index(name, wanted, settings, patient)
+    index = PackageIndex(name, wanted, settings, patient)
     # unearth only logs why it passes over a page.
     logger = logging.getLogger("unearth")
     propagates, logger.propagate = logger.propagate, False
@@ -70,10 +70,10 @@ def open_index(name: str, wanted: str, settings: list[Setting], patient: bool) -
         progress.report("", 1, 1)
 
 
-class Index:
+class PackageIndex:
     """Every place where pip would look for one project."""
 
-    def __init__(self, name: str, wanted: str, settings: list[Setting], patient: bool) -> None:
+    def __init__(self, name: str, wanted: str, settings: list[PipSetting], patient: bool) -> None:
         self.failures: list[str] = []
         self.log = BufferingHandler(capacity=1000)
         self.log.setLevel(logging.WARNING)

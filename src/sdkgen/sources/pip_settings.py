@@ -28,13 +28,13 @@ _ALIASES = {"pypi-url": "index-url", "default-timeout": "timeout"}
 _SCOPES = ("global", "download", "environment")  # each overrides those before it
 
 
-class Setting(NamedTuple):
+class PipSetting(NamedTuple):
     scope: str  # a section of a file, or the environment
     key: str
     value: str
 
 
-class Place(NamedTuple):
+class PipLocation(NamedTuple):
     """An index, a folder or page of links, or a file of constraints."""
 
     key: str
@@ -55,34 +55,34 @@ class Place(NamedTuple):
             return path.exists()
 
 
-def read_settings() -> list[Setting]:
+def read_settings() -> list[PipSetting]:
     """All that pip would read, overridden ones included."""
     settings = [setting for file in _config_files() for setting in _in_file(file)]
     return settings + [
-        Setting("environment", _key(variable.removeprefix("PIP_")), value)
+        PipSetting("environment", _key(variable.removeprefix("PIP_")), value)
         for variable, value in sorted(os.environ.items())
         if variable.startswith("PIP_")
     ]
 
 
-def with_bearing(settings: list[Setting]) -> list[Setting]:
+def with_bearing(settings: list[PipSetting]) -> list[PipSetting]:
     """Those that may change which file is picked."""
     return [setting for setting in settings if setting.key not in _WITHOUT_BEARING]
 
 
-def in_force(settings: list[Setting]) -> dict[str, str]:
+def in_force(settings: list[PipSetting]) -> dict[str, str]:
     ordered = sorted(settings, key=lambda setting: _SCOPES.index(setting.scope))
     return {_ALIASES.get(key, key): value.strip() for _, key, value in ordered if value.strip()}
 
 
-def places(settings: list[Setting]) -> list[Place]:
+def places(settings: list[PipSetting]) -> list[PipLocation]:
     """Where pip looks, beside its default index."""
     found = []
     for _, key, value in settings:
         if key in (*_INDEXES, *_REQUIREMENT_FILES, _FIND_LINKS):
             # Only a setting that takes a list is split at white space.
             words = [value.strip()] if key in ("index-url", "pypi-url") else value.split()
-            found += [Place(key, location_of(word)) for word in words if word]
+            found += [PipLocation(key, location_of(word)) for word in words if word]
     return found
 
 
@@ -119,7 +119,7 @@ def _environment_of_pip() -> Path:
     return Path(program).parent.parent if program else Path(sys.prefix)
 
 
-def _in_file(file: Path) -> Iterator[Setting]:
+def _in_file(file: Path) -> Iterator[PipSetting]:
     parser = RawConfigParser()
     try:
         parser.read(file, "locale")
@@ -128,7 +128,7 @@ def _in_file(file: Path) -> Iterator[Setting]:
         raise SdkgenError(Problem(f"cannot read pip's configuration: {cause}", str(file))) from None
     for section in ("global", "download"):
         if parser.has_section(section):
-            yield from (Setting(section, _key(key), value) for key, value in parser.items(section))
+            yield from (PipSetting(section, _key(key), value) for key, value in parser.items(section))
 
 
 def _key(written: str) -> str:

@@ -29,7 +29,7 @@ def trimmed(text: bytes, ordinary: bytes) -> bytes:
     return text[start : stringzilla.find_last_not_of(text, ordinary) + 1] if start >= 0 else b""
 
 
-class Lines:
+class LineStarts:
     """Where the lines of a text start. Splitting it would build an object for each of millions."""
 
     def __init__(self, text: bytes) -> None:

@@ -15,20 +15,20 @@ _ESCAPES = re.compile(r"^[/\\]|^[A-Za-z]:|(?:^|[/\\])\.\.(?:[/\\]|$)")
 _PLAIN = re.compile(r"(?:\w[\w.-]*+/)*\w[\w.-]*+", re.ASCII)
 
 
-class Entry(NamedTuple, Generic[Handle]):
+class ArchiveEntry(NamedTuple, Generic[Handle]):
     name: str
     kind: Literal["file", "folder", "link", "special"]
     size: int
     handle: Handle
 
 
-class Members(NamedTuple, Generic[Handle]):
+class ArchiveMembers(NamedTuple, Generic[Handle]):
     files: dict[str, Handle]
     oddities: list[Oddity]
     kind: str
 
 
-def list_members(origin: str, entries: Iterable[Entry[Handle]]) -> Members[Handle]:
+def list_members(origin: str, entries: Iterable[ArchiveEntry[Handle]]) -> ArchiveMembers[Handle]:
     """Stops at the first entry past a limit. An sdist loses the `name-version` folder around its files."""
     files: dict[str, Handle] = {}
     oddities = []
@@ -53,7 +53,7 @@ def list_members(origin: str, entries: Iterable[Entry[Handle]]) -> Members[Handl
 
     tops = {path.partition("/")[0] for path in files}
     if any(top.endswith(DIST_INFO) for top in tops):
-        return Members(files, oddities, "wheel")
+        return ArchiveMembers(files, oddities, "wheel")
     if len(tops) == 1:
         wrapper = tops.pop() + "/"
         if any(wrapper + name in files for name in (PKG_INFO, *PROJECT_FILES)):
@@ -62,7 +62,7 @@ def list_members(origin: str, entries: Iterable[Entry[Handle]]) -> Members[Handl
                 odd if odd.kind == "escapes" else odd._replace(path=odd.path.removeprefix(wrapper))
                 for odd in oddities
             ]
-    return Members(files, oddities, "sdist")
+    return ArchiveMembers(files, oddities, "sdist")
 
 
 def damaged(origin: str, cause: object) -> SdkgenError:

@@ -8,7 +8,7 @@ from typing import Any
 
 from sdkgen.tree import limits
 from sdkgen.tree.base import MemoryTree
-from sdkgen.tree.members import Entry, damaged, list_members
+from sdkgen.tree.members import ArchiveEntry, damaged, list_members
 
 
 class TarTree(MemoryTree):
@@ -45,12 +45,12 @@ class _Member(tarfile.TarInfo):
         return super()._proc_member(archive)  # type: ignore[misc]
 
 
-def _entry(member: tarfile.TarInfo) -> Entry[tarfile.TarInfo]:
+def _entry(member: tarfile.TarInfo) -> ArchiveEntry[tarfile.TarInfo]:
     if member.issym() or member.islnk():
-        return Entry(member.name, "link", 0, member)
+        return ArchiveEntry(member.name, "link", 0, member)
     if member.isdir() or member.isdev():
-        return Entry(member.name, "folder" if member.isdir() else "special", 0, member)
-    return Entry(member.name, "file", member.size, member)
+        return ArchiveEntry(member.name, "folder" if member.isdir() else "special", 0, member)
+    return ArchiveEntry(member.name, "file", member.size, member)
 
 
 def _content(archive: tarfile.TarFile, member: tarfile.TarInfo) -> bytes:

@@ -18,7 +18,7 @@ import deflate
 from sdkgen.support.errors import Problem, SdkgenError
 from sdkgen.tree import limits
 from sdkgen.tree.base import Tree
-from sdkgen.tree.members import Entry, damaged, list_members
+from sdkgen.tree.members import ArchiveEntry, damaged, list_members
 
 _LOCAL_HEADER = struct.Struct("<4s22xHH")  # signature, length of the name, length of the extra field
 _ENCRYPTED = 1
@@ -121,9 +121,9 @@ def _mode(member: zipfile.ZipInfo) -> int:
     return member.external_attr >> 16 & 0xFFFF
 
 
-def _entry(member: zipfile.ZipInfo) -> Entry[zipfile.ZipInfo]:
+def _entry(member: zipfile.ZipInfo) -> ArchiveEntry[zipfile.ZipInfo]:
     if member.filename.endswith("/"):
-        return Entry(member.filename, "folder", 0, member)
+        return ArchiveEntry(member.filename, "folder", 0, member)
     # Installers write a member as a plain file whatever its mode says, so none is "special".
     is_link = stat.S_ISLNK(_mode(member))
-    return Entry(member.filename, "link" if is_link else "file", member.file_size, member)
+    return ArchiveEntry(member.filename, "link" if is_link else "file", member.file_size, member)

@@ -15,10 +15,10 @@ from sdkgen.codemod.edits import Edit
 from sdkgen.program.project import Project
 from sdkgen.program.tracing import trace, type_tokens
 from sdkgen.upgrading.providers import provider_name
-from sdkgen.upgrading.results import Analysis, Finding, Fix, Fixed, Unfollowed, in_order
+from sdkgen.upgrading.results import Analysis, Fix, Fixed, Unfollowed, UseFinding, in_order
 from sdkgen.upgrading.uses.calls import check_call, check_write
 from sdkgen.upgrading.uses.ledger import Ledger, Plan
-from sdkgen.upgrading.uses.names import Names
+from sdkgen.upgrading.uses.names import NameUses
 from sdkgen.upgrading.uses.reads import Reads
 from sdkgen.upgrading.uses.strings import check_setting, check_tokens
 from sdkgen.upgrading.uses.versions import Versions
@@ -35,7 +35,7 @@ def fix(
     project: Project,
     upgrades: Sequence[Comparison],
     unsafe: bool = False,
-    wanted: Callable[[Finding], bool] = lambda _: True,
+    wanted: Callable[[UseFinding], bool] = lambda _: True,
 ) -> Fixed:
     """Makes the fixes of the `wanted` findings, in memory. `left` still has the findings that are not.
 
@@ -43,7 +43,7 @@ def fix(
     """
     sdks = list(map(Versions, upgrades))
     contents: dict[str, bytes] = {}
-    applied: list[Finding] = []
+    applied: list[UseFinding] = []
     refused: dict[str, str] = {}
     left, plans = _analyse(project, sdks)
     for _ in range(_MOST_ROUNDS):
@@ -59,7 +59,7 @@ def fix(
     return Fixed(contents, in_order(applied), replace(left, unfollowed=(*left.unfollowed, *unfixed)))
 
 
-def _analyse(project: Project, sdks: list[Versions]) -> tuple[Analysis, dict[Finding, Plan | None]]:
+def _analyse(project: Project, sdks: list[Versions]) -> tuple[Analysis, dict[UseFinding, Plan | None]]:
     by_package = {side.sdk.package: sdk for sdk in sdks for side in (sdk.new, sdk.old)}
     uses = trace(project, by_package.keys())
     ledger = Ledger(uses.pinned)
@@ -72,7 +72,7 @@ def _analyse(project: Project, sdks: list[Versions]) -> tuple[Analysis, dict[Fin
     reads.check(uses)
     for sdk in sdks:
         ledger.package, provider = sdk.old.sdk.package, provider_name(sdk.old)
-        Names(sdk, uses, ledger).check()
+        NameUses(sdk, uses, ledger).check()
         check_tokens(list(type_tokens(project, provider)), sdk, ledger)
         for setting in uses.settings:
             if setting.namespace == provider:
@@ -84,10 +84,10 @@ def _analyse(project: Project, sdks: list[Versions]) -> tuple[Analysis, dict[Fin
 
 
 def _edit(
-    project: Project, plans: dict[Finding, Plan], refused: dict[str, str]
-) -> tuple[dict[str, bytes], list[Finding]]:
+    project: Project, plans: dict[UseFinding, Plan], refused: dict[str, str]
+) -> tuple[dict[str, bytes], list[UseFinding]]:
     """The new bytes, and the findings that they fix. Adds the files that cannot be edited to `refused`."""
-    by_file: dict[str, dict[tuple[Edit, ...], list[Finding]]] = {}
+    by_file: dict[str, dict[tuple[Edit, ...], list[UseFinding]]] = {}
     for finding, plan in plans.items():
         edits = tuple(edit for _, edit in plan.edits)
         by_file.setdefault(plan.edits[0][0].file, {}).setdefault(edits, []).append(finding)

@@ -19,7 +19,7 @@ from sdkgen.upgrading.choosing import Chosen
 from sdkgen.upgrading.ignoring import Ignoring
 from sdkgen.upgrading.layout import STACK_FILE, homes, stack_files
 from sdkgen.upgrading.outcome import Edited
-from sdkgen.upgrading.results import Analysis, Finding, Fixed
+from sdkgen.upgrading.results import Analysis, Fixed, UseFinding
 
 if TYPE_CHECKING:
     from sdkgen.upgrading.state import State
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 _NAMESPACE = re.compile(r"([\w-]+):[\w]")
 
 
-class Subject:
+class CheckedInputs:
     """All that is checked."""
 
     def __init__(self, paths: Sequence[Path], state: str | None) -> None:
@@ -73,10 +73,10 @@ class Subject:
 
     def fix(
         self, upgrades: Sequence[Comparison], unsafe: bool, ignoring: Ignoring
-    ) -> tuple[list[Edited], list[Finding], Analysis]:
+    ) -> tuple[list[Edited], list[UseFinding], Analysis]:
         """The edits, the findings that they fix, and what is left after them. Nothing is written."""
 
-        def wanted(finding: Finding) -> bool:
+        def wanted(finding: UseFinding) -> bool:
             return not ignoring.hides(finding)
 
         code = analysis.fix(self.project, upgrades, unsafe, wanted)

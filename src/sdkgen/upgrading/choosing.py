@@ -13,8 +13,8 @@ from sdkgen.sources import is_at_revision, is_requirement, on_disk
 from sdkgen.sources.pins import Pin, is_pin_file, read_pins
 from sdkgen.support.errors import Problem, SdkgenError
 from sdkgen.tree import Tree
-from sdkgen.upgrading.layout import Home
-from sdkgen.upgrading.sides import Side
+from sdkgen.upgrading.layout import ProgramHome
+from sdkgen.upgrading.sides import SdkVersion
 
 _NAMED_LIKE_AN_SDK = re.compile(r"(?:^|_)pulumi(?:verse)?_")
 _PULUMIS_OWN = ("pulumi", "pulumi_policy", "pulumi_esc_sdk")
@@ -22,8 +22,8 @@ _SAY_WHICH = "name the version in use with --from, as in --from pulumi-random==4
 
 
 class Chosen(NamedTuple):
-    old: Side
-    new: Side
+    old: SdkVersion
+    new: SdkVersion
 
 
 class Skipped(NamedTuple):
@@ -34,18 +34,18 @@ class Skipped(NamedTuple):
     needs_attention: bool = False  # it may well change, and sdkgen cannot tell how
 
 
-class Given:
+class GivenSources:
     """The values of `--from` or of `--to`."""
 
     def __init__(self, arguments: Sequence[str | Tree], refs: Sequence[str]) -> None:
         self.files = [each for each in arguments if isinstance(each, str) and is_pin_file(each)]
         self.pins = [pin for file in self.files for pin in read_pins(file)]
         self.read = [*(each for each in arguments if isinstance(each, str)), *{pin.file for pin in self.pins}]
-        self.sdks: dict[str, Side] = {}
+        self.sdks: dict[str, SdkVersion] = {}
         for source in arguments:
             if isinstance(source, str) and source in self.files:
                 continue
-            side = Side(source, source.origin if isinstance(source, Tree) else source, refs=refs)
+            side = SdkVersion(source, source.origin if isinstance(source, Tree) else source, refs=refs)
             if not side.package:
                 hint = "give an SDK, name==version, or a requirements or lock file"
                 raise SdkgenError(Problem("not a generated Pulumi SDK", side.told, hint))
@@ -54,7 +54,11 @@ class Given:
 
 
 def choose(
-    old: Given, new: Given, homes: Sequence[Home], imported: Collection[str], configured: Collection[str]
+    old: GivenSources,
+    new: GivenSources,
+    homes: Sequence[ProgramHome],
+    imported: Collection[str],
+    configured: Collection[str],
 ) -> tuple[list[Chosen], list[Skipped]]:
     """`configured` are import names that only stack settings or the state suggest."""
     if len(old.sdks) == len(new.sdks) == 1 and not (old.files or new.files):
@@ -74,7 +78,7 @@ def choose(
 
 
 def _choose_one(
-    package: str, old: Given, new: Given, homes: Sequence[Home], is_imported: bool
+    package: str, old: GivenSources, new: GivenSources, homes: Sequence[ProgramHome], is_imported: bool
 ) -> Chosen | Skipped | None:
     """None if the package is no SDK."""
     before, after = old.sdks.get(package), new.sdks.get(package)
@@ -112,8 +116,8 @@ def _choose_one(
     return _with_the_newest(before)
 
 
-def _with_the_newest(old: Side) -> Chosen | Skipped | None:
-    new = Side(f"{old.name}==latest", "the newest release")
+def _with_the_newest(old: SdkVersion) -> Chosen | Skipped | None:
+    new = SdkVersion(f"{old.name}==latest", "the newest release")
     if not (new.package and old.is_published and _version(old) >= _version(new)):
         return _if_sdks(old, new)
     reason = f"there is no newer release than {old.version}"
@@ -122,23 +126,23 @@ def _with_the_newest(old: Side) -> Chosen | Skipped | None:
     return Skipped(old.name, reason)
 
 
-def _if_sdks(old: Side, new: Side) -> Chosen | None:
+def _if_sdks(old: SdkVersion, new: SdkVersion) -> Chosen | None:
     return Chosen(old, new) if new.package and old.package else None
 
 
-def _version(side: Side) -> Version:
+def _version(side: SdkVersion) -> Version:
     return Version(side.version or "0")
 
 
 class _Finder:
     """Looks for one imported package among pins and installed files."""
 
-    def __init__(self, package: str, name: str, homes: Sequence[Home]) -> None:
+    def __init__(self, package: str, name: str, homes: Sequence[ProgramHome]) -> None:
         self._package, self._homes = package, homes
         self._names = {name, canonical_name(package)} - {""}
         self._is_named = bool(name)
 
-    def may_be_sdk(self, old: Given, new: Given) -> bool:
+    def may_be_sdk(self, old: GivenSources, new: GivenSources) -> bool:
         environments = [each for home in self._homes for each in home.environments]
         if installed := next((each for each in environments if each.holds(self._package)), None):
             return bool(installed.sdk_folder(self._package))
@@ -150,11 +154,11 @@ class _Finder:
             for pin in pins
         )
 
-    def among(self, pins: Sequence[Pin]) -> Side | None:
+    def among(self, pins: Sequence[Pin]) -> SdkVersion | None:
         pin = self._pin_among(pins)
         return self._side(pin) if pin else None
 
-    def in_use(self, without: Sequence[str]) -> Side | None:
+    def in_use(self, without: Sequence[str]) -> SdkVersion | None:
         """`without` are files that already name the new versions."""
         found = [self.among(home.pins(without)) or self._beside(home) for home in self._homes]
         sides = [side for side in found if side]
@@ -194,22 +198,22 @@ class _Finder:
         except SdkgenError:  # it was not committed
             return False
 
-    def _side(self, pin: Pin) -> Side:
+    def _side(self, pin: Pin) -> SdkVersion:
         if pin.path:
             is_project = os.path.isdir(pin.path) and os.path.exists(os.path.join(pin.path, "Pulumi.yaml"))
             installed = self._installed(pin) if os.path.isdir(pin.file) else None
             source = installed or (os.path.join(pin.path, self._package) if is_project else pin.path)
             is_there = installed or self._is_in(pin.path)
-            return Side(source if is_there else "", f"{pin.path}, from {pin.file}", pin)
+            return SdkVersion(source if is_there else "", f"{pin.path}, from {pin.file}", pin)
         if pin.version and (installed := self._installed(pin)):
-            return Side(installed, pin.file, pin)
+            return SdkVersion(installed, pin.file, pin)
         if pin.remote or not (pin.version or pin.range):
-            return Side("", pin.file, pin)
+            return SdkVersion("", pin.file, pin)
         if pin.version:
-            return Side(f"{pin.name}=={pin.version}", pin.file, pin)
+            return SdkVersion(f"{pin.name}=={pin.version}", pin.file, pin)
         if not is_requirement(source := pin.name + pin.range):
-            return Side("", pin.file, pin)
-        return Side(source, f"the newest that fits {pin.range} in {pin.file}", pin)
+            return SdkVersion("", pin.file, pin)
+        return SdkVersion(source, f"the newest that fits {pin.range} in {pin.file}", pin)
 
     def _installed(self, pin: Pin) -> str | None:
         """A copy that is on disk spares the download."""
@@ -220,12 +224,14 @@ class _Finder:
                 return str(folder)
         return None
 
-    def _beside(self, home: Home) -> Side | None:
+    def _beside(self, home: ProgramHome) -> SdkVersion | None:
         """An SDK that lies in the project, where `pulumi package add` puts it or beside the program."""
         folder = next(filter(is_package_on_disk, self._places(home)), None)
-        return Side(str(folder), str(folder), Pin("", str(folder), path=str(folder))) if folder else None
+        return (
+            SdkVersion(str(folder), str(folder), Pin("", str(folder), path=str(folder))) if folder else None
+        )
 
-    def _places(self, home: Home) -> Iterator[Path]:
+    def _places(self, home: ProgramHome) -> Iterator[Path]:
         for folder in home.folders:
             yield folder / self._package
             yield from sorted(folder.glob(f"sdks/*/{self._package}"))

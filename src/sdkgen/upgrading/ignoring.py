@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 
 from sdkgen.api.rules import RULES
 from sdkgen.support.errors import Problem, SdkgenError, did_you_mean
-from sdkgen.upgrading.results import Finding
+from sdkgen.upgrading.results import UseFinding
 
 SILENCER = re.compile(r"#\s*sdkgen:\s*ignore\b(?:\[([^\]]*)\])?")
 
@@ -21,7 +21,7 @@ class Ignoring:
     def __init__(self, entries: Iterable[str]) -> None:
         self._entries = [_parse(entry.strip()) for entry in entries]
 
-    def hides(self, finding: Finding) -> bool:
+    def hides(self, finding: UseFinding) -> bool:
         return any(rule in ("", finding.rule) and _covers(path, finding.file) for rule, path in self._entries)
 
     def hides_file(self, file: str) -> bool:

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from sdkgen.sources import is_at_revision
 from sdkgen.tree import Tree
 from sdkgen.upgrading.choosing import Chosen
-from sdkgen.upgrading.layout import PDM_LOCK, PIPENV_LOCK, POETRY_LOCK, UV_LOCK, Home
-from sdkgen.upgrading.sides import Side
+from sdkgen.upgrading.layout import PDM_LOCK, PIPENV_LOCK, POETRY_LOCK, UV_LOCK, ProgramHome
+from sdkgen.upgrading.sides import SdkVersion
 
 # For each lock file: what adds a requirement, and what installs the file as it is.
 _COMMANDS = {
@@ -19,7 +19,7 @@ _COMMANDS = {
 }
 
 
-def install_command(new: Sequence[Side], home: Home) -> str:
+def install_command(new: Sequence[SdkVersion], home: ProgramHome) -> str:
     """Empty if there is nothing to install them from, as for a schema."""
     files = {side.pin.file if side.pin else "" for side in new}
     if len(files) == 1 and (file := files.pop()) and not is_at_revision(file):
@@ -39,7 +39,7 @@ def files_to_update(chosen: Sequence[Chosen], command: str) -> list[str]:
     return sorted({pin.file for pin in pins if is_pip and os.path.isfile(pin.file)})
 
 
-def _requirement(side: Side) -> str:
+def _requirement(side: SdkVersion) -> str:
     if side.is_published:
         return f"{side.name}=={side.version}"
     if isinstance(side.source, Tree) or is_at_revision(side.source) or not isinstance(side.opened, Tree):
@@ -47,7 +47,7 @@ def _requirement(side: Side) -> str:
     return os.path.join(os.curdir, side.source) if not side.source.startswith(os.curdir) else side.source
 
 
-def _pip(home: Home) -> str:
+def _pip(home: ProgramHome) -> str:
     programs = (
         each.folder / name for each in home.environments[:1] for name in ("bin/pip", "Scripts/pip.exe")
     )

@@ -22,7 +22,7 @@ _REQUIREMENTS = ("requirements.txt", "*requirements*.txt", "requirements/*.txt",
 _ENVIRONMENTS = (".venv", "venv", "env")
 
 
-class Home:
+class ProgramHome:
     """The folder of one program, with those above it that may say what it installs."""
 
     def __init__(self, folder: Path) -> None:
@@ -99,13 +99,13 @@ class Home:
         return str(options.get(key) or "") if isinstance(options, dict) else ""
 
 
-def homes(paths: Sequence[Path], files: Iterable[str]) -> list[Home]:
+def homes(paths: Sequence[Path], files: Iterable[str]) -> list[ProgramHome]:
     """One for each Pulumi project at or below `paths`; for a path with none, one for the path itself."""
     found: dict[Path, None] = {}
     for path, folders in _folders(paths, files).items():
         projects = [folder for folder in folders if project_file(folder)]
         found |= dict.fromkeys(projects or [path if path.is_dir() else path.parent])
-    return list(map(Home, found))
+    return list(map(ProgramHome, found))
 
 
 def stack_files(paths: Sequence[Path], files: Iterable[str]) -> list[str]:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from sdkgen.api.results import Effect
 from sdkgen.upgrading.choosing import Skipped
-from sdkgen.upgrading.results import Finding, Unfollowed, Unparsed
+from sdkgen.upgrading.results import Unfollowed, Unparsed, UseFinding
 
 if TYPE_CHECKING:
     from sdkgen.linediff import FileDiff
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 BREAKING = frozenset({Effect.CRASHES, Effect.DEPLOYS})
 
 
-class Package(NamedTuple):
+class ComparedSdk(NamedTuple):
     """An SDK that was compared."""
 
     name: str  # its distribution's
@@ -30,9 +30,11 @@ class Edited(NamedTuple):
 
 
 class Upgrade(NamedTuple):
-    packages: list[Package]
+    packages: list[ComparedSdk]
     skipped: list[Skipped]
-    findings: list[Finding]  # what is left, worst first; then what was fixed, at its place before the edits
+    findings: list[
+        UseFinding
+    ]  # what is left, worst first; then what was fixed, at its place before the edits
     unfollowed: list[Unfollowed]
     unparsed: list[Unparsed]
     edits: list[Edited]  # made with `fix`, and only shown with `diff`
@@ -42,11 +44,11 @@ class Upgrade(NamedTuple):
     checked: int  # how many files
 
     @property
-    def left(self) -> list[Finding]:
+    def left(self) -> list[UseFinding]:
         return [finding for finding in self.findings if not finding.is_fixed]
 
     @property
-    def fixed(self) -> list[Finding]:
+    def fixed(self) -> list[UseFinding]:
         return [finding for finding in self.findings if finding.is_fixed]
 
     @property

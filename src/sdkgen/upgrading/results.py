@@ -5,7 +5,7 @@ from msgspec import Struct
 from sdkgen.api.results import Effect, Severity
 from sdkgen.program.source import Unparsed
 
-__all__ = ["Analysis", "Finding", "Fix", "Fixed", "Unfollowed", "Unparsed", "in_order"]
+__all__ = ["Analysis", "UseFinding", "Fix", "Fixed", "Unfollowed", "Unparsed", "in_order"]
 
 
 class Fix(Struct, frozen=True):
@@ -14,7 +14,7 @@ class Fix(Struct, frozen=True):
     applied: bool = False
 
 
-class Finding(Struct, frozen=True, kw_only=True):
+class UseFinding(Struct, frozen=True, kw_only=True):
     """One use of something that changed. In its sentences, code is between backticks."""
 
     file: str
@@ -44,7 +44,7 @@ class Unfollowed(Struct, frozen=True, order=True):
 
 
 class Analysis(Struct, frozen=True):
-    findings: tuple[Finding, ...] = ()  # as `in_order` gives them
+    findings: tuple[UseFinding, ...] = ()  # as `in_order` gives them
     unfollowed: tuple[Unfollowed, ...] = ()
     unparsed: tuple[Unparsed, ...] = ()
     silenced: int = 0  # findings on lines with the comment `# sdkgen: ignore`
@@ -62,11 +62,11 @@ class Fixed(Struct, frozen=True):
     """The outcome of fixing. Nothing has been written."""
 
     contents: dict[str, bytes]  # the new bytes of each file that changes; the old are in `Project.files`
-    applied: tuple[Finding, ...]  # with `fix.applied`, at their places before the edits
+    applied: tuple[UseFinding, ...]  # with `fix.applied`, at their places before the edits
     left: Analysis  # of the program after the edits, at its places then
 
 
-def in_order(findings: list[Finding]) -> tuple[Finding, ...]:
+def in_order(findings: list[UseFinding]) -> tuple[UseFinding, ...]:
     """The worst effect first, and then by place."""
     rank = {effect: position for position, effect in enumerate(Effect)}
     return tuple(sorted(findings, key=lambda f: (rank[f.effect], f.file, f.line, f.column, f.rule)))

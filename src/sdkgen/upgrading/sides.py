@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from sdkgen.sources.pins import Pin
 
 
-class Side:
+class SdkVersion:
     """Nothing is read or fetched until it is needed."""
 
     def __init__(

@@ -14,13 +14,13 @@ _NOT_PLAIN_IN_A_LIST = re.compile(r"[,\[\]{}?]")
 _DASH = "- "
 
 
-class Edit(NamedTuple):
+class YamlEdit(NamedTuple):
     start: int
     end: int
     text: str
 
 
-class Entry(NamedTuple):
+class YamlEntry(NamedTuple):
     """A key of a mapping, with its value."""
 
     key: yaml.ScalarNode
@@ -34,7 +34,7 @@ class StackText:
         self._encoding = json.detect_encoding(content)
         self.text = content.decode(self._encoding)
 
-    def edited(self, edits: Iterable[Edit]) -> "StackText":
+    def edited(self, edits: Iterable[YamlEdit]) -> "StackText":
         text = self.text
         for start, end, replacement in sorted(set(edits), reverse=True):
             text = text[:start] + replacement + text[end:]
@@ -48,29 +48,29 @@ class StackText:
     def written(self, node: yaml.Node) -> str:
         return self.text[node.start_mark.index : node.end_mark.index]
 
-    def renamed(self, entry: Entry, old: str, new: str) -> list[Edit] | None:
+    def renamed(self, entry: YamlEntry, old: str, new: str) -> list[YamlEdit] | None:
         """Changes the end of the key, and keeps its quotes."""
         offset = self.written(entry.key).rfind(old)
         start = entry.key.start_mark.index + offset
-        return [Edit(start, start + len(old), new)] if offset >= 0 else None
+        return [YamlEdit(start, start + len(old), new)] if offset >= 0 else None
 
-    def wrapped(self, entry: Entry) -> list[Edit] | None:
+    def wrapped(self, entry: YamlEntry) -> list[YamlEdit] | None:
         """Makes the value the one item of a list. A block gets its dash in the indentation that it has."""
         value, start = entry.value, entry.value.start_mark.index
         if not self._is_plainly_written(entry):
             return None
         if _is_block(value):
             has_room = value.start_mark.column - len(_DASH) >= entry.key.start_mark.column
-            return [Edit(start - len(_DASH), start, _DASH)] if has_room else None
+            return [YamlEdit(start - len(_DASH), start, _DASH)] if has_room else None
         if (
             isinstance(value, yaml.ScalarNode)
             and not value.style
             and _NOT_PLAIN_IN_A_LIST.search(value.value)
         ):
-            return [Edit(start, value.end_mark.index, json.dumps([value.value], ensure_ascii=False))]
-        return [Edit(start, start, "["), Edit(value.end_mark.index, value.end_mark.index, "]")]
+            return [YamlEdit(start, value.end_mark.index, json.dumps([value.value], ensure_ascii=False))]
+        return [YamlEdit(start, start, "["), YamlEdit(value.end_mark.index, value.end_mark.index, "]")]
 
-    def unwrapped(self, entry: Entry) -> list[Edit] | None:
+    def unwrapped(self, entry: YamlEntry) -> list[YamlEdit] | None:
         """Takes the one item out of a list."""
         value = entry.value
         if not (
@@ -80,7 +80,7 @@ class StackText:
         item, start, end = value.value[0], value.start_mark.index, value.end_mark.index
         if _is_block(value):
             dash = self.text.rfind("-", entry.key.end_mark.index, min(start + 1, item.start_mark.index))
-            return [Edit(dash, dash + 1, " ")] if dash >= 0 else None
+            return [YamlEdit(dash, dash + 1, " ")] if dash >= 0 else None
         before, after = (start, item.start_mark.index), (item.end_mark.index, end)
         is_bare_pair = isinstance(item, yaml.MappingNode) and not self.written(item).startswith("{")
         if (
@@ -89,9 +89,9 @@ class StackText:
             or "#" in self.text[slice(*before)] + self.text[slice(*after)]
         ):
             return None
-        return [Edit(*before, ""), Edit(*after, "")]
+        return [YamlEdit(*before, ""), YamlEdit(*after, "")]
 
-    def removed(self, entry: Entry) -> list[Edit] | None:
+    def removed(self, entry: YamlEntry) -> list[YamlEdit] | None:
         """Drops a line that holds only the key and a plain value."""
         start = self.text.rfind("\n", 0, entry.key.start_mark.index) + 1
         end = self.text.find("\n", entry.value.end_mark.index) + 1 or len(self.text)
@@ -99,10 +99,12 @@ class StackText:
         is_alone = isinstance(entry.value, yaml.ScalarNode) and not around.strip() and _is_block(entry.parent)
         has_sibling = len(entry.parent.value) > 1
         return (
-            [Edit(start, end, "")] if is_alone and has_sibling and self._is_plainly_written(entry) else None
+            [YamlEdit(start, end, "")]
+            if is_alone and has_sibling and self._is_plainly_written(entry)
+            else None
         )
 
-    def _is_plainly_written(self, entry: Entry) -> bool:
+    def _is_plainly_written(self, entry: YamlEntry) -> bool:
         """Not an alias, and with no anchor, tag or `|`, whose meaning an edit could change."""
         start = entry.value.start_mark.index
         return start >= entry.key.end_mark.index and self.text[start : start + 1] not in "&!|>"
@@ -127,7 +129,7 @@ def composed(stack: StackText) -> yaml.Node | Unparsed | None:
     return root
 
 
-def entries(node: yaml.Node | None, merging: tuple[yaml.Node, ...] = ()) -> Iterator[Entry]:
+def entries(node: yaml.Node | None, merging: tuple[yaml.Node, ...] = ()) -> Iterator[YamlEntry]:
     """Those of a mapping, with the ones that `<<` merges into it."""
     if not isinstance(node, yaml.MappingNode) or node in merging:
         return
@@ -136,7 +138,7 @@ def entries(node: yaml.Node | None, merging: tuple[yaml.Node, ...] = ()) -> Iter
             for merged in value.value if isinstance(value, yaml.SequenceNode) else [value]:
                 yield from entries(merged, (*merging, node))
         elif isinstance(key, yaml.ScalarNode):
-            yield Entry(key, value, node)
+            yield YamlEntry(key, value, node)
 
 
 def value_at(node: yaml.Node | None, key: str) -> yaml.Node | None:

@@ -17,11 +17,11 @@ from sdkgen.sdk.shape import CONFIG
 from sdkgen.sdk.syntax.annotations import TypeNode, parse_annotation
 from sdkgen.upgrading.ignoring import silenced_rules
 from sdkgen.upgrading.providers import provider_name, provider_of
-from sdkgen.upgrading.results import Analysis, Finding, Fix, Fixed, Unfollowed, in_order
+from sdkgen.upgrading.results import Analysis, Fix, Fixed, Unfollowed, UseFinding, in_order
 from sdkgen.upgrading.stack_text import (
-    Edit,
-    Entry,
     StackText,
+    YamlEdit,
+    YamlEntry,
     composed,
     entries,
     is_encrypted,
@@ -49,11 +49,11 @@ def find_in_stacks(files: Sequence[str], upgrades: Sequence[Comparison]) -> Anal
 
 
 def fix_stacks(
-    files: Sequence[str], upgrades: Sequence[Comparison], unsafe: bool, wanted: Callable[[Finding], bool]
+    files: Sequence[str], upgrades: Sequence[Comparison], unsafe: bool, wanted: Callable[[UseFinding], bool]
 ) -> Fixed:
     """Makes the fixes of the `wanted` findings, in memory."""
     contents: dict[str, bytes] = {}
-    applied: list[Finding] = []
+    applied: list[UseFinding] = []
     left = Analysis()
     for stack in map(read_stack, files):
         if isinstance(stack, Unparsed):
@@ -71,7 +71,9 @@ def fix_stacks(
     return Fixed(contents, tuple(applied), left)
 
 
-def _check(stack: StackText, upgrades: Sequence[Comparison]) -> tuple[Analysis, dict[Finding, list[Edit]]]:
+def _check(
+    stack: StackText, upgrades: Sequence[Comparison]
+) -> tuple[Analysis, dict[UseFinding, list[YamlEdit]]]:
     if isinstance(root := composed(stack), Unparsed):
         return Analysis(unparsed=(root,)), {}
     checks = [_Check(stack, root, upgrade) for upgrade in upgrades]
@@ -86,7 +88,7 @@ class _Check:
 
     def __init__(self, stack: StackText, root: yaml.Node | None, upgrade: Comparison) -> None:
         self._stack, self._upgrade = stack, upgrade
-        self.findings: dict[Finding, list[Edit]] = {}
+        self.findings: dict[UseFinding, list[YamlEdit]] = {}
         self.unfollowed: set[Unfollowed] = set()
         self.silenced = 0
         self._seen: set[tuple[yaml.Node, str]] = set()  # an alias may lead back to where it is
@@ -110,7 +112,7 @@ class _Check:
         if not is_project and value_at(root, "environment") is None:
             self._check_missing(owners, given)
 
-    def _check_entry(self, entry: Entry, valued: Entry, owners: Sequence[_Owner]) -> None:
+    def _check_entry(self, entry: YamlEntry, valued: YamlEntry, owners: Sequence[_Owner]) -> None:
         """`valued` holds the value of the key of `entry`."""
         name = _name(entry)
         for compared, role in owners:
@@ -122,7 +124,7 @@ class _Check:
                 self._check_member(entry, valued, _Owner(compared, role), old)
                 return
 
-    def _check_member(self, entry: Entry, valued: Entry, owner: _Owner, old: Member) -> None:
+    def _check_member(self, entry: YamlEntry, valued: YamlEntry, owner: _Owner, old: Member) -> None:
         changes = {change.field: change for change in _changes(owner) if change.old.name == old.name}
         new, key = owner.compared.counterpart(owner.role, old.name), entry.key.value
         if new is None:
@@ -151,12 +153,12 @@ class _Check:
                         self._add(entry, lost, f"`{key}` no longer takes this value")
 
     def _add_with_fix(
-        self, entry: Entry, valued: Entry, change: MemberChange, new: Member, reshaping: str
+        self, entry: YamlEntry, valued: YamlEntry, change: MemberChange, new: Member, reshaping: str
     ) -> None:
         key, stack = entry.key.value, self._stack
         new_key = key.removesuffix(_name(entry)) + _wire(new)
         happened, steps = [], []
-        edits: list[list[Edit] | None] = []
+        edits: list[list[YamlEdit] | None] = []
         if new_key != key:
             happened.append(f"was {'' if change.certain else 'probably '}renamed to `{new_key}`")
             steps.append(f"rename to `{new_key}`")
@@ -179,7 +181,7 @@ class _Check:
         message = f"`{key}` {' and '.join(happened)}"
         self._add(entry, change, message, "" if whole else summary, Fix(summary, change.certain), whole)
 
-    def _check_objects(self, entry: Entry, node: yaml.Node, maps: int, type_: Compared) -> None:
+    def _check_objects(self, entry: YamlEntry, node: yaml.Node, maps: int, type_: Compared) -> None:
         """The objects in a value, below its lists and so many levels of maps."""
         if (node, type_.old.name) in self._seen:
             return
@@ -204,7 +206,7 @@ class _Check:
             if owner.role is Role.INPUT:
                 self._check_missing([owner], given)
 
-    def _check_missing(self, owners: Sequence[_Owner], given: Sequence[Entry]) -> None:
+    def _check_missing(self, owners: Sequence[_Owner], given: Sequence[YamlEntry]) -> None:
         names = set(map(_name, given))
         for change in (change for owner in owners for change in _changes(owner, with_added=True)):
             is_needed = change.field in (ADDED, "required") and change.new.required
@@ -251,12 +253,12 @@ class _Check:
 
     def _add(
         self,
-        entry: Entry,
+        entry: YamlEntry,
         change: MemberChange,
         message: str,
         advice: str = "",
         fix: Fix | None = None,
-        edits: list[Edit] | None = None,
+        edits: list[YamlEdit] | None = None,
     ) -> None:
         line, column = self._stack.place_of(entry.key)
         if self._is_silenced(line, change.rule):
@@ -265,7 +267,7 @@ class _Check:
         key = self._stack.written(entry.key).splitlines()[0]
         effect = change.effect if change.effect in (Effect.NONE, Effect.DEPLOYS) else Effect.CRASHES
         is_warning = change.field == "deprecation"
-        finding = Finding(
+        finding = UseFinding(
             file=self._stack.file,
             line=line,
             column=column,
@@ -298,7 +300,7 @@ def _reshaping(old: Member, new: Member) -> str:
     return "wrap" if after == f"Sequence[{before}]" else "unwrap" if before == f"Sequence[{after}]" else ""
 
 
-def _name(entry: Entry) -> str:
+def _name(entry: YamlEntry) -> str:
     """Without the provider's name."""
     name: str = entry.key.value.rpartition(":")[2]
     return name

@@ -16,7 +16,7 @@ from sdkgen.api.results import Effect, Severity
 from sdkgen.support.errors import Problem, SdkgenError
 from sdkgen.support.text_files import read_text
 from sdkgen.upgrading.providers import PROVIDER_TOKENS, provider_name, resource_with
-from sdkgen.upgrading.results import Analysis, Finding, Unfollowed, in_order
+from sdkgen.upgrading.results import Analysis, Unfollowed, UseFinding, in_order
 
 _STDIN = "-"
 _EXPORT_HINT = "write it with `pulumi stack export --file state.json`"
@@ -25,7 +25,7 @@ _URN = re.compile(r'"urn"\s*:\s*("(?:[^"\\]|\\.)*")')
 _SIGNATURE_KEY = "4dabf18193072939515e22adb298388d"  # marks a secret, an asset or a reference
 
 
-class Resource(NamedTuple):
+class StateResource(NamedTuple):
     name: str
     token: str
     inputs: Any
@@ -35,7 +35,7 @@ class Resource(NamedTuple):
 
 class State(NamedTuple):
     file: str
-    resources: list[Resource]
+    resources: list[StateResource]
 
     @property
     def providers(self) -> set[str]:
@@ -53,7 +53,7 @@ def read_state(path: str) -> State:
         )
         places = dict(reversed(list(_places(text))))
         resources = [
-            Resource(
+            StateResource(
                 each["urn"].split("::", 3)[3],
                 each["type"].strip(),
                 each.get("inputs") or {},
@@ -81,7 +81,7 @@ def _places(text: str) -> Iterator[tuple[str, tuple[int, int]]]:
 
 def find_in_state(state: State, upgrades: Sequence[Comparison]) -> Analysis:
     findings, unfollowed = [], []
-    by_token: dict[str, list[Resource]] = {}
+    by_token: dict[str, list[StateResource]] = {}
     for resource in state.resources:
         # The engine makes a default provider from the stack's settings, and not through the SDK.
         if not (
@@ -92,16 +92,16 @@ def find_in_state(state: State, upgrades: Sequence[Comparison]) -> Analysis:
         name = provider_name(upgrade.old)
         for token in (token for token in by_token if _provider(token) == name):
             found = list(_check_type(token, by_token[token], upgrade, state.file))
-            findings += [each for each in found if isinstance(each, Finding)]
+            findings += [each for each in found if isinstance(each, UseFinding)]
             unfollowed += [each for each in found if isinstance(each, Unfollowed)]
     return Analysis(in_order(findings), tuple(sorted(unfollowed)))
 
 
 def _check_type(
-    token: str, resources: list[Resource], upgrade: Comparison, file: str
-) -> Iterator[Finding | Unfollowed]:
-    def finding(resource: Resource, rule: str, what: str, advice: str) -> Finding:
-        return Finding(
+    token: str, resources: list[StateResource], upgrade: Comparison, file: str
+) -> Iterator[UseFinding | Unfollowed]:
+    def finding(resource: StateResource, rule: str, what: str, advice: str) -> UseFinding:
+        return UseFinding(
             file=file,
             line=resource.line,
             column=resource.column,

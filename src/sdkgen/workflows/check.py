@@ -7,7 +7,7 @@ from typing import Unpack
 
 from msgspec.structs import replace
 
-from sdkgen.linediff.selection import Selection
+from sdkgen.linediff.selection import FileSelection
 from sdkgen.reproduce.checking import Checked, check_sdk, where_to_mend
 from sdkgen.reproduce.existing import ExistingSdk, Generator
 from sdkgen.sources import in_working_tree, is_requirement, is_sdk, open_source
@@ -64,7 +64,7 @@ def check(
         Generator(settings.dialect, settings.tool_name),
         is_pinned=is_pinned,
         finds_overlays=not settings.overlay,
-        selected=Selection(exclude=[_within(target, glob) for glob in settings.exclude]),
+        selected=FileSelection(exclude=[_within(target, glob) for glob in settings.exclude]),
         jobs=jobs,
     )
 

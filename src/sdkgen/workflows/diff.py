@@ -9,7 +9,7 @@ from sdkgen.distribution.align import Aligned, align
 from sdkgen.distribution.paths import folder_name, package_folder
 from sdkgen.distribution.release import Release, release_of
 from sdkgen.linediff.results import FileDiff, Folded
-from sdkgen.linediff.selection import Selection
+from sdkgen.linediff.selection import FileSelection
 from sdkgen.linediff.trees import Wanted, compare_trees
 from sdkgen.sources import Source, open_unless_schema
 from sdkgen.support.errors import Problem
@@ -96,7 +96,7 @@ def diff(
 
         before, after, sides, caveats = render_sides(before, after, refs, warnings, fetch_refs)
     releases = release_of(before), release_of(after)
-    selected = Selection(include, exclude) if include or exclude else None
+    selected = FileSelection(include, exclude) if include or exclude else None
     if selected:
         warnings += selected.warnings([*sides.old, *sides.new])
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from sdkgen.output.archives import write_archives
 from sdkgen.output.copying import write_files
-from sdkgen.output.project import Changes
+from sdkgen.output.project import FolderChanges
 from sdkgen.output.wheel import pack_files, wheel_name
 from sdkgen.slimming.making import shortfall, slim_package
 from sdkgen.slimming.original import Original
@@ -30,7 +30,7 @@ class Slimmed(NamedTuple):
     reasons: "list[Reason]"  # why more is kept than the program names
     command: str  # that writes it
     warnings: list[Problem]
-    changes: Changes | None = None  # to the project's folder
+    changes: FolderChanges | None = None  # to the project's folder
     is_checked: bool = False  # nothing was written
     other_release: str = ""  # what the SDK at `path` was made from, if not from this release
     missing: tuple[str, ...] = ()  # the modules and classes that are needed, and that it lacks

@@ -7,11 +7,11 @@ from pathlib import Path
 from sdkgen.sources import Source
 from sdkgen.support.collector import collector_paused
 from sdkgen.tree import Tree
-from sdkgen.upgrading.checking import Subject, comparison_of
-from sdkgen.upgrading.choosing import Given, choose
+from sdkgen.upgrading.checking import CheckedInputs, comparison_of
+from sdkgen.upgrading.choosing import GivenSources, choose
 from sdkgen.upgrading.ignoring import Ignoring
 from sdkgen.upgrading.installing import files_to_update, install_command
-from sdkgen.upgrading.outcome import Package, Upgrade
+from sdkgen.upgrading.outcome import ComparedSdk, Upgrade
 
 Sources = Source | Tree | Iterable[Source | Tree]
 
@@ -38,11 +38,11 @@ def upgrade(
     - `on_inputs` is called with the files and folders that were read, before any is changed.
     """
     ignoring = Ignoring([ignore] if isinstance(ignore, str) else ignore)
-    subject = Subject(
+    subject = CheckedInputs(
         [Path(path) for path in paths or [os.curdir]], None if state is None else os.fspath(state)
     )
     references = [os.fspath(ref) for ref in refs]
-    before, after = Given(_listed(old), references), Given(_listed(new), references)
+    before, after = GivenSources(_listed(old), references), GivenSources(_listed(new), references)
     chosen, skipped = choose(before, after, subject.homes, subject.imported, subject.configured)
     if on_inputs:
         sdks = [side.source for pair in chosen for side in pair if isinstance(side.source, str)]
@@ -60,7 +60,7 @@ def upgrade(
     shown = [finding for finding in left.findings if not ignoring.hides(finding)]
     install = install_command([pair.new for pair in chosen], subject.homes[0])
     return Upgrade(
-        packages=[Package(b.name, a.version, b.version, a.told, b.told) for a, b in chosen],
+        packages=[ComparedSdk(b.name, a.version, b.version, a.told, b.told) for a, b in chosen],
         skipped=skipped,
         findings=shown + fixed,
         unfollowed=[each for each in left.unfollowed if not ignoring.hides_file(each.file)],

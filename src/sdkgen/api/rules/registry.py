@@ -13,7 +13,7 @@ from sdkgen.support.listing import first_few
 
 PACKAGE = "package"
 
-Subject = Kind | Role | str
+RuleTarget = Kind | Role | str
 
 
 class Note(NamedTuple):
@@ -41,14 +41,14 @@ class Rule(NamedTuple):
 
 
 RULES: dict[str, Rule] = {}
-_RULES_ON: dict[tuple[Subject, str], list[Rule]] = {}
+_RULES_ON: dict[tuple[RuleTarget, str], list[Rule]] = {}
 
 
 def rule(
     id: str,
     severity: Severity,
     effect: Effect | tuple[Effect, ...],
-    on: Collection[Subject],
+    on: Collection[RuleTarget],
     field: str,
     extends: bool = True,
 ) -> Callable[[Judge], Judge]:
@@ -81,7 +81,7 @@ def note_on(change: Change) -> Note:
     return verdict if isinstance(verdict, Note) else Note(str(verdict))
 
 
-def _subject(change: Change) -> Subject:
+def _subject(change: Change) -> RuleTarget:
     if isinstance(change, MemberChange):
         return change.role
     return change.old.kind if isinstance(change, DeclarationChange) else PACKAGE

@@ -6,7 +6,7 @@ from sdkgen.api.changes import MemberChange
 from sdkgen.api.declarations import COMPONENT, Declaration, Kind, Member, Role
 from sdkgen.api.results import Effect, Severity
 from sdkgen.api.rules.registry import Note, Verdict, rule
-from sdkgen.api.types import Part, as_sent, classes_in, holds, members_below, parts_of, short
+from sdkgen.api.types import TypePart, as_sent, classes_in, holds, members_below, parts_of, short
 from sdkgen.sdk.syntax.annotations import parse_annotation
 
 _READ = (Role.OUTPUT, Role.SETTING)
@@ -42,7 +42,9 @@ def _refused(change: MemberChange, what: str) -> Note:
     return _note(change, what)._replace(effect=Effect.TYPES if is_only_typed else None)
 
 
-def _classes_that_convert(type_: str, declarations: Mapping[str, Declaration], in_unions: bool) -> list[Part]:
+def _classes_that_convert(
+    type_: str, declarations: Mapping[str, Declaration], in_unions: bool
+) -> list[TypePart]:
     """The places in a type at which a dict is sent as an input class is."""
     parts = (part for part in parts_of(parse_annotation(type_)) if in_unions or not part.in_union)
     return [

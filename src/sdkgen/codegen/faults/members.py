@@ -25,11 +25,11 @@ from sdkgen.schema.model import (
     ResourceRef,
 )
 
-Found = Iterator[tuple[str, Harm]]
+FoundFaults = Iterator[tuple[str, Harm]]
 _NEEDED_IN_A_CLASS = ("pulumi", "_builtins", "_utilities")
 
 
-def in_object_type(type_: ObjectType, dialect: Dialect, is_output: bool) -> Found:
+def in_object_type(type_: ObjectType, dialect: Dialect, is_output: bool) -> FoundFaults:
     names = field_names(type_.properties, mended=False)
     yield from _in_description(type_.description)
     yield from _in_class(type_.properties, names, field_names(type_.properties, mended=True), dialect)
@@ -40,7 +40,7 @@ def in_object_type(type_: ObjectType, dialect: Dialect, is_output: bool) -> Foun
         yield from _hiding(names, "warnings")
 
 
-def in_resource(resource: Resource, dialect: Dialect, is_custom: bool) -> Found:
+def in_resource(resource: Resource, dialect: Dialect, is_custom: bool) -> FoundFaults:
     upstream = resource_members(resource, is_custom, dialect)
     mended = resource_members(resource, is_custom, replace(dialect, mended=True, runtime_names=True))
     properties = tuple(
@@ -77,7 +77,7 @@ def in_resource(resource: Resource, dialect: Dialect, is_custom: bool) -> Found:
         )
 
 
-def _in_method(method: Function, owner: Resource, dialect: Dialect) -> Found:
+def _in_method(method: Function, owner: Resource, dialect: Dialect) -> FoundFaults:
     yield from _in_call(method, field_names(method.inputs, mended=True), dialect)
     yield from _in_literal(method.deprecation, literals.upstream_log_message)
     if isinstance(method.result, ObjectType):
@@ -92,7 +92,7 @@ def _in_method(method: Function, owner: Resource, dialect: Dialect) -> Found:
         yield "its signature names the class before that exists", Harm.FAILS_TO_IMPORT
 
 
-def in_function(function: Function, dialect: Dialect) -> Found:
+def in_function(function: Function, dialect: Dialect) -> FoundFaults:
     yield from _in_call(function, parameter_names(function.inputs, mended=True), dialect)
     yield from _in_deprecation(function.deprecation)
     if function.argument_order and not dialect.multi_argument_inputs:
@@ -105,7 +105,7 @@ def in_function(function: Function, dialect: Dialect) -> Found:
         yield "the resource that it returns is not imported", Harm.FAILS_TO_IMPORT
 
 
-def _in_call(function: Function, mended_names: Sequence[str], dialect: Dialect) -> Found:
+def _in_call(function: Function, mended_names: Sequence[str], dialect: Dialect) -> FoundFaults:
     names = [snake(prop.name) for prop in function.inputs]
     yield from _in_description(function.description)
     yield from _renamed(names, mended_names)
@@ -128,7 +128,7 @@ def _in_call(function: Function, mended_names: Sequence[str], dialect: Dialect) 
                 yield f"the check of the result's {prop.name!r} fails on Python 3.9", Harm.MISBEHAVES
 
 
-def in_enum(enum: EnumType) -> Found:
+def in_enum(enum: EnumType) -> FoundFaults:
     for description in (enum.description, *(member.description for member in enum.members)):
         yield from _in_description(description)
     if enum.base == "boolean":
@@ -142,7 +142,7 @@ def in_enum(enum: EnumType) -> Found:
             yield f"the member name {name!r} is invalid or repeated", Harm.FAILS_TO_IMPORT
 
 
-def in_config(config: Properties, dialect: Dialect) -> Found:
+def in_config(config: Properties, dialect: Dialect) -> FoundFaults:
     names = field_names(config, mended=False)
     yield from _in_class(config, names, field_names(config, mended=True), dialect)
     yield from _in_defaults(config, has_setting=True)
@@ -158,7 +158,7 @@ def in_config(config: Properties, dialect: Dialect) -> Found:
 
 def _in_class(
     properties: Properties, names: Sequence[str], mended_names: Sequence[str], dialect: Dialect
-) -> Found:
+) -> FoundFaults:
     yield from _renamed(names, mended_names, _NEEDED_IN_A_CLASS)
     yield from _in_texts(properties)
     if "builtins" in names and dialect.builtins_prefix == "builtins.":
@@ -169,7 +169,7 @@ def _in_class(
         yield from _hiding(names, "str")
 
 
-def _in_texts(properties: Properties) -> Found:
+def _in_texts(properties: Properties) -> FoundFaults:
     for prop in properties:
         if "\0" in prop.description:
             yield from _in_description(prop.description)
@@ -180,25 +180,25 @@ def _in_texts(properties: Properties) -> Found:
                 yield from _in_literal(text, literals.upstream_string) if isinstance(text, str) else ()
 
 
-def _in_defaults(properties: Properties, has_setting: bool = False) -> Found:
+def _in_defaults(properties: Properties, has_setting: bool = False) -> FoundFaults:
     for prop in properties:
         if loses_falsy_value(prop, has_setting + bool(prop.environment) + (prop.default is not None)):
             yield f"an explicit false, 0 or empty {prop.name!r} loses to its default", Harm.MISBEHAVES
 
 
-def _in_deprecation(message: str) -> Found:
+def _in_deprecation(message: str) -> FoundFaults:
     if message:
         yield "its deprecation warns on import, even if it is never used", Harm.MISBEHAVES
         yield from _in_literal(message, literals.upstream_message)
         yield from _in_literal(message, literals.upstream_log_message)
 
 
-def _in_description(description: str) -> Found:
+def _in_description(description: str) -> FoundFaults:
     if "\0" in description:
         yield "a description holds a NUL character, which Python refuses", Harm.CANNOT_BE_WRITTEN
 
 
-def _in_literal(text: str, spell: Callable[[str], str]) -> Found:
+def _in_literal(text: str, spell: Callable[[str], str]) -> FoundFaults:
     if text.isprintable() and not any(character in text for character in "\\'\""):
         return
     value = literals.literal_value(spell(text))
@@ -208,14 +208,14 @@ def _in_literal(text: str, spell: Callable[[str], str]) -> Found:
         yield f"the text {text!r} is not escaped, so Python misreads it or warns", Harm.MISBEHAVES
 
 
-def _renamed(names: Iterable[str], mended_names: Iterable[str], needed: Sequence[str] = ()) -> Found:
+def _renamed(names: Iterable[str], mended_names: Iterable[str], needed: Sequence[str] = ()) -> FoundFaults:
     for name, safe in zip(names, mended_names, strict=True):
         if name != safe:
             harm = Harm.FAILS_TO_IMPORT if name in needed else Harm.MAY_NOT_COMPILE
             yield f"the name {name!r} is repeated, reserved or invalid", harm
 
 
-def _hiding(names: Sequence[str], *needed: str) -> Found:
+def _hiding(names: Sequence[str], *needed: str) -> FoundFaults:
     for name in needed:
         if name in names:
             yield f"the name {name!r} hides Python's own", Harm.MISBEHAVES

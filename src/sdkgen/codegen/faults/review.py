@@ -60,7 +60,7 @@ def _compiles(source: bytes) -> bool:
 def _in_module(layout: Layout, names: ModuleNames) -> Iterator[Fault]:
     dialect, package, module = layout.dialect, layout.package, names.module
 
-    def at(file: str, subject: str, found: members.Found) -> Iterator[Fault]:
+    def at(file: str, subject: str, found: members.FoundFaults) -> Iterator[Fault]:
         return (Fault((names.path, file), f"{subject}: {message}", harm) for message, harm in found)
 
     for resource in module.resources:

@@ -20,7 +20,7 @@ from sdkgen.codegen.markdown.nodes import (
     SHORTCODE,
     TIGHT_TEXT,
     UNDERLINED,
-    Block,
+    MarkdownBlock,
 )
 from sdkgen.codegen.markdown.patterns import pattern
 from sdkgen.codegen.markdown.syntax import SPACE, dedented, indent_of
@@ -33,7 +33,7 @@ _PLAIN_LINES = pattern(r"(?>[^-*+_=#`~><{0-9 \t\r\n].*+\n?)++")
 _CONTAINERS = (QUOTE, LIST, ITEM, SHORTCODE)
 
 
-def parse(text: str, dialect: Dialect) -> Block:
+def parse(text: str, dialect: Dialect) -> MarkdownBlock:
     """The document that `text` holds."""
     return _Parser(text, dialect).document()
 
@@ -42,8 +42,8 @@ class _Parser:
     def __init__(self, text: str, dialect: Dialect) -> None:
         self._text = text
         self._dialect = dialect
-        self._root = Block(DOCUMENT, False)
-        self._open: list[Block] = []
+        self._root = MarkdownBlock(DOCUMENT, False)
+        self._open: list[MarkdownBlock] = []
         self._labels: set[str] = set()
         self._line = ""  # what is left of the current line
         self._column = 0
@@ -52,7 +52,7 @@ class _Parser:
         self._blank_from = 0  # the depth from which the previous line was blank
         self._last_indent = 0
 
-    def document(self) -> Block:
+    def document(self) -> MarkdownBlock:
         text = self._text
         while self._next < len(text):
             start = self._next
@@ -83,7 +83,7 @@ class _Parser:
         if block.kind in _CONTAINERS:
             self._start_blocks(depth + 1, blank_from <= depth)
 
-    def _continues(self, block: Block, blank: bool) -> bool:
+    def _continues(self, block: MarkdownBlock, blank: bool) -> bool:
         """Whether the line belongs to `block`, which takes its own part of it."""
         kind, line = block.kind, self._line
         if kind is LIST:
@@ -124,7 +124,7 @@ class _Parser:
             return True
         return False
 
-    def _continues_list(self, block: Block, blank: bool) -> bool:
+    def _continues_list(self, block: MarkdownBlock, blank: bool) -> bool:
         line, item = self._line, block.children[-1]
         if blank:
             return len(block.children) > 1 or bool(item.children)
@@ -133,7 +133,7 @@ class _Parser:
         marker = syntax.LIST_MARKER.match(line)
         return bool(marker and marker[2][-1] == block.marker and not syntax.RULE_LINE.match(line))
 
-    def _continues_fence(self, fence: Block) -> bool:
+    def _continues_fence(self, fence: MarkdownBlock) -> bool:
         line = self._line
         run = line.strip(SPACE)
         if run.startswith(fence.marker) and not run.strip(run[0]) and indent_of(line, self._column)[0] < 4:
@@ -169,11 +169,11 @@ class _Parser:
                     paragraph.lines.append(line)
                     return
                 if width < 4:
-                    block = Block(PARAGRAPH, after_blank, line[length:])
+                    block = MarkdownBlock(PARAGRAPH, after_blank, line[length:])
                     if width and (len(line) > length + 1 or not line.isascii()):
                         block.lead = self._lead(length)
                 else:
-                    block = Block(INDENTED_CODE, after_blank, dedented(line, self._column, 4))
+                    block = MarkdownBlock(INDENTED_CODE, after_blank, dedented(line, self._column, 4))
             self._close(depth)
             (opened[-1] if opened else self._root).children.append(block)
             opened.append(block)
@@ -186,13 +186,13 @@ class _Parser:
             depth += 1
             paragraph = None
 
-    def _take_plain_lines(self, paragraph: Block) -> None:
+    def _take_plain_lines(self, paragraph: MarkdownBlock) -> None:
         """A shortcut past the following lines that can start no block."""
         if plain := _PLAIN_LINES.match(self._text, self._next):
             paragraph.lines.append(plain[0])
             self._next = plain.end()
 
-    def _take_code_lines(self, fence: Block) -> None:
+    def _take_code_lines(self, fence: MarkdownBlock) -> None:
         """A shortcut up to the first line that could end an unindented fence."""
         shortcodes = self._open[:-1]
         if any(block.kind is not SHORTCODE for block in shortcodes):
@@ -217,58 +217,60 @@ class _Parser:
         return self._text[start : start + length].encode(errors="replace")[:length].decode(errors="ignore")
 
     def _marked_block(
-        self, depth: int, indent: int, paragraph: Block | None, after_blank: bool
-    ) -> Block | None:
+        self, depth: int, indent: int, paragraph: MarkdownBlock | None, after_blank: bool
+    ) -> MarkdownBlock | None:
         line = self._line
         first = line[indent]
         if first in "`~":
             if not (opener := syntax.FENCE_OPENER.match(line, indent)):
                 return None
-            block = Block(FENCE, after_blank)
+            block = MarkdownBlock(FENCE, after_blank)
             block.marker, block.width = opener[1], indent
             block.name = line[opener.end() :].rstrip(SPACE).partition(" ")[0]
         elif first == "#":
             if not (heading := syntax.heading_of(line[indent:])):
                 return None
-            block = Block(HEADING, after_blank, heading[1])
+            block = MarkdownBlock(HEADING, after_blank, heading[1])
             block.marker = heading[0]
         elif first == ">":
-            block = Block(QUOTE, after_blank)
+            block = MarkdownBlock(QUOTE, after_blank)
             block.lead = self._lead(indent)
             self._skip_quote_marker()
         elif first == "<":
             if not (ending := syntax.html_block_kind(line, paragraph is not None)):
                 return None
-            block = Block(HTML, after_blank, line)
+            block = MarkdownBlock(HTML, after_blank, line)
             block.ending = ending
         elif first == "{":
             tag = syntax.SHORTCODE_TAG.match(line, indent)
             if not tag or tag[1] or (self._dialect.doc_references and tag[2] == "ref"):
                 return None
-            block = Block(SHORTCODE, after_blank)
+            block = MarkdownBlock(SHORTCODE, after_blank)
             block.name, block.lead = tag[2], self._lead(indent)
             self._skip(tag.end())
         elif syntax.RULE_LINE.match(line):
-            block = Block(RULE, after_blank)
+            block = MarkdownBlock(RULE, after_blank)
             block.lead = self._lead(indent)
         else:
             return self._list_or_item(depth, paragraph, after_blank)
         return block
 
-    def _list_or_item(self, depth: int, paragraph: Block | None, after_blank: bool) -> Block | None:
+    def _list_or_item(
+        self, depth: int, paragraph: MarkdownBlock | None, after_blank: bool
+    ) -> MarkdownBlock | None:
         marker = syntax.LIST_MARKER.match(self._line)
         if not marker:
             return None
         rest = self._line[marker.end() :]
         if not depth or self._open[depth - 1].kind is not LIST:
-            block = Block(LIST, after_blank)
+            block = MarkdownBlock(LIST, after_blank)
             block.marker, block.number = marker[2][-1], int(marker[2][:-1] or 1)
             interrupts = paragraph and depth == len(self._open) - 1
             return None if interrupts and (block.number != 1 or rest in _NO_CONTENT) else block
         gap = indent_of(rest, marker.end())[0]
         if gap > 4 or not rest.strip(SPACE):
             gap = 1
-        block = Block(ITEM, after_blank)
+        block = MarkdownBlock(ITEM, after_blank)
         block.width = marker.end() + gap
         if rest and rest not in _NO_CONTENT:
             block.lead = self._lead(len(marker[1]))
@@ -317,20 +319,20 @@ class _Parser:
                 while not block.lines[-1].strip(SPACE):
                     block.lines.pop()
 
-    def _split_definitions(self, paragraph: Block, parent: Block) -> None:
+    def _split_definitions(self, paragraph: MarkdownBlock, parent: MarkdownBlock) -> None:
         text = "".join(paragraph.lines).rstrip(SPACE)
         end = 0
         while found := links.definition(text, end):
             end = found[0]
             self._labels.add(found[1])
         if end:
-            parent.children[-1] = Block(DEFINITION, paragraph.after_blank, text[:end])
+            parent.children[-1] = MarkdownBlock(DEFINITION, paragraph.after_blank, text[:end])
             if text[end:]:
                 paragraph.lines, paragraph.after_blank = [text[end:]], False
                 parent.children.append(paragraph)
 
 
-def _tighten(block: Block) -> None:
+def _tighten(block: MarkdownBlock) -> None:
     items = block.children
     if any(item.after_blank for item in items[1:]):
         return

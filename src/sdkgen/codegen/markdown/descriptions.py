@@ -3,7 +3,7 @@
 from sdkgen.codegen.markdown.blocks import parse
 from sdkgen.codegen.markdown.bridge import bridge_text, has_spans
 from sdkgen.codegen.markdown.examples import keep_python_examples
-from sdkgen.codegen.markdown.inlines import STABLE_PIECE, Resolver
+from sdkgen.codegen.markdown.inlines import STABLE_PIECE, RefNamer
 from sdkgen.codegen.markdown.patterns import pattern
 from sdkgen.codegen.markdown.printer import print_blocks
 from sdkgen.dialects import Dialect
@@ -31,7 +31,7 @@ class Descriptions:
         self._dialect = dialect
         self._bridged = bridged
 
-    def filtered(self, text: str, resolve: Resolver | None = None) -> str:
+    def filtered(self, text: str, resolve: RefNamer | None = None) -> str:
         """For resources, functions, methods, enums and their members: only Python's examples stay."""
         if "<" in text:
             if text.startswith(VERBATIM):
@@ -46,7 +46,7 @@ class Descriptions:
             printed = print_blocks(parse(printed, self._dialect), resolve)
         return self._ended_like(text, printed)
 
-    def unfiltered(self, text: str, resolve: Resolver | None = None) -> str:
+    def unfiltered(self, text: str, resolve: RefNamer | None = None) -> str:
         """For every other description."""
         if "<" in text:
             if text.startswith(VERBATIM):

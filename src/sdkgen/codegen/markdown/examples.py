@@ -1,11 +1,11 @@
 """Drops the examples that are in other languages."""
 
-from sdkgen.codegen.markdown.nodes import FENCE, SHORTCODE, Block
+from sdkgen.codegen.markdown.nodes import FENCE, SHORTCODE, MarkdownBlock
 
 KEPT_LANGUAGES = ("python", "sh")
 
 
-def keep_python_examples(parent: Block) -> None:
+def keep_python_examples(parent: MarkdownBlock) -> None:
     """Remove other languages' fences below `parent`, and dissolve the containers of examples."""
     kept = []
     for block in parent.children:

@@ -7,7 +7,7 @@ from sdkgen.codegen.markdown.links import inline_target, normal_label
 from sdkgen.codegen.markdown.patterns import pattern
 from sdkgen.codegen.markdown.syntax import SPACE, TAG
 
-Resolver = Callable[[str], str]
+RefNamer = Callable[[str], str]
 
 # Part of a line that is printed as written, whatever stands around it.
 STABLE_PIECE = (
@@ -26,7 +26,7 @@ _REFERENCE = pattern(r"\{\{%[ \t]*+ref[ \t]++((?>[^\s%{]|%(?!\}\})|\{(?!\{))++)[
 _LABEL = pattern(r"(?s)\[((?>[^\[\]\\]|\\.){0,999}+)\]")
 
 
-def print_inlines(text: str, labels: frozenset[str], resolve: Resolver | None) -> str:
+def print_inlines(text: str, labels: frozenset[str], resolve: RefNamer | None) -> str:
     """`text` as upstream prints it; `labels` are the link labels that the document defines."""
     if _STABLE.fullmatch(text):
         return text
@@ -34,7 +34,7 @@ def print_inlines(text: str, labels: frozenset[str], resolve: Resolver | None) -
 
 
 class _Prose:
-    def __init__(self, text: str, labels: frozenset[str], resolve: Resolver | None) -> None:
+    def __init__(self, text: str, labels: frozenset[str], resolve: RefNamer | None) -> None:
         self._text = text
         self._labels = labels
         self._resolve = resolve

@@ -18,7 +18,7 @@ ITEM: Final = "item"
 SHORTCODE: Final = "shortcode"
 
 
-class Block:
+class MarkdownBlock:
     """One block. Defaults are class attributes, since a block that sets few is quick to make."""
 
     lead = ""  # white space before the block's marker
@@ -33,4 +33,4 @@ class Block:
         self.kind = kind
         self.after_blank = after_blank
         self.lines = list(lines)
-        self.children: list[Block] = []
+        self.children: list[MarkdownBlock] = []

@@ -1,6 +1,6 @@
 """Prints a tree of blocks as upstream's Markdown renderer does, oddities included."""
 
-from sdkgen.codegen.markdown.inlines import Resolver, print_inlines
+from sdkgen.codegen.markdown.inlines import RefNamer, print_inlines
 from sdkgen.codegen.markdown.nodes import (
     DOCUMENT,
     FENCE,
@@ -14,11 +14,11 @@ from sdkgen.codegen.markdown.nodes import (
     SHORTCODE,
     TIGHT_TEXT,
     UNDERLINED,
-    Block,
+    MarkdownBlock,
 )
 
 
-def print_blocks(document: Block, resolve: Resolver | None) -> str:
+def print_blocks(document: MarkdownBlock, resolve: RefNamer | None) -> str:
     """The Markdown for `document`, with references replaced if `resolve` is given."""
     printer = _Printer(document.labels, resolve)
     printer.print_children(document, "")
@@ -26,13 +26,13 @@ def print_blocks(document: Block, resolve: Resolver | None) -> str:
 
 
 class _Printer:
-    def __init__(self, labels: frozenset[str], resolve: Resolver | None) -> None:
+    def __init__(self, labels: frozenset[str], resolve: RefNamer | None) -> None:
         self.parts: list[str] = []
         self._labels = labels
         self._resolve = resolve
         self._line_ended = False
 
-    def print_children(self, parent: Block, prefix: str) -> None:
+    def print_children(self, parent: MarkdownBlock, prefix: str) -> None:
         write = self._write
         previous = None
         number = parent.number
@@ -79,7 +79,7 @@ class _Printer:
             if not self._line_ended:
                 write("\n", prefix)
 
-    def _leaf(self, block: Block) -> str:
+    def _leaf(self, block: MarkdownBlock) -> str:
         kind = block.kind
         if kind is HEADING:
             return f"{block.marker} {self._prose(block)}\n"
@@ -89,7 +89,7 @@ class _Printer:
             return f"{self._prose(block)}\n{block.marker}\n"
         return block.lead + "***\n" if kind is RULE else "".join(block.lines)
 
-    def _prose(self, block: Block) -> str:
+    def _prose(self, block: MarkdownBlock) -> str:
         return print_inlines("".join(block.lines).rstrip(" \t\r\n"), self._labels, self._resolve)
 
     def _write(self, text: str, prefix: str) -> None:

@@ -15,7 +15,7 @@ from sdkgen.schema.model import Package
 UNSTAMPED_VERSION = "0.0.0"
 
 
-class Declared(Struct, frozen=True, kw_only=True):
+class DeclaredProject(Struct, frozen=True, kw_only=True):
     name: str
     version: str  # the Python form
     summary: str
@@ -32,7 +32,9 @@ class Declared(Struct, frozen=True, kw_only=True):
     has_setup: bool
 
 
-def declare(package: Package, options: Options, package_dir: str, imported: Collection[str] = ()) -> Declared:
+def declare(
+    package: Package, options: Options, package_dir: str, imported: Collection[str] = ()
+) -> DeclaredProject:
     """`imported` names the externals whose SDKs the code imports."""
     dialect = options.dialect
     stamped = stamped_version(package)
@@ -46,7 +48,7 @@ def declare(package: Package, options: Options, package_dir: str, imported: Coll
     if readme is None and dialect.mended and package.python.pyproject:
         readme = package_readme(package) or f"# {package_dir}\n"
     lines = package.description.splitlines() if dialect.mended else package.description.split("\n")
-    return Declared(
+    return DeclaredProject(
         name=package_dir,
         version=as_built(version) if dialect.true_metadata else version,
         summary=lines[0] if lines else "",

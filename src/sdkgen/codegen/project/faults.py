@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from sdkgen.codegen.project.declared import Declared, stamped_version
+from sdkgen.codegen.project.declared import DeclaredProject, stamped_version
 from sdkgen.codegen.project.requirements import (
     EXTENSION_FLOOR,
     PYTHON_FLOOR,
@@ -36,7 +36,7 @@ def unescaped_literal(text: str, package: Package, dialect: Dialect, found: list
     return literal
 
 
-def changed_values(package: Package, declared: Declared) -> Iterator[Problem]:
+def changed_values(package: Package, declared: DeclaredProject) -> Iterator[Problem]:
     """What the schema says in a form that setuptools refuses."""
 
     def warning(key: str, message: str, hint: str) -> Problem:
@@ -53,7 +53,7 @@ def changed_values(package: Package, declared: Declared) -> Iterator[Problem]:
 
 
 def upstream_faults(
-    package: Package, dialect: Dialect, declared: Declared, imported: Collection[str]
+    package: Package, dialect: Dialect, declared: DeclaredProject, imported: Collection[str]
 ) -> list[Problem]:
     return [
         Problem(f"dialect {dialect.release} {fault}", package.origin, _HINT, warning=True)
@@ -65,7 +65,7 @@ def upstream_faults(
 
 
 def _metadata_faults(
-    package: Package, dialect: Dialect, declared: Declared, imported: Collection[str]
+    package: Package, dialect: Dialect, declared: DeclaredProject, imported: Collection[str]
 ) -> Iterator[str]:
     required = set(map(required_name, declared.requirements))
     if missing := [
@@ -80,7 +80,7 @@ def _metadata_faults(
         yield "writes the licence as a table, which setuptools has deprecated"
 
 
-def _faults(package: Package, dialect: Dialect, declared: Declared) -> Iterator[str]:
+def _faults(package: Package, dialect: Dialect, declared: DeclaredProject) -> Iterator[str]:
     version = stamped_version(package)
     if version and declared.version != to_python(version):
         yield f"writes version {version} as {declared.version!r}, not {to_python(version)!r}"

@@ -7,7 +7,7 @@ from typing import Any
 
 from sdkgen.codegen.options import Options
 from sdkgen.codegen.plan.conversions import foreign_secrets
-from sdkgen.codegen.project.declared import Declared, declare, package_readme, stamped_version
+from sdkgen.codegen.project.declared import DeclaredProject, declare, package_readme, stamped_version
 from sdkgen.codegen.project.faults import changed_values, unescaped_literal, upstream_faults
 from sdkgen.codegen.rendering import render
 from sdkgen.codegen.spelling.literals import double_quoted, quoted
@@ -51,7 +51,7 @@ def project_files(
 
 
 def packaging_files(
-    declared: Declared, package: Package, options: Options, warnings: list[Problem]
+    declared: DeclaredProject, package: Package, options: Options, warnings: list[Problem]
 ) -> dict[str, str]:
     """The files beside the package that a build reads."""
     dialect, files = options.dialect, {}
@@ -110,7 +110,7 @@ def _plugin_json(package: Package) -> str:
     return json.dumps(present, indent=2, ensure_ascii=False).translate(_GO_JSON_ESCAPES) + "\n"
 
 
-def _pyproject(declared: Declared) -> str:
+def _pyproject(declared: DeclaredProject) -> str:
     is_bare_key = re.fullmatch(r"[A-Za-z0-9_-]+", declared.name)
     return render(
         "project/pyproject.toml.jinja",
@@ -135,7 +135,9 @@ def _toml(value: str | tuple[str, ...]) -> str:
     return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f") if value else ""
 
 
-def _setup(declared: Declared, package: Package, options: Options, literal: Callable[[str], str]) -> str:
+def _setup(
+    declared: DeclaredProject, package: Package, options: Options, literal: Callable[[str], str]
+) -> str:
     def optional(text: str) -> str:
         return literal(text) if text else ""
 

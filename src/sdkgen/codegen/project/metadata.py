@@ -2,7 +2,7 @@
 
 from packaging.specifiers import SpecifierSet
 
-from sdkgen.codegen.project.declared import Declared
+from sdkgen.codegen.project.declared import DeclaredProject
 from sdkgen.codegen.project.files import placeholder_readme
 from sdkgen.codegen.rendering import render
 from sdkgen.distribution.metadata import parse_requirement
@@ -12,7 +12,7 @@ from sdkgen.support.errors import Problem, SdkgenError
 _CONTINUATION = "\n" + " " * 8
 
 
-def core_metadata(declared: Declared, package: Package) -> str:
+def core_metadata(declared: DeclaredProject, package: Package) -> str:
     pyproject = declared.has_pyproject
     urls = {"Homepage": declared.homepage if pyproject else "", "Repository": declared.repository}
     fields = [

@@ -5,8 +5,8 @@ from functools import cache
 from typing import NamedTuple
 
 from sdkgen.linediff.fold import rules
-from sdkgen.linediff.fold.rules import Rule
-from sdkgen.linediff.fold.sides import STRAY, Side
+from sdkgen.linediff.fold.rules import FoldRule
+from sdkgen.linediff.fold.sides import STRAY, FoldedText
 from sdkgen.sdk.shape import INPUTS_FILE, OUTPUTS_FILE
 from sdkgen.sdk.syntax import spellings
 from sdkgen.sdk.syntax.spellings import BARE, BUILTINS_IMPORTS, COPY_IMPORT, PRIVATE, QUALIFIED, has_import
@@ -24,7 +24,7 @@ class _Respelling(NamedTuple):
 
     prefix: bytes  # this side's, before `str`
     common_prefix: bytes  # the older of the two sides'
-    prefix_rule: Rule | None
+    prefix_rule: FoldRule | None
     optional_inside: bool
     output_twins: bool
     provider: bytes  # `'pulumi_acme.Provider'`, if only this side names it so
@@ -35,7 +35,7 @@ class _Respelling(NamedTuple):
 
     def apply(self, annotation: bytes) -> bytes:
         """With the mark of each rule that changed it."""
-        steps: list[tuple[Rule, bytes]] = []
+        steps: list[tuple[FoldRule, bytes]] = []
         text = annotation
         if self.optional_inside:
             steps.append((rules.OPTIONAL_INSIDE_INPUT, text := spellings.with_optional_outside(text)))
@@ -71,7 +71,7 @@ def _respeller(respelling: _Respelling) -> Callable[[bytes], bytes]:
     return _Cache(respelling.apply).__getitem__
 
 
-def fold_annotations(old: Side, new: Side, name: str, package: bytes) -> None:
+def fold_annotations(old: FoldedText, new: FoldedText, name: str, package: bytes) -> None:
     """`name` is the file's, and `package` the import name of the SDK."""
     sides = old, new
     prefixes = {side: spellings.builtins_prefix(side.content) for side in sides}
@@ -107,17 +107,17 @@ def fold_annotations(old: Side, new: Side, name: str, package: bytes) -> None:
             _drop_builtins_import(side, other, prefixes[side], newer, prefix_rule)
 
 
-def _only_imported_by(side: Side, other: Side, lines: bytes) -> bool:
+def _only_imported_by(side: FoldedText, other: FoldedText, lines: bytes) -> bool:
     return has_import(side.content, lines) and not has_import(other.content, lines)
 
 
-def _drop_imports_of_twins(side: Side, other: Side) -> None:
+def _drop_imports_of_twins(side: FoldedText, other: FoldedText) -> None:
     for line, name in spellings.imports_of_twins(side.content):
         if not has_import(other.content, line) and not spellings.needs_import(other.content, name):
             side.drop(rules.OUTPUTS_AS_INPUTS, line)
 
 
-def _drop_provider_imports(absolute: Side, relative: Side, package: bytes) -> None:
+def _drop_provider_imports(absolute: FoldedText, relative: FoldedText, package: bytes) -> None:
     if not spellings.needs_import(relative.content, package):
         _, imports_itself = spellings.absolute_provider(package)
         absolute.drop(rules.RELATIVE_PROVIDER, imports_itself)
@@ -125,7 +125,9 @@ def _drop_provider_imports(absolute: Side, relative: Side, package: bytes) -> No
             relative.drop(rules.RELATIVE_PROVIDER, line)
 
 
-def _drop_builtins_import(side: Side, other: Side, prefix: bytes, newer: bytes, rule: Rule) -> None:
+def _drop_builtins_import(
+    side: FoldedText, other: FoldedText, prefix: bytes, newer: bytes, rule: FoldRule
+) -> None:
     if prefix and not uses_module(other.content, prefix.removesuffix(b".")):
         side.drop(rule, BUILTINS_IMPORTS[prefix])
     lost_copy = prefix != newer == PRIVATE and has_import(side.content, COPY_IMPORT)

@@ -11,9 +11,9 @@ from sdkgen.linediff.files import compare_file, count_lines, describe_file
 from sdkgen.linediff.fold import rules, stamps, structure
 from sdkgen.linediff.fold.annotations import fold_annotations
 from sdkgen.linediff.fold.hunks import print_hunks
-from sdkgen.linediff.fold.prose import Normaliser, Prose
-from sdkgen.linediff.fold.rules import RULES, Rule
-from sdkgen.linediff.fold.sides import Edits, Side, has_marks
+from sdkgen.linediff.fold.prose import Normaliser, ProseJudge
+from sdkgen.linediff.fold.rules import RULES, FoldRule
+from sdkgen.linediff.fold.sides import FoldedText, HalfEdits, has_marks
 from sdkgen.linediff.results import FileDiff, Folded
 from sdkgen.sdk.shape import INPUTS_FILE, OUTPUTS_FILE, UTILITIES_FILE
 from sdkgen.sdk.syntax.blocks import has_property_code
@@ -36,15 +36,15 @@ class Folding(NamedTuple):
         file = describe_file(path, old, new, old_path)
         if old is None or new is None or file.binary or has_marks(old) or has_marks(new):
             return compare_file(path, old, new, old_path), {}
-        before, after = Side(old), Side(new)
+        before, after = FoldedText(old), FoldedText(new)
         self._rewrite(path, before, after)
 
         olds, news = engine.edits(before.rewritten, after.rewritten)
         removed, added = before.edits(olds), after.edits(news)
         is_python = path.endswith(MODULE_SUFFIXES)
-        counts: Counter[Rule] = Counter()
+        counts: Counter[FoldRule] = Counter()
         if added.texts and is_python:
-            is_left, counts = Prose(before, after, self.normalise).fold(removed, added)
+            is_left, counts = ProseJudge(before, after, self.normalise).fold(removed, added)
             if counts:
                 removed, added = removed.only(is_left), added.only(is_left)
         visible = {before: b"".join(removed.texts), after: b"".join(added.texts)}
@@ -70,7 +70,7 @@ class Folding(NamedTuple):
         found = [Folded(rule.id, rule.summary, lines[rule.id], files[rule.id]) for rule in RULES]
         return sorted((rule for rule in found if rule.lines), key=lambda rule: -rule.lines)
 
-    def _rewrite(self, path: str, old: Side, new: Side) -> None:
+    def _rewrite(self, path: str, old: FoldedText, new: FoldedText) -> None:
         name = path.rpartition("/")[2]
         _fold_line_ends(old, new)
         if name == UTILITIES_FILE:
@@ -89,12 +89,12 @@ class Folding(NamedTuple):
         stamps.fold_version(name, old, new, self.versions)
 
 
-def _all_lines(rule: Rule, old: bytes | None, new: bytes | None) -> dict[str, int]:
+def _all_lines(rule: FoldRule, old: bytes | None, new: bytes | None) -> dict[str, int]:
     whole = compare_file("", old, new)
     return {rule.id: max(whole.added, whole.removed)}
 
 
-def _fold_line_ends(old: Side, new: Side) -> None:
+def _fold_line_ends(old: FoldedText, new: FoldedText) -> None:
     """Not for a script: a `#!` line that ends in CRLF does not run."""
     converted = [
         side
@@ -108,7 +108,9 @@ def _fold_line_ends(old: Side, new: Side) -> None:
         side.counted[rules.LINE_ENDS] = count_lines(side.text) if len(converted) == 1 else 0
 
 
-def _with_edits(file: FileDiff, old: Side, new: Side, removed: Edits, added: Edits) -> FileDiff:
+def _with_edits(
+    file: FileDiff, old: FoldedText, new: FoldedText, removed: HalfEdits, added: HalfEdits
+) -> FileDiff:
     olds, news = old.real_ranges(removed.ranges), new.real_ranges(added.ranges)
     old_lines = old.real_lines.between(*olds) if has_marks(b"".join(removed.texts)) else removed.texts
     return file._replace(
@@ -118,7 +120,9 @@ def _with_edits(file: FileDiff, old: Side, new: Side, removed: Edits, added: Edi
     )
 
 
-def _only_docstrings_differ(old: Side, new: Side, news: Ranges, changed: Collection[bytes]) -> bool:
+def _only_docstrings_differ(
+    old: FoldedText, new: FoldedText, news: Ranges, changed: Collection[bytes]
+) -> bool:
     if any(map(has_property_code, changed)):
         return False  # the usual case, known without finding any docstring
     if any(contains(lines, QUOTES) for lines in changed):

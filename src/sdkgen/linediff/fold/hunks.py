@@ -6,14 +6,16 @@ from operator import sub
 
 from sdkgen.linediff.engine import CONTEXT_LINES, Ranges
 from sdkgen.linediff.files import NO_FINAL_NEWLINE, hunk_range
-from sdkgen.linediff.fold.sides import Side
+from sdkgen.linediff.fold.sides import FoldedText
 
 _UNENDED = NO_FINAL_NEWLINE.removesuffix(b"\n")
 # git's function context: the nearest line above that starts like a name.
 _LAST_HEADING = re.compile(rb"(?s:.*)\n([A-Za-z_$].{0,79})")
 
 
-def print_hunks(old: Side, new: Side, olds: Ranges, news: Ranges, old_lines: list[bytes]) -> bytes:
+def print_hunks(
+    old: FoldedText, new: FoldedText, olds: Ranges, news: Ranges, old_lines: list[bytes]
+) -> bytes:
     """Context comes from NEW, since the sides differ there by what was folded.
 
     `old_lines` has the real lines of each of `olds`.

@@ -9,8 +9,8 @@ from itertools import compress
 from operator import ne, not_
 
 from sdkgen.linediff.fold import rules
-from sdkgen.linediff.fold.rules import Rule
-from sdkgen.linediff.fold.sides import APART, Edits, Side, unmarked
+from sdkgen.linediff.fold.rules import FoldRule
+from sdkgen.linediff.fold.sides import APART, FoldedText, HalfEdits, unmarked
 from sdkgen.sdk.syntax.docstrings import Passage, Passages, entries_follow, labels_and_descriptions
 from sdkgen.sdk.syntax.strings import QUOTES
 from sdkgen.support.search import contains
@@ -22,23 +22,23 @@ _LETTER = re.compile(rb"[A-Za-z]")
 _FENCE_INFO = re.compile(rb"(``` *+\w*+).*")
 
 
-class Prose:
+class ProseJudge:
     """Judges the edits of one file."""
 
-    def __init__(self, old: Side, new: Side, normalise: Normaliser) -> None:
+    def __init__(self, old: FoldedText, new: FoldedText, normalise: Normaliser) -> None:
         self._old, self._new = old, new
         self._normalise = normalise
         self._verdicts: dict[tuple[Passage, Passage], bool] = {}
 
     @cached_property
-    def _passages(self) -> dict[Side, Passages]:
+    def _passages(self) -> dict[FoldedText, Passages]:
         return {side: Passages(side.lines.padded) for side in (self._old, self._new)}
 
-    def fold(self, removed: Edits, added: Edits) -> tuple[list[bool], Counter[Rule]]:
+    def fold(self, removed: HalfEdits, added: HalfEdits) -> tuple[list[bool], Counter[FoldRule]]:
         """Whether each edit is left, and the lines that each rule explains."""
         (olds, before), (news, after) = removed, added
         is_left = list(map(ne, _letters_of_each(before, after), _letters_of_each(after, before)))
-        counts: Counter[Rule] = Counter()
+        counts: Counter[FoldRule] = Counter()
         for edit in compress(range(len(is_left)), map(not_, is_left)):
             old, new = range(olds.starts[edit], olds.ends[edit]), range(news.starts[edit], news.ends[edit])
             if rule := self._rule_for(old, new, before[edit] + after[edit]):
@@ -47,7 +47,7 @@ class Prose:
                 is_left[edit] = True
         return is_left, counts
 
-    def _rule_for(self, old: range, new: range, lines: bytes) -> Rule | None:
+    def _rule_for(self, old: range, new: range, lines: bytes) -> FoldRule | None:
         if contains(lines, QUOTES):
             return None
         if not unmarked(lines).strip(b"\n") and self._precedes_entries(new.stop):
@@ -57,7 +57,7 @@ class Prose:
             self._verdicts[passages] = self._is_only_normalised(*passages)
         return rules.NORMALISED_TEXT if self._verdicts[passages] else None
 
-    def _passage(self, side: Side, lines: range) -> Passage:
+    def _passage(self, side: FoldedText, lines: range) -> Passage:
         """Lines that are only inserted belong to the entry above, and others to that of the first."""
         after_first = lines.start + 1 if lines else lines.start
         return self._passages[side].around(*side.lines.offsets((after_first, lines.stop)))

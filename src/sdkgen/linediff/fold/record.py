@@ -6,18 +6,18 @@ from collections.abc import Iterator, Mapping
 from sdkgen.distribution.contents import is_installers_line, read_record, record_mismatch, record_paths
 from sdkgen.distribution.paths import distribution_of
 from sdkgen.linediff.files import describe_file, hunk_range
-from sdkgen.linediff.pairing import Pair
+from sdkgen.linediff.pairing import FilePair
 from sdkgen.linediff.results import FileDiff
 from sdkgen.tree import Tree
 
 
-def paired_records(old: Tree, new: Tree) -> list[Pair]:
+def paired_records(old: Tree, new: Tree) -> list[FilePair]:
     """By distribution, since two versions of a RECORD need have no line in common."""
     olds, news = ({distribution_of(path): path for path in record_paths(tree)} for tree in (old, new))
-    return [Pair(olds[name], path) for name, path in news.items() if name in olds]
+    return [FilePair(olds[name], path) for name, path in news.items() if name in olds]
 
 
-def unexplained_lines(old: Tree, new: Tree, pair: Pair, digests: Mapping[str, bytes]) -> FileDiff | None:
+def unexplained_lines(old: Tree, new: Tree, pair: FilePair, digests: Mapping[str, bytes]) -> FileDiff | None:
     """`digests` has the SHA-256 of files of NEW that are known to be added or to differ.
 
     Uninstalling deletes whatever RECORD lists, so each line must answer to a file. Their order says nothing.

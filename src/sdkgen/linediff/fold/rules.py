@@ -10,20 +10,20 @@ SHORT_MARKS = bytes([*range(0x03, 0x09), *range(0x0E, 0x1B)])
 LONG_MARK_START, LONG_MARK_END = b"\x01", b"\x02"
 
 
-class Rule(NamedTuple):
+class FoldRule(NamedTuple):
     id: str
     summary: str
     traits: tuple[str, ...]  # the cosmetic traits whose work it hides
     mark: bytes  # put on each line that it rewrites, so that those lines can be counted afterwards
 
 
-RULES: list[Rule] = []
+RULES: list[FoldRule] = []
 
 
-def _rule(id: str, *traits: str, summary: str = "") -> Rule:
+def _rule(id: str, *traits: str, summary: str = "") -> FoldRule:
     number = len(RULES)
     mark = SHORT_MARKS[number : number + 1] or b"%b%d%b" % (LONG_MARK_START, number, LONG_MARK_END)
-    RULES.append(Rule(id, summary or TRAITS[traits[0]].summary, traits, mark))
+    RULES.append(FoldRule(id, summary or TRAITS[traits[0]].summary, traits, mark))
     return RULES[-1]
 
 

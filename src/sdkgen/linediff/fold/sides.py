@@ -10,9 +10,9 @@ from operator import add
 from typing import NamedTuple
 
 from sdkgen.linediff.engine import Ranges
-from sdkgen.linediff.fold.rules import LONG_MARK_END, LONG_MARK_START, RULES, SHORT_MARKS, Rule
-from sdkgen.sdk.syntax.strings import Span, is_docstring, is_in_string, long_strings, long_values
-from sdkgen.support.search import Lines, count, find, first_of, last_of
+from sdkgen.linediff.fold.rules import LONG_MARK_END, LONG_MARK_START, RULES, SHORT_MARKS, FoldRule
+from sdkgen.sdk.syntax.strings import ByteSpan, is_docstring, is_in_string, long_strings, long_values
+from sdkgen.support.search import LineStarts, count, find, first_of, last_of
 
 DROPPED = b"\0"  # stands for a whole line, newline included
 MASK = b"\x1f"  # starts a line inside a string, so that no pattern matches there
@@ -26,7 +26,7 @@ def has_marks(text: bytes) -> bool:
     return last_of(text, _CONTROLS) >= 0
 
 
-def dropped(rule: Rule, lines: bytes) -> bytes:
+def dropped(rule: FoldRule, lines: bytes) -> bytes:
     """What takes the place of these whole lines."""
     return (rule.mark + DROPPED) * lines.count(b"\n")
 
@@ -47,30 +47,30 @@ def _split_marks(text: bytes) -> tuple[bytes, Counter[bytes]]:
     return text, counts
 
 
-class Edits(NamedTuple):
+class HalfEdits(NamedTuple):
     """One side's half of each edit between the rewritten texts."""
 
     ranges: Ranges
     texts: list[bytes]  # the lines with their marks, each after a newline
 
-    def only(self, wanted: Sequence[bool]) -> "Edits":
+    def only(self, wanted: Sequence[bool]) -> "HalfEdits":
         starts, ends = (list(compress(indexes, wanted)) for indexes in self.ranges)
-        return Edits(Ranges(starts, ends), list(compress(self.texts, wanted)))
+        return HalfEdits(Ranges(starts, ends), list(compress(self.texts, wanted)))
 
 
-class Side:
+class FoldedText:
     """Rewrites change `text`. They keep the number of lines, counting those that they drop."""
 
     def __init__(self, content: bytes) -> None:
         self.content = content
         self.text = content
-        self.counted: Counter[Rule] = Counter()  # lines explained without a mark
+        self.counted: Counter[FoldRule] = Counter()  # lines explained without a mark
         self.line_numbers: Sequence[int] | None = None  # the real index of each line, if lines were moved
         self._is_masked = False
-        self._strings: list[Span] = []  # those of the rewritten text that have been read
+        self._strings: list[ByteSpan] = []  # those of the rewritten text that have been read
 
     @cached_property
-    def values(self) -> list[Span]:
+    def values(self) -> list[ByteSpan]:
         """The strings of `content` that span lines and are not docstrings."""
         return long_values(self.content)
 
@@ -91,12 +91,12 @@ class Side:
         if pieces:
             self.text = b"".join([*pieces, text[position:]])
 
-    def replace_group(self, rule: Rule, match: re.Match[bytes], value: bytes) -> None:
+    def replace_group(self, rule: FoldRule, match: re.Match[bytes], value: bytes) -> None:
         """Takes a match in `text` that has one group."""
         if match[1] != value:
             self.text = self.text[: match.start(1)] + value + rule.mark + self.text[match.end(1) :]
 
-    def drop(self, rule: Rule, lines: bytes) -> None:
+    def drop(self, rule: FoldRule, lines: bytes) -> None:
         """Drops the first run of these whole lines, given with their newlines, unless it is in a string."""
         start = find(self.text, lines)
         if start < 0 or is_in_string(self.text, start):
@@ -122,22 +122,22 @@ class Side:
         text, _ = self._unmarked
         return text
 
-    def edits(self, ranges: Ranges) -> Edits:
+    def edits(self, ranges: Ranges) -> HalfEdits:
         """Takes ranges of rewritten lines."""
         if not ranges.starts:
-            return Edits(ranges, [])
+            return HalfEdits(ranges, [])
         if count(self._marked_part, b"\n") >= ranges.starts[0]:
-            return Edits(ranges, Lines(self.text).between(*ranges))
-        return Edits(ranges, self.real_lines.between(*self.real_ranges(ranges)))
+            return HalfEdits(ranges, LineStarts(self.text).between(*ranges))
+        return HalfEdits(ranges, self.real_lines.between(*self.real_ranges(ranges)))
 
     @cached_property
-    def lines(self) -> Lines:
+    def lines(self) -> LineStarts:
         """Of the rewritten text."""
-        return self.real_lines if self.text is self.content else Lines(self.rewritten)
+        return self.real_lines if self.text is self.content else LineStarts(self.rewritten)
 
     @cached_property
-    def real_lines(self) -> Lines:
-        return Lines(self.content)
+    def real_lines(self) -> LineStarts:
+        return LineStarts(self.content)
 
     def in_docstring(self, start: int, end: int) -> bool:
         """Whether some whole lines of the rewritten text, by offset, lie between a docstring's quotes."""
@@ -157,7 +157,7 @@ class Side:
             return [index + bisect_left(drops, index) for index in indexes]
         return list(map(add, indexes, repeat(len(drops))))
 
-    def explained(self, visible: bytes) -> Counter[Rule]:
+    def explained(self, visible: bytes) -> Counter[FoldRule]:
         """How many lines each rule changed, apart from some marked lines."""
         _, totals = self._unmarked
         marked = {
@@ -187,11 +187,11 @@ class Side:
         return drops
 
     @cached_property
-    def _unread_strings(self) -> Iterator[Span]:
+    def _unread_strings(self) -> Iterator[ByteSpan]:
         return long_strings(self.rewritten)
 
 
-def _last_before(spans: list[Span], offset: int) -> Span:
+def _last_before(spans: list[ByteSpan], offset: int) -> ByteSpan:
     """The last that starts before the offset, or one that holds nothing."""
     following = bisect_left(spans, (offset,))
-    return spans[following - 1] if following else Span(-1, -1)
+    return spans[following - 1] if following else ByteSpan(-1, -1)

@@ -4,7 +4,7 @@ from sdkgen.distribution.stamps import BUILD_TOOL_STAMP, release_stamps
 from sdkgen.distribution.versions import is_same_version
 from sdkgen.linediff.files import compare_file
 from sdkgen.linediff.fold import rules
-from sdkgen.linediff.fold.sides import DROPPED, Side
+from sdkgen.linediff.fold.sides import DROPPED, FoldedText
 from sdkgen.sdk import utilities
 from sdkgen.sdk.shape import UTILITIES_FILE
 
@@ -19,7 +19,7 @@ def is_git_file(path: str, old: bytes | None, new: bytes | None) -> bool:
     return path in _GIT_FILES and {old, new} == {None, _GIT_FILES[path]}
 
 
-def fold_version(name: str, old: Side, new: Side, versions: tuple[str, str]) -> None:
+def fold_version(name: str, old: FoldedText, new: FoldedText, versions: tuple[str, str]) -> None:
     """A stamp that is not its release's version shows: it may fetch another plugin."""
     stamps = (
         utilities.version_stamps() if name == UTILITIES_FILE else release_stamps(name, old.text, new.text)
@@ -39,7 +39,7 @@ def _agree(stamp: bytes, version: str) -> bool:
     return not version or is_same_version(stamp.decode(), version)
 
 
-def fold_utilities(old: Side, new: Side) -> None:
+def fold_utilities(old: FoldedText, new: FoldedText) -> None:
     """Only the body. The tail, which says where the plugin comes from, is compared."""
     before, after = utilities.revision_of(old.text), utilities.revision_of(new.text)
     if before and after and before != after and all(utilities.HEADER.match(side.text) for side in (old, new)):
@@ -47,7 +47,7 @@ def fold_utilities(old: Side, new: Side) -> None:
         new.counted[rules.UTILITIES] += max(changes.added, changes.removed)
 
 
-def _drop_body(side: Side) -> bytes:
+def _drop_body(side: FoldedText) -> bytes:
     header, body, _ = utilities.parts(side.text)
     # The last line stays, or an edit just below would bring the whole body back into view.
     lines, newline, _ = body.rpartition(b"\n")

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from sdkgen.linediff.fold import rules
-from sdkgen.linediff.fold.rules import Rule
-from sdkgen.linediff.fold.sides import Side, dropped
+from sdkgen.linediff.fold.rules import FoldRule
+from sdkgen.linediff.fold.sides import FoldedText, dropped
 from sdkgen.sdk.syntax import blocks
 from sdkgen.sdk.syntax.blocks import Stretch, TokenForm
 from sdkgen.sdk.syntax.spellings import has_import
@@ -15,12 +15,12 @@ from sdkgen.sdk.utilities import HEADER
 from sdkgen.support.search import contains
 
 
-def fold_tool_name(old: Side, new: Side) -> None:
+def fold_tool_name(old: FoldedText, new: FoldedText) -> None:
     if (before := HEADER.match(old.text)) and (after := HEADER.match(new.text)):
         new.replace_group(rules.TOOL_NAME, after, before[1])
 
 
-def fold_dict_guards(side: Side, other: Side) -> None:
+def fold_dict_guards(side: FoldedText, other: FoldedText) -> None:
     if not contains(side.text, b"\n" + blocks.GUARD_DEFINITION) or contains(other.text, blocks.GUARD_NAME):
         return
     rule = rules.UNGUARDED_DICTS
@@ -35,7 +35,7 @@ def fold_dict_guards(side: Side, other: Side) -> None:
     side.drop(rule, blocks.GUARD_DEFINITION)
 
 
-def fold_type_tokens(side: Side, other: Side) -> None:
+def fold_type_tokens(side: FoldedText, other: FoldedText) -> None:
     """A token folds only if the other side already had it: as the resource's type, or as the enum's name."""
     _drop_tokens(side, other, rules.PULUMI_TYPE_ATTRIBUTE, blocks.TOKEN_ATTRIBUTE, of_enums=False)
     of_enums = blocks.is_enum_module(side.content)
@@ -47,7 +47,9 @@ def fold_type_tokens(side: Side, other: Side) -> None:
         side.drop(rules.TYPE_TOKENS, blocks.PULUMI_IMPORT)
 
 
-def _drop_tokens(side: Side, other: Side, rule: Rule, form: TokenForm, of_enums: bool) -> bool:
+def _drop_tokens(
+    side: FoldedText, other: FoldedText, rule: FoldRule, form: TokenForm, of_enums: bool
+) -> bool:
     """Says whether only `side` has this form."""
     if not contains(side.content, form.sign) or contains(other.content, form.sign):
         return False
@@ -63,7 +65,7 @@ def _drop_tokens(side: Side, other: Side, rule: Rule, form: TokenForm, of_enums:
     return True
 
 
-def fold_class_order(old: Side, new: Side) -> None:
+def fold_class_order(old: FoldedText, new: FoldedText) -> None:
     """Input classes name each other only in quotes, so their order matters only to other statements."""
     olds, news = blocks.exported_names(old.text), blocks.exported_names(new.text)
     is_shared = set(olds).intersection(news).__contains__
@@ -75,7 +77,7 @@ def fold_class_order(old: Side, new: Side) -> None:
             _follow(old, rules.TOKEN_ORDER, classes, blocks.input_classes(new.text))
 
 
-def fold_accessor_order(old: Side, new: Side) -> None:
+def fold_accessor_order(old: FoldedText, new: FoldedText) -> None:
     """While decorators said `@property`, a property of that name had to come last."""
     has_getters = blocks.has_getter_named_property(old.text) and blocks.has_getter_named_property(new.text)
     if has_getters and blocks.has_private_decorators(old.text) != blocks.has_private_decorators(new.text):
@@ -84,7 +86,7 @@ def fold_accessor_order(old: Side, new: Side) -> None:
                 _follow(old, rules.PRIVATE_BUILTINS, blocks.accessors(old.text).get(owner, []), accessors)
 
 
-def _follow(side: Side, rule: Rule, own: Sequence[Stretch], models: Sequence[Stretch]) -> bool:
+def _follow(side: FoldedText, rule: FoldRule, own: Sequence[Stretch], models: Sequence[Stretch]) -> bool:
     """Puts the blocks that both sides have in the order of `models`. Says whether any moved."""
     rank = {model.key: index for index, model in enumerate(models)}
     slots = [block for block in own if block.key in rank]

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from sdkgen.sdk.syntax.literals import LITERAL, Scalar, parse_literal
 
-Kind: TypeAlias = Literal[
+TypeKind: TypeAlias = Literal[
     "str", "int", "float", "bool", "any", "asset", "archive", "none",
     "list", "map", "union", "named", "unknown",
 ]  # fmt: skip
@@ -19,7 +19,7 @@ Kind: TypeAlias = Literal[
 class TypeNode(Struct, frozen=True, gc=False, cache_hash=True):
     """One level of a type. `Optional`, `Input` and `Output` are flags, so their order is lost."""
 
-    kind: Kind
+    kind: TypeKind
     name: str = ""  # named: the dotted name as written, such as `outputs.Rule`; unknown: the whole text
     items: tuple["TypeNode", ...] = ()  # the element of a list or map, the members of a union
     optional: int = 0  # how many times `Optional` wraps this level
@@ -28,7 +28,7 @@ class TypeNode(Struct, frozen=True, gc=False, cache_hash=True):
 
 
 _ANY = TypeNode("any")
-_PRIMITIVES: tuple[Kind, ...] = ("str", "int", "float", "bool")
+_PRIMITIVES: tuple[TypeKind, ...] = ("str", "int", "float", "bool")
 _ATOMS = {
     **{prefix + name: TypeNode(name) for name in _PRIMITIVES for prefix in ("", "builtins.", "_builtins.")},
     "Any": _ANY,

@@ -40,12 +40,12 @@ _CODE_AND_DOCSTRINGS = re.compile(
 )
 
 
-class Span(NamedTuple):
+class ByteSpan(NamedTuple):
     start: int
     end: int
 
 
-def long_values(text: bytes) -> list[Span]:
+def long_values(text: bytes) -> list[ByteSpan]:
     """The strings that may span lines and are not docstrings."""
     return [span for span in long_strings(text, skip_docstrings=True) if not is_docstring(text, *span)]
 
@@ -73,7 +73,7 @@ def is_in_string(text: bytes, line_start: int) -> bool:
     return any(end > line_start for _, end in long_strings(text[: line_start + 1]))
 
 
-def long_strings(text: bytes, *, skip_docstrings: bool = False) -> Iterator[Span]:
+def long_strings(text: bytes, *, skip_docstrings: bool = False) -> Iterator[ByteSpan]:
     """The strings in triple quotes, and others that a backslash continues.
 
     From a string whose end is unclear, the rest of the text is one span. With `skip_docstrings`, the
@@ -93,10 +93,10 @@ def long_strings(text: bytes, *, skip_docstrings: bool = False) -> Iterator[Span
         if match and not match[1]:
             return
         if not match or _may_nest_quotes(text, *match.span(1)):
-            yield Span(position, len(text))
+            yield ByteSpan(position, len(text))
             return
         position = match.end()
-        yield Span(*match.span(1))
+        yield ByteSpan(*match.span(1))
 
 
 def is_docstring(text: bytes, start: int, end: int) -> bool:

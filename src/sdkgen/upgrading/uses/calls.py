@@ -11,10 +11,10 @@ from sdkgen.program.library import RESOURCE_OPTIONS
 from sdkgen.program.uses import Write
 from sdkgen.program.values import (
     Arguments,
+    AttributeBag,
     Entry,
+    ExternalName,
     Made,
-    Record,
-    Reference,
     Site,
     Table,
     is_none,
@@ -22,9 +22,9 @@ from sdkgen.program.values import (
     strings_in,
 )
 from sdkgen.sdk import shape
-from sdkgen.sdk.declarations import Resource
+from sdkgen.sdk.declarations import SdkResource
 from sdkgen.upgrading.uses.inputs import Given, Inputs
-from sdkgen.upgrading.uses.ledger import BREAKING, Ledger, Plan, Verdict, span_of
+from sdkgen.upgrading.uses.ledger import BREAKING, Ledger, Plan, UseVerdict, span_of
 from sdkgen.upgrading.uses.paths import check_options
 from sdkgen.upgrading.uses.reads import Reads, Whole
 from sdkgen.upgrading.uses.versions import Versions, field_of, own_change
@@ -73,7 +73,7 @@ class _Call:
         self._site, self._arguments = made.site, arguments
         self._versions, self._inputs, self._ledger = versions, inputs, ledger
         self._compared, self._old, self._new = compared, compared.old, compared.new
-        self._named = versions.named(made.callee.dotted) if isinstance(made.callee, Reference) else None
+        self._named = versions.named(made.callee.dotted) if isinstance(made.callee, ExternalName) else None
         self._name = self._named.symbol.name if self._named else ""
         self._is_lookup = bool(self._named and self._named.rest) and self._old.kind is Kind.RESOURCE
         self._is_resource = self._old.kind is Kind.RESOURCE and self._name not in (
@@ -119,7 +119,7 @@ class _Call:
             return False
         given = keywords.get(_WHOLE_ARGS) if _WHOLE_ARGS not in inputs else ()
         given += self._arguments.at(1) if len(self._arguments.positional) > 1 else ()
-        objects = [value for value in given if not is_none(value) and not isinstance(value, Record)]
+        objects = [value for value in given if not is_none(value) and not isinstance(value, AttributeBag)]
         is_unknown = any(not isinstance(value, Made) or not value.arguments for value in objects)
         if is_unknown and self._inputs.admits_doubt and self._versions.may_break(self._compared, Role.INPUT):
             self._ledger.lose(self._site, f"the `{self._old.args_class}` that it may be given is not known")
@@ -137,7 +137,7 @@ class _Call:
             sides = ((self._versions.old, self._old), (self._versions.new, self._new))
             found = [(symbol := sdk.symbol(each.name)) and symbol.declaration for sdk, each in sides]
             before, after = (
-                (*_FIRST_OF_RESOURCE, *(each.keywords if isinstance(each, Resource) else ()))
+                (*_FIRST_OF_RESOURCE, *(each.keywords if isinstance(each, SdkResource) else ()))
                 for each in found
             )
         elif self._is_resource:
@@ -168,7 +168,7 @@ class _Call:
             )
             is_refused = reached in ("", _OPTIONS, *self._arguments.keywords.entries) or names[at] == _OPTIONS
             now = f"is now `{reached}`" if reached else "is no longer taken"
-            verdict = Verdict(
+            verdict = UseVerdict(
                 "positional-shift",
                 Effect.NONE if is_harmless and reached else Effect.CRASHES if is_refused else Effect.DEPLOYS,
                 f"argument {at + 1} of `{self._old.short_name}` was `{before[at]}` and {now}",
@@ -189,7 +189,7 @@ class _Call:
 
     def _check_resource(self, keywords: Table) -> None:
         given = (*keywords.get(_OPTIONS), *self._arguments.at(2)) if not self._is_lookup else ()
-        options = [each for each in given if isinstance(each, Record) and each.kind == RESOURCE_OPTIONS]
+        options = [each for each in given if isinstance(each, AttributeBag) and each.kind == RESOURCE_OPTIONS]
         for each in options:
             check_options(each.attributes, self._versions, self._compared, self._ledger)
         if self._is_lookup:
@@ -217,13 +217,16 @@ class _Call:
                     advice = f"add `{name}` to `additional_secret_outputs` in its options"
                     self._ledger.note(self._site, verdict_on(change, advice))
 
-    def _is_aliased(self, options: Record) -> bool:
+    def _is_aliased(self, options: AttributeBag) -> bool:
         aliases = tuple(parts_of(options.attributes.get("aliases")))
         types = (
-            value for each in aliases if isinstance(each, Record) for value in each.attributes.get("type_")
+            value
+            for each in aliases
+            if isinstance(each, AttributeBag)
+            for value in each.attributes.get("type_")
         )
         return any(self._old.token in text for text, _ in strings_in((*aliases, *types)))
 
 
-def _strings(options: Record, name: str) -> list[tuple[str, Site]]:
+def _strings(options: AttributeBag, name: str) -> list[tuple[str, Site]]:
     return list(strings_in(tuple(parts_of(options.attributes.get(name)))))

@@ -14,10 +14,10 @@ from sdkgen.program.values import (
     TEXT,
     Constant,
     Entry,
+    ExternalName,
     Items,
     Made,
     Read,
-    Reference,
     Site,
     Table,
     Value,
@@ -26,11 +26,11 @@ from sdkgen.program.values import (
     parts_of,
 )
 from sdkgen.sdk.syntax.annotations import TypeNode, parse_annotation
-from sdkgen.upgrading.uses.ledger import Edits, Ledger, Plan, Verdict, span_of
+from sdkgen.upgrading.uses.ledger import Edits, Ledger, Plan, UseVerdict, span_of
 from sdkgen.upgrading.uses.members import outdated, renaming, successor_of
-from sdkgen.upgrading.uses.reads import Part, Reads, Whole
+from sdkgen.upgrading.uses.reads import Reads, ValuePart, Whole
 from sdkgen.upgrading.uses.shapes import Fit, Reshaped, alternatives, fits, reshaped
-from sdkgen.upgrading.uses.versions import Field, Versions, field_of, member_changes
+from sdkgen.upgrading.uses.versions import SpeltMember, Versions, field_of, member_changes
 from sdkgen.upgrading.uses.wording import verdict_on, write
 
 _DEFAULTS = ("default", "environment", ADDED)
@@ -102,7 +102,7 @@ class Inputs:
             else:
                 self._ledger.note(given.site, verdict)
 
-    def _verdict_when_absent(self, given: Given, change: MemberChange) -> Verdict | None:
+    def _verdict_when_absent(self, given: Given, change: MemberChange) -> UseVerdict | None:
         old, name = change.old, change.new.name
         if change.field in (ADDED, "required") and change.effect is Effect.CRASHES:
             return verdict_on(change, f"pass `{name}`")
@@ -129,7 +129,7 @@ class Inputs:
             return verdict._replace(message=f"{verdict.message}, and this sent `{sent}` for it unasked")
         return None
 
-    def check_entry(self, given: Given, field: Field, entry: Entry) -> None:
+    def check_entry(self, given: Given, field: SpeltMember, entry: Entry) -> None:
         site = entry.key or entry.value or given.site
         if not field.is_current:
             self._report_outdated(given, field, entry, site)
@@ -155,7 +155,7 @@ class Inputs:
             return self._fills_in(given) and not is_same
         return change.field == "deprecation" or change.effect is not Effect.NONE
 
-    def _report_outdated(self, given: Given, field: Field, entry: Entry, site: Site) -> None:
+    def _report_outdated(self, given: Given, field: SpeltMember, entry: Entry, site: Site) -> None:
         successor, is_certain = successor_of(field)
         advice, plan = f"delete `{field.spelling}`", None
         if _is_removable(entry):
@@ -209,11 +209,15 @@ class Inputs:
     def _is_never_none(self, value: Value) -> bool:
         if isinstance(value, Read):
             found = self._reads.meaning(value)
-            return bool(found.field.old.required) if isinstance(found, Part) else value.name in ("id", "urn")
+            return (
+                bool(found.field.old.required)
+                if isinstance(found, ValuePart)
+                else value.name in ("id", "urn")
+            )
         is_written = isinstance(value, Table | Items | Made | Constant) or value in (TEXT, SCALAR)
         return (is_written and not is_none(value)) or self._type_of(value, False) is not None
 
-    def _check_type(self, field: Field, entry: Entry, site: Site) -> bool:
+    def _check_type(self, field: SpeltMember, entry: Entry, site: Site) -> bool:
         """Whether it reported that the value no longer fits."""
         old, new = field.types
         change = field.change("type") or field.change("name")
@@ -223,7 +227,7 @@ class Inputs:
         how, fit = reshaped(old, new), self._fit(entry.values, new)
         self._reads.judged_as_input.update(entry.values)
         if change.effect is Effect.TYPES:
-            if not all(isinstance(value, Reference | Table) or is_none(value) for value in entry.values):
+            if not all(isinstance(value, ExternalName | Table) or is_none(value) for value in entry.values):
                 self._ledger.note(site, verdict_on(change))
         elif change.effect is Effect.DEPLOYS and fit is not False:
             if self._was_converted(field, entry.values):
@@ -236,7 +240,7 @@ class Inputs:
             return True
         return False
 
-    def _was_converted(self, field: Field, values: Values) -> bool:
+    def _was_converted(self, field: SpeltMember, values: Values) -> bool:
         """Whether the old version sent a dict among them other than as it is written."""
         tables = [value for value in parts_of(values) if isinstance(value, Table)]
         members = list(members_below(classes_in(field.old.type), self._versions.old)) if tables else []
@@ -260,7 +264,7 @@ class Inputs:
         return False if False in found else None if None in found else True
 
     def _type_of(self, value: Value, is_new: bool) -> TypeNode | None:
-        if isinstance(value, Reference):
+        if isinstance(value, ExternalName):
             named = self._versions.named(value.dotted) if value.package == self._ledger.package else None
             enum = self._versions.compared(named) if named and named.rest else None
             return parse_annotation(enum.old.nature) if enum and enum.old.kind is Kind.ENUM else None
@@ -268,12 +272,12 @@ class Inputs:
         if isinstance(found, Whole):
             is_object = found.compared.old.kind is Kind.INPUT_TYPE  # a resource may stand for its id
             return TypeNode("named", found.compared.old.name) if is_object else None
-        if isinstance(found, Part):
+        if isinstance(found, ValuePart):
             # A name that is gone is a finding of its own, whose fix keeps the old shape.
             return found.new if is_new and found.field.is_current else found.old
         return TypeNode("str") if isinstance(value, Read) and value.name in ("id", "urn") else None
 
-    def _descend(self, field: Field, value: Value, old: TypeNode, new: TypeNode, site: Site) -> None:
+    def _descend(self, field: SpeltMember, value: Value, old: TypeNode, new: TypeNode, site: Site) -> None:
         """To the dicts and the instances of classes in a value."""
         if not classes_in(field.old.type) and not classes_in((field.new or field.old).type):
             self._ledger.keep_keys((value,))
@@ -293,7 +297,7 @@ class Inputs:
             self._check_enum_value(value, classes, _inside(new, "list"))
         elif isinstance(value, Made):
             self._check_replaced_class(value, objects)
-        elif value not in (TEXT, SCALAR) and not isinstance(value, Reference):
+        elif value not in (TEXT, SCALAR) and not isinstance(value, ExternalName):
             objects = objects or [
                 c for c in self._versions.classes_of(field) if c.old.kind is Kind.INPUT_TYPE
             ]
@@ -303,7 +307,13 @@ class Inputs:
                 self._doubt(site, f"the value for `{changed.old.short_name}` is not known")
 
     def _descend_into_dict(
-        self, field: Field, table: Table, objects: list[Compared], old: TypeNode, new: TypeNode, site: Site
+        self,
+        field: SpeltMember,
+        table: Table,
+        objects: list[Compared],
+        old: TypeNode,
+        new: TypeNode,
+        site: Site,
     ) -> None:
         if (table, field.old.type) in self._seen:
             return

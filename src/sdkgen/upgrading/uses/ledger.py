@@ -13,7 +13,7 @@ from sdkgen.codemod.edits import Edit, Span
 from sdkgen.program.source import SourceFile
 from sdkgen.program.values import Site, Table, Values, parts_of
 from sdkgen.upgrading.ignoring import SILENCER, silenced_rules
-from sdkgen.upgrading.results import Finding, Fix, Unfollowed
+from sdkgen.upgrading.results import Fix, Unfollowed, UseFinding
 
 BREAKING = (Effect.CRASHES, Effect.DEPLOYS)
 
@@ -28,7 +28,7 @@ class Plan(NamedTuple):
     edits: Edits
 
 
-class Verdict(NamedTuple):
+class UseVerdict(NamedTuple):
     rule: str
     effect: Effect
     message: str
@@ -40,20 +40,20 @@ class Ledger:
 
     def __init__(self, pinned: Iterable[ast.AST]) -> None:
         self.package = ""  # of the SDK that is being checked
-        self._verdicts: dict[tuple[Site, str, str], tuple[Verdict, str, ast.AST]] = {}
+        self._verdicts: dict[tuple[Site, str, str], tuple[UseVerdict, str, ast.AST]] = {}
         self._plans: dict[ast.AST, set[Plan | None]] = {node: {None} for node in pinned}
         self._unfollowed: dict[tuple[Site, str], None] = {}
         self._silencers = cache(_silencers_in)
 
     def report(
-        self, site: Site, verdict: Verdict, plan: Plan | None = None, about: Site | None = None
+        self, site: Site, verdict: UseVerdict, plan: Plan | None = None, about: Site | None = None
     ) -> None:
         """`about` is the code that `plan` edits, if that is not at `site`."""
         node = (about or site).node
         self._verdicts.setdefault((site, verdict.rule, verdict.message), (verdict, self.package, node))
         self._plans.setdefault(node, set()).add(plan)
 
-    def note(self, site: Site, verdict: Verdict) -> None:
+    def note(self, site: Site, verdict: UseVerdict) -> None:
         """A finding that has no fix, and stands in the way of no other."""
         self._verdicts.setdefault((site, verdict.rule, verdict.message), (verdict, self.package, ast.Pass()))
 
@@ -71,9 +71,9 @@ class Ledger:
     def lose(self, site: Site, reason: str) -> None:
         self._unfollowed[site, reason] = None
 
-    def findings(self) -> tuple[dict[Finding, Plan | None], int]:
+    def findings(self) -> tuple[dict[UseFinding, Plan | None], int]:
         """Each with its fix, and the number of those that a comment silences."""
-        found: dict[Finding, Plan | None] = {}
+        found: dict[UseFinding, Plan | None] = {}
         silenced = 0
         for (site, _, _), (verdict, package, node) in self._verdicts.items():
             span, plan = name_span(site), self._agreed(node)
@@ -81,7 +81,7 @@ class Ledger:
                 silenced += 1
                 continue
             line = site.file.lines[span.line - 1]
-            finding = Finding(
+            finding = UseFinding(
                 file=site.file.file,
                 line=span.line,
                 column=span.column + 1,

@@ -7,12 +7,12 @@ from sdkgen.api.declarations import Member
 from sdkgen.api.results import Effect
 from sdkgen.codemod.edits import Replace
 from sdkgen.program.values import Site
-from sdkgen.upgrading.uses.ledger import Edits, Verdict, name_span, text_at
-from sdkgen.upgrading.uses.versions import Field
+from sdkgen.upgrading.uses.ledger import Edits, UseVerdict, name_span, text_at
+from sdkgen.upgrading.uses.versions import SpeltMember
 from sdkgen.upgrading.uses.wording import successor_name, verdict_on
 
 
-def successor_of(field: Field) -> tuple[Member | None, bool]:
+def successor_of(field: SpeltMember) -> tuple[Member | None, bool]:
     """The member to use instead, and whether that is certain."""
     change = field.change(REMOVED, "name")
     if field.new or not change or not field.owner.new:
@@ -21,11 +21,11 @@ def successor_of(field: Field) -> tuple[Member | None, bool]:
     return field.owner.new.members[field.role].get(successor_name(change)), False
 
 
-def outdated(field: Field, advice: str, effect: Effect) -> Verdict:
+def outdated(field: SpeltMember, advice: str, effect: Effect) -> UseVerdict:
     if change := field.change(REMOVED, "name", "wire_name"):
         return verdict_on(change, advice, effect)
     message = f"`{field.owner.old.short_name}` no longer has `{field.spelling}`"
-    return Verdict("property-renamed", effect, message, advice)
+    return UseVerdict("property-renamed", effect, message, advice)
 
 
 def renaming(site: Site, old: str, new: str) -> Edits:

@@ -8,11 +8,11 @@ from sdkgen.api.pairing import Compared
 from sdkgen.api.results import Effect
 from sdkgen.program.source import SourceFile
 from sdkgen.program.uses import Mention, Uses
-from sdkgen.program.values import Reference, Site
+from sdkgen.program.values import ExternalName, Site
 from sdkgen.sdk import shape
 from sdkgen.sdk.declarations import SdkMember
 from sdkgen.sdk.model import Sdk, SdkModule
-from sdkgen.upgrading.uses.ledger import BREAKING, Ledger, Plan, Verdict
+from sdkgen.upgrading.uses.ledger import BREAKING, Ledger, Plan, UseVerdict
 from sdkgen.upgrading.uses.members import outdated, renaming, successor_of
 from sdkgen.upgrading.uses.moves import Move, Moves, site_of_part
 from sdkgen.upgrading.uses.shapes import Reshaped, reshaped
@@ -23,7 +23,7 @@ _LOSSES = (REMOVED, "name", "export", "owner", "forms")
 _KINDS = {Kind.RESOURCE: "resource", Kind.FUNCTION: "function", Kind.CLASS: "class"}
 
 
-class Names:
+class NameUses:
     def __init__(self, versions: Versions, uses: Uses, ledger: Ledger) -> None:
         self._versions, self._uses, self._ledger = versions, uses, ledger
         self._packages = (versions.old.sdk.package, versions.new.sdk.package)
@@ -47,10 +47,10 @@ class Names:
                 self._check_kept(mention)
         self._check_package()
         for value, site, how in self._uses.escapes:
-            if isinstance(value, Reference) and value.package in self._packages and self._may_break(value):
+            if isinstance(value, ExternalName) and value.package in self._packages and self._may_break(value):
                 self._ledger.lose(site, f"`{value.dotted}` {how}")
 
-    def _may_break(self, reference: Reference) -> bool:
+    def _may_break(self, reference: ExternalName) -> bool:
         if named := self._versions.named(reference.dotted):
             compared = None if named.rest else self._versions.compared(named)
             return bool(compared and any(change.effect in BREAKING for change in compared.changes))
@@ -103,7 +103,7 @@ class Names:
             self._moves[file] = Moves(file, mentions, self._uses.shared_names, self._move_of)
         return self._moves[file]
 
-    def _verdict_on_loss(self, dotted: str, length: int, move: Move | None) -> Verdict:
+    def _verdict_on_loss(self, dotted: str, length: int, move: Move | None) -> UseVerdict:
         named = self._versions.named(dotted)
         compared = named and self._versions.compared(named)
         advice = write(move.new.partition(".")[2], move.is_certain) if move else ""
@@ -114,10 +114,10 @@ class Names:
             return verdict_on(change, advice, Effect.CRASHES)
         if not named or length < named.length:
             lost = ".".join(dotted.split(".")[:length])
-            return Verdict("export-removed", Effect.CRASHES, f"the module `{lost}` was removed", advice)
+            return UseVerdict("export-removed", Effect.CRASHES, f"the module `{lost}` was removed", advice)
         kind = _KINDS.get(compared.old.kind, "type") if compared and named.symbol.form == "itself" else "type"
         what = "was renamed or moved" if move else "was removed"
-        return Verdict(f"{kind}-removed", Effect.CRASHES, f"`{named.symbol.name}` {what}", advice)
+        return UseVerdict(f"{kind}-removed", Effect.CRASHES, f"`{named.symbol.name}` {what}", advice)
 
     def _loss_of(self, compared: Compared, name: str) -> DeclarationChange | None:
         changes = [c for c in compared.changes if isinstance(c, DeclarationChange) and c.field in _LOSSES]
@@ -196,7 +196,7 @@ class Names:
             ):
                 message = f"`{'.'.join(parts[: length - 1])}` no longer imports `{parts[length - 1]}`"
                 self._ledger.note(
-                    site, Verdict("module-unexported", Effect.CRASHES, message, f"add `import {dotted}`")
+                    site, UseVerdict("module-unexported", Effect.CRASHES, message, f"add `import {dotted}`")
                 )
 
     def _check_member(self, mention: Mention, length: int, owner: Compared | None, role: Role) -> None:
@@ -229,7 +229,7 @@ class Names:
         old, new = self._packages
         for file in self._by_file if old != new else ():
             for site, plan in self._moves_in(file).of_package(old, new):
-                verdict = Verdict("package-renamed", Effect.CRASHES, f"`{old}` is now `{new}`", write(new))
+                verdict = UseVerdict("package-renamed", Effect.CRASHES, f"`{old}` is now `{new}`", write(new))
                 self._ledger.report(site, verdict, plan, about=Site(file, ast.Pass()))
 
 

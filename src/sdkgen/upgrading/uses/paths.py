@@ -10,7 +10,7 @@ from sdkgen.program.values import Constant, Items, Site, Table, parts_of
 from sdkgen.upgrading.uses.ledger import Ledger, Plan, span_of
 from sdkgen.upgrading.uses.members import outdated, renaming, successor_of
 from sdkgen.upgrading.uses.shapes import Reshaped, reshaped
-from sdkgen.upgrading.uses.versions import Field, Versions, field_of
+from sdkgen.upgrading.uses.versions import SpeltMember, Versions, field_of
 from sdkgen.upgrading.uses.wording import verdict_on, write
 
 _ROLES = {
@@ -38,7 +38,7 @@ class _Path:
         self._text, self._site, self._versions, self._ledger = text, site, versions, ledger
         self._steps = list(_STEP.finditer(text))
         self._written: list[str] = []  # the path as it should now be, so far
-        self._fault: Field | None = None  # the first member that it no longer reaches
+        self._fault: SpeltMember | None = None  # the first member that it no longer reaches
         self._is_certain = True
 
     def check(self, resource: Compared, role: Role) -> None:
@@ -86,7 +86,7 @@ class _Path:
             owner = classes[0] if len(classes) == 1 else None
         return True
 
-    def _pass_items(self, field: Field) -> None:
+    def _pass_items(self, field: SpeltMember) -> None:
         old, new = field.types
         how = reshaped(old, new)
         is_indexed = bool(self._steps) and self._steps[0].lastgroup is None

@@ -12,12 +12,12 @@ from sdkgen.api.results import Effect
 from sdkgen.api.surface import Surface
 from sdkgen.codemod.edits import DropIndex, TakeFirst
 from sdkgen.program.uses import Uses
-from sdkgen.program.values import Made, Read, Reference, Site, Step, Value
+from sdkgen.program.values import ExternalName, Made, Read, Site, Step, Value
 from sdkgen.sdk.syntax.annotations import TypeNode
 from sdkgen.upgrading.uses.ledger import BREAKING, Edits, Ledger, Plan, span_of
 from sdkgen.upgrading.uses.members import outdated, renaming, successor_of
 from sdkgen.upgrading.uses.shapes import Reshaped, alternatives, reshaped
-from sdkgen.upgrading.uses.versions import Field, Versions, field_of, member_changes
+from sdkgen.upgrading.uses.versions import SpeltMember, Versions, field_of, member_changes
 from sdkgen.upgrading.uses.wording import guarded, verdict_on, write
 
 _BY_POSITION = (Step.INDEX, Step.EACH, Step.ANY_ITEM)
@@ -32,11 +32,11 @@ class Whole(NamedTuple):
     role: Role
 
 
-class Part(NamedTuple):
+class ValuePart(NamedTuple):
     """The value of a member, or an item in it."""
 
     versions: Versions
-    field: Field
+    field: SpeltMember
     old: TypeNode
     new: TypeNode
     source: Read | Made  # where the member was read
@@ -47,11 +47,11 @@ class Reads:
         self._sdks, self._ledger = sdks, ledger
         self.sent_as_before: set[Value] = set()  # those given to an input whose type has not changed
         self.judged_as_input: set[Value] = set()  # those given to one whose type has
-        self._found: dict[Value, Whole | Part | None] = {}
+        self._found: dict[Value, Whole | ValuePart | None] = {}
         self._steps: dict[Value, list[Read]] = {}  # what is then taken from each value
         self._misfits: dict[Value, list[Read]] = {}  # by source: the steps that only the old type allows
 
-    def meaning(self, value: Value) -> Whole | Part | None:
+    def meaning(self, value: Value) -> Whole | ValuePart | None:
         chain = []
         while isinstance(value, Read) and value not in self._found:
             chain.append(value)
@@ -65,7 +65,7 @@ class Reads:
 
     def callee_of(self, made: Made) -> tuple[Versions, Compared] | None:
         """None for a guessed successor: what follows from a guess is not worth a finding."""
-        if isinstance(made.callee, Reference):
+        if isinstance(made.callee, ExternalName):
             versions = self._sdks[made.callee.package]
             named = versions.named(made.callee.dotted)
             compared = versions.compared(named) if named else None
@@ -85,23 +85,23 @@ class Reads:
         has_methods = found.kind is Kind.RESOURCE or found.handwritten
         return owner.versions.comparison.of(method) if has_methods and method in owner.versions.old else None
 
-    def _of_made(self, made: Made) -> Whole | Part | None:
+    def _of_made(self, made: Made) -> Whole | ValuePart | None:
         if not (callee := self.callee_of(made)):
             return None
         versions, compared = callee
         if field := field_of(compared, Role.OUTPUT, RETURN_VALUE):
-            return Part(versions, field, *field.types, made)
-        named = versions.named(made.callee.dotted) if isinstance(made.callee, Reference) else None
+            return ValuePart(versions, field, *field.types, made)
+        named = versions.named(made.callee.dotted) if isinstance(made.callee, ExternalName) else None
         args_classes = (compared.old.args_class, compared.new and compared.new.args_class)
         is_input = compared.old.kind is Kind.INPUT_TYPE or (named and named.symbol.name in args_classes)
         return Whole(versions, compared, Role.INPUT if is_input else Role.OUTPUT)
 
-    def _after(self, parent: Whole | Part, read: Read) -> Whole | Part | None:
+    def _after(self, parent: Whole | ValuePart, read: Read) -> Whole | ValuePart | None:
         if isinstance(parent, Whole):
             field = (
                 field_of(parent.compared, parent.role, read.name) if read.step not in _BY_POSITION else None
             )
-            return field and Part(parent.versions, field, *field.types, read)
+            return field and ValuePart(parent.versions, field, *field.types, read)
         old, new = parent.old, parent.new
         if parent.field.new is None:
             return None
@@ -116,7 +116,7 @@ class Reads:
                 return found
         return None
 
-    def wholes_in(self, part: Part) -> list[Whole]:
+    def wholes_in(self, part: ValuePart) -> list[Whole]:
         names = [each.name for each in alternatives(part.old) if each.kind == "named"]
         classes = part.versions.classes_of(part.field) if names else []
         found = [Whole(part.versions, each, part.field.role) for each in classes if each.old.name in names]
@@ -131,11 +131,11 @@ class Reads:
         for read in uses.reads:
             self.meaning(read)
             self._steps.setdefault(read.parent, []).append(read)
-            if read.is_tested and isinstance(found := self._found[read], Part):
+            if read.is_tested and isinstance(found := self._found[read], ValuePart):
                 tested.add((read.site.file, found.field.old))
         for value in (*uses.reads, *(made for made in uses.calls if made in self._steps)):
             found = self.meaning(value)
-            if isinstance(found, Part) and found.source is value:
+            if isinstance(found, ValuePart) and found.source is value:
                 self._ledger.package = found.versions.old.sdk.package
                 if found.field.is_current or not isinstance(value, Read):
                     self._check_current(found, (value.site.file, found.field.old) in tested)
@@ -158,7 +158,7 @@ class Reads:
             if not isinstance(change, MemberChange) and change.field in (REMOVED, "deprecation"):
                 self._ledger.note(read.site, verdict_on(change))
 
-    def _check_outdated(self, part: Part, read: Read) -> None:
+    def _check_outdated(self, part: ValuePart, read: Read) -> None:
         field = part.field
         successor, is_certain = successor_of(field)
         advice, plan = "", None
@@ -192,7 +192,7 @@ class Reads:
             return Plan(summary, is_safe, (*edits, (file, DropIndex(span_of(direct[0].site)))))
         return Plan(summary, is_safe and how is not Reshaped.OTHERWISE, edits) if edits else None
 
-    def _check_current(self, part: Part, is_tested: bool) -> None:
+    def _check_current(self, part: ValuePart, is_tested: bool) -> None:
         source, field = part.source, part.field
         steps, misfits = self._steps.get(source, []), self._misfits.get(source, [])
         retyped, how = field.change("type") or field.change("name"), reshaped(part.old, part.new)
@@ -227,7 +227,7 @@ class Reads:
                 for step in [source] if isinstance(source, Read) and source.is_operand else steps:
                     self._ledger.note(step.site, verdict_on(change, "allow for `None`"))
 
-    def _check_whole(self, found: Whole | Part, site: Site, how: str) -> None:
+    def _check_whole(self, found: Whole | ValuePart, site: Site, how: str) -> None:
         """Of an object whose parts are used out of sight."""
         for whole in [found] if isinstance(found, Whole) else self.wholes_in(found):
             if whole.role is Role.OUTPUT and whole.versions.may_break(whole.compared, whole.role):
@@ -258,7 +258,7 @@ def _element(node: TypeNode) -> TypeNode:
     return node.items[0] if node.kind == "list" else node
 
 
-def _no_longer_allows(part: Part, read: Read) -> bool:
+def _no_longer_allows(part: ValuePart, read: Read) -> bool:
     before, after = alternatives(part.old), alternatives(part.new)
     if not any(each.kind == "any" or _allows(each, read, part.versions.old) for each in before):
         return False

@@ -7,7 +7,7 @@ from sdkgen.api.surface import Surface
 from sdkgen.program.tracing import Token
 from sdkgen.program.uses import Setting
 from sdkgen.sdk import shape
-from sdkgen.upgrading.uses.ledger import Ledger, Plan, Verdict
+from sdkgen.upgrading.uses.ledger import Ledger, Plan, UseVerdict
 from sdkgen.upgrading.uses.members import outdated, renaming, successor_of
 from sdkgen.upgrading.uses.shapes import Reshaped, reshaped
 from sdkgen.upgrading.uses.versions import Versions, field_of
@@ -56,14 +56,14 @@ def check_tokens(tokens: list[Token], versions: Versions, ledger: Ledger) -> Non
             continue
         if not (new := compared.new):
             rule = "resource-removed" if old.kind is Kind.RESOURCE else "function-removed"
-            ledger.note(token.site, Verdict(rule, Effect.DEPLOYS, f"the type `{token.text}` was removed"))
+            ledger.note(token.site, UseVerdict(rule, Effect.DEPLOYS, f"the type `{token.text}` was removed"))
             continue
         message = f"`{token.text}` is now `{new.token}`, so this string matches nothing"
         # Anywhere else the string may be the type of a resource, and a new one would change its URN.
         edits = renaming(token.site, token.text, new.token) if token.is_compared else ()
         plan = Plan(f"change to `{new.token}`", compared.certain, edits) if edits else None
         advice = write(f'"{new.token}"', compared.certain)
-        ledger.report(token.site, Verdict("token-changed", Effect.DEPLOYS, message, advice), plan)
+        ledger.report(token.site, UseVerdict("token-changed", Effect.DEPLOYS, message, advice), plan)
 
 
 def _owner_of(token: str, modules: dict[str, list[str]], sdk: Surface) -> Declaration | None:

@@ -27,7 +27,7 @@ class Named(NamedTuple):
     is_new: bool
 
 
-class Field(NamedTuple):
+class SpeltMember(NamedTuple):
     """A member, as a program spells it."""
 
     owner: Compared
@@ -90,7 +90,7 @@ class Versions:
         pair = next((pair for pair in pairs if pair and pair.new == found.name), None)
         return self.comparison.compare(Pair(pair.old, pair.new)) if pair else None
 
-    def classes_of(self, field: Field) -> list[Compared]:
+    def classes_of(self, field: SpeltMember) -> list[Compared]:
         """The classes and enums in its type, each with the one that is now in its place."""
         if not field.new or not (before := classes_in(field.old.type)):
             return []
@@ -140,7 +140,7 @@ def _symbol_in(sdk: Sdk, parts: list[str]) -> tuple[Symbol, int] | None:
 
 def field_of(
     owner: Compared, role: Role, spelling: str, python: bool = True, wire: bool = False
-) -> Field | None:
+) -> SpeltMember | None:
     """None if the old version has no such member, and the new has none that replaces one."""
 
     def is_spelled(member: Member) -> bool:
@@ -155,7 +155,7 @@ def field_of(
     if old is None:
         return None
     new = owner.counterpart(role, old.name)
-    return Field(owner, role, old, new, spelling, bool(new and is_spelled(new)))
+    return SpeltMember(owner, role, old, new, spelling, bool(new and is_spelled(new)))
 
 
 def member_changes(owner: Compared, role: Role) -> list[MemberChange]:

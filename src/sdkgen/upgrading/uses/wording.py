@@ -4,13 +4,13 @@ from sdkgen.api.changes import Change, MemberChange
 from sdkgen.api.results import Effect
 from sdkgen.api.rules.registry import note_on
 from sdkgen.sdk.syntax.annotations import parse_annotation
-from sdkgen.upgrading.uses.ledger import Verdict
+from sdkgen.upgrading.uses.ledger import UseVerdict
 from sdkgen.upgrading.uses.shapes import Reshaped, reshaped
 
 _ALSO = {Reshaped.INTO_LIST: " and is now a list", Reshaped.OUT_OF_LIST: " and is no longer a list"}
 
 
-def verdict_on(change: Change, advice: str = "", effect: Effect | None = None) -> Verdict:
+def verdict_on(change: Change, advice: str = "", effect: Effect | None = None) -> UseVerdict:
     """`effect` is that of the use, where it is not the rule's."""
     note = note_on(change)
     message = note.message
@@ -28,7 +28,7 @@ def verdict_on(change: Change, advice: str = "", effect: Effect | None = None) -
         deprecation = change.old.deprecation
     if deprecation and deprecation != "deprecated":  # hand-written code has no more than the mark
         advice = "; ".join(filter(None, (advice, f"the SDK says: {' '.join(deprecation.split())}")))
-    return Verdict(change.rule, effect or change.effect, message, advice)
+    return UseVerdict(change.rule, effect or change.effect, message, advice)
 
 
 def successor_name(change: MemberChange) -> str:
@@ -39,6 +39,6 @@ def write(code: str, is_certain: bool = True) -> str:
     return f"write `{code}`" if is_certain else f"probably write `{code}`"
 
 
-def guarded(verdict: Verdict) -> Verdict:
+def guarded(verdict: UseVerdict) -> UseVerdict:
     """For a use whose failure the program catches."""
     return verdict._replace(effect=Effect.NONE, message=f"{verdict.message}, which the program allows for")
