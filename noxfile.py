@@ -116,7 +116,7 @@ def lint(session):
 @nox.session
 def conformance(session):
     """Compare with published wheels, which are downloaded, and the corpus in ../shared."""
-    _pytest(session, "-m", "conformance")
+    _pytest(session, "-n", "auto", "-m", "conformance")
 
 
 @nox.session
