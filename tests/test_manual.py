@@ -6,6 +6,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -52,6 +53,8 @@ def test_the_table_of_commands_runs(clone, downloads):
     for name, version in (("old", "1.0.0"), ("new", "2.0.0")):
         sdkgen("generate", f"schemas/examples/orchard-{version}.json", "-o", name, "--wheel", cwd=clone)
         next((clone / name).glob("*.whl")).rename(clone / f"{name}.whl")
+    program = "import pulumi_random" if downloads else "import pulumi_orchard"
+    (clone / "__main__.py").write_text(program)
     commands = [command for command in TABLE_COMMANDS if ("==" in command) == downloads]
     assert commands
     for command in commands:
@@ -90,6 +93,17 @@ def test_the_dialects_page_lists_every_trait():
         assert re.search(
             rf"\| 3\.{trait.since}\b.*{re.escape(trait.summary[1:])} \| {'yes' * trait.cosmetic} \|", page
         )
+
+
+def test_the_readme_lists_every_page():
+    assert {page.name for page in PAGES[1:]} == set(re.findall(r"(?m)^\| \[.*\]\(docs/(.*\.md)\)", README))
+
+
+def test_the_architecture_page_has_the_layers_that_are_checked():
+    contract = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["importlinter"]["contracts"][0]
+    packages = (ROOT / "docs/architecture.md").read_text(encoding="utf-8").split("\n## ")[1]
+    rows = [set(re.findall(r"`(\w+)`", cell)) for cell in re.findall(r"(?m)^\| (`.*?) \|", packages)]
+    assert rows == [set(layer.split(" | ")) for layer in contract["layers"]]
 
 
 def anchors(page: Path):
