@@ -115,4 +115,6 @@ def test_a_selection_works_and_is_accounted_for(requirement, tmp_path):
     assert [file.path for file in sdkgen.audit(slim).findings if file.status == "modified"] == []
     kept = mill.module_names(plain_view(open_tree(slim)))
     survey = json.loads(run_program(f"modules = {kept}\n{mill.SURVEY}", slim).result)
-    assert len(survey) > len(kept) and not [name for name, found in survey.items() if "unresolved" in found]
+    assert len(survey) > len(kept) and not [
+        name for name, found in survey.items() if "unresolved" in str(found)
+    ]
