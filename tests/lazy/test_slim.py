@@ -106,6 +106,15 @@ def test_no_kept_file_imports_enums_that_were_left_out():
     run_program("from pulumi_mill.grind.outputs import Batch", Path("sdk").absolute())
 
 
+def test_the_documented_members_of_an_outputs_union_are_kept():
+    schema = mill.schema()
+    members = [{"$ref": f"#/types/mill:grind:{name}"} for name in ("Mesh", "Tooth")]
+    schema["types"]["mill:grind:Batch"]["properties"]["madeBy"] = {"oneOf": members, "description": "Who."}
+    sdkgen.slim(write_tree(from_parts("latest", **schema), Path("source")), "sdk", keep=["grind.get_flour"])
+    assert open_sdk(open_tree("sdk")).module("grind.outputs").listed == ["Batch", "Mesh", "Tooth"]
+    assert sdkgen.audit("sdk").clean
+
+
 def test_using_what_was_left_out_names_it_and_the_command(published):
     sdkgen.slim(published, "sdk", programs=["."])
     uses = {

@@ -10,7 +10,15 @@ from sdkgen.sdk.bindings import Binding, absolute
 from sdkgen.sdk.index import Index, read_index
 from sdkgen.sdk.model import Sdk, SdkModule, Symbol, Target
 from sdkgen.sdk.syntax.statements import parse
-from sdkgen.sdk.type_files import TYPE_MODULES, TypeFile, Words, only_declares, read_type_file, words_in
+from sdkgen.sdk.type_files import (
+    TYPE_MODULES,
+    TypeFile,
+    Words,
+    documented_classes,
+    only_declares,
+    read_type_file,
+    words_in,
+)
 
 Found: TypeAlias = "Target | None"
 
@@ -195,7 +203,9 @@ class Needs:
 
     def _read_words(self, unit: Unit) -> Words:
         if unit.name:
-            return words_in(b"".join(source for _, source in self._blocks(unit.module)[unit.name]))
+            text = b"".join(source for _, source in self._blocks(unit.module)[unit.name])
+            words = words_in(text)
+            return words._replace(quoted=words.quoted | documented_classes(text))
         module = self.sdk.module(unit.module)
         return words_in(module.source if module else b"")
 

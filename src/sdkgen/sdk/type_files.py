@@ -19,6 +19,7 @@ _IMPORTS_ONLY = re.compile(
     rb"|MYPY = False\n)*+"
 )
 _CLASS_NAME = re.compile(rb"\nclass ([^\s(:]+)\(TypedDict\):")
+_PARAMETER_TYPE = re.compile(rb":param ([^:\n]*):")
 _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.'\"")
 _KEEP_WORDS = bytes(byte if byte in _WORD_BYTES or byte > 127 else ord(" ") for byte in range(256))
 
@@ -44,6 +45,12 @@ def words_in(source: bytes) -> Words:
         else:
             bare.add(word.rstrip("'\""))
     return Words(bare, quoted, code.count(b"\n"))
+
+
+def documented_classes(source: bytes) -> set[str]:
+    """The names in the types of `:param` lines. Only these have the members of an output's union."""
+    lines = b" ".join(_PARAMETER_TYPE.findall(source)).decode(errors="replace")
+    return set(re.findall(r"'(\w+)'", lines))
 
 
 def first_names(dotted: Iterable[str]) -> set[str]:
