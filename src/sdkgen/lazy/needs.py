@@ -15,6 +15,7 @@ from sdkgen.sdk.type_files import (
     TypeFile,
     Words,
     documented_classes,
+    has_handwritten_code,
     only_declares,
     read_type_file,
     words_in,
@@ -105,6 +106,8 @@ class Needs:
         elif not self.type_file(unit.module):
             yield from self.named_by(unit)
             yield from self._namesakes_of(module)
+            if only_declares(module.blocks) and has_handwritten_code(module.blocks):
+                yield from self._imported_by_hand(module)
             for found in module.bindings:
                 yield from self._units_of(self.imported(module, found))
 

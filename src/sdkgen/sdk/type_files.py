@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sdkgen.sdk import shape
 from sdkgen.sdk.bindings import Binding
-from sdkgen.sdk.modules import Block, names_of
+from sdkgen.sdk.modules import Block, names_of, scan_blocks
 from sdkgen.sdk.origin import is_generated
 from sdkgen.sdk.syntax.strings import code_of
 
@@ -19,6 +19,7 @@ _IMPORTS_ONLY = re.compile(
     rb"|MYPY = False\n)*+"
 )
 _CLASS_NAME = re.compile(rb"\nclass ([^\s(:]+)\(TypedDict\):")
+_INNER_IMPORT = re.compile(rb"^ *(?:from \S+ )?import ", re.MULTILINE)
 _PARAMETER_TYPE = re.compile(rb":param ([^:\n]*):")
 _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.'\"")
 _KEEP_WORDS = bytes(byte if byte in _WORD_BYTES or byte > 127 else ord(" ") for byte in range(256))
@@ -91,6 +92,13 @@ def only_declares(blocks: Sequence[Block]) -> bool:
     """Whether these are a module of generated classes and functions, and of no other."""
     is_regular = all(block.kind not in ("other", "config") for block in blocks)
     return is_regular and len(blocks) > 1 and is_generated(blocks[0].source)
+
+
+def has_handwritten_code(blocks: Sequence[Block]) -> bool:
+    """An overlay can have a generator's header, and classes that open as generated ones do."""
+    if not only_declares(blocks) or scan_blocks(blocks).unread:
+        return True
+    return any(_INNER_IMPORT.search(code_of(block.source)) for block in blocks[1:])
 
 
 def is_import_of_types(found: Binding) -> bool:

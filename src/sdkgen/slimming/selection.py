@@ -12,7 +12,7 @@ from sdkgen.program.source import parse_file
 from sdkgen.sdk.model import SdkModule, Symbol
 from sdkgen.sdk.modules import split_blocks
 from sdkgen.sdk.registration import registered_classes
-from sdkgen.sdk.type_files import only_declares, words_in
+from sdkgen.sdk.type_files import has_handwritten_code, words_in
 from sdkgen.slimming.original import Original
 from sdkgen.support.errors import Problem, SdkgenError, did_you_mean
 from sdkgen.support.listing import first_few
@@ -117,7 +117,7 @@ class Selection:
             if self._sdk.package.encode() not in source:
                 continue
             self.needs.add(self._named_in(source))
-            if not only_declares(split_blocks(source)):
+            if has_handwritten_code(split_blocks(source)):
                 handwritten.append(parse_file(Path(os.path.relpath(path)).as_posix(), source))
         self._keep_reached(Project(handwritten))
 
