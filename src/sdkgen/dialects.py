@@ -87,6 +87,7 @@ class Dialect(Struct, frozen=True, kw_only=True):
     mixed_inputs: Annotated[bool, OwnTrait((0, 2), "classes, dicts and Outputs mix at any depth")]
     runtime_names: Annotated[bool, OwnTrait((0, 2), "no attribute that the runtime sets hides a property")]
     relocatable: Annotated[bool, OwnTrait((0, 2), "no module imports its package by name")]
+    late_annotations: Annotated[bool, OwnTrait((0, 2), "annotations hold when Python evaluates them late")]
     true_metadata: Annotated[bool, OwnTrait((0, 2), "the project declares all that the SDK needs")]
 
     @property

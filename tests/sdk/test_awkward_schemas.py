@@ -11,7 +11,6 @@ from support.sdks import (
     RESOLVE_EVERYTHING,
     STRING,
     assert_compiles,
-    fails_with_late_annotations,
     from_parts,
     ref,
 )
@@ -169,7 +168,6 @@ def string_inputs_by_token(definitions):
     return {token: string_inputs(each) for token, each in definitions.items() if token not in methods}
 
 
-@fails_with_late_annotations
 @seed(SEED)
 @settings(
     max_examples=ROUNDS,

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from support.running import run_program, write_tree
-from support.sdks import assert_compiles, fails_with_late_annotations, from_file
+from support.sdks import assert_compiles, from_file
 
 from sdkgen import SdkgenError
 
@@ -158,7 +158,6 @@ def test_output_type_field_named_items(sdk, run):
     assert run(sdk, program).result == [["hops"], ["hops"], '{"items": ["hops"]}', ["hops"]]
 
 
-@fails_with_late_annotations
 def test_property_named_property(sdk, run):
     values = {name: name.upper() for name in ("builtins", "property", "self", "str", "zone")}
     program = f"""

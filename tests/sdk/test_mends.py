@@ -2,12 +2,14 @@
 
 import pytest
 from support.running import write_tree
-from support.sdks import STRING, fails_with_late_annotations, from_parts, in_and_out, object_of, options, ref
+from support.sdks import STRING, from_parts, in_and_out, object_of, options, ref
 
+import sdkgen
 from sdkgen import SdkgenError
 from sdkgen.codegen.generated import GeneratedSdk
 from sdkgen.schema.bind import bind
 from sdkgen.schema.scopes import ReferencedSchema
+from sdkgen.sdk.modules import scan_module
 
 PART = {"acme:index:Part": object_of(partName=STRING)}
 PARTS = {"type": "array", "items": ref("acme:index:Part")}
@@ -68,7 +70,6 @@ def test_a_property_named_warnings_keeps_its_name(run):
     assert (seen.inputs("k"), seen.warnings) == ({"warnings": "a", "old": "b"}, ["Gone."])
 
 
-@fails_with_late_annotations
 def test_a_class_named_like_an_import_keeps_its_name(run):
     types = {
         "acme:index:Mapping": object_of(tags={"type": "object"}),
@@ -81,6 +82,14 @@ def test_a_class_named_like_an_import_keeps_its_name(run):
         result = kit.mapping.apply(lambda mapping: isinstance(mapping, sdk.outputs.Mapping) and mapping.tags)
     """
     assert run(from_parts(types=types, resources={"acme:index:Kit": resource}), program).result == {"aB": "c"}
+
+
+def test_a_resource_named_like_an_import_works(run):
+    names = {"type": "array", "items": STRING, "deprecationMessage": "No."}
+    sdk = from_parts(resources={"acme:index:Sequence": in_and_out(names=names, str={"type": "object"})})
+    assert run(sdk, "result = sdk.Sequence('s', names=['a'], str={'b': 'c'}).names").result == ["a"]
+    assert sdkgen.audit(sdk).findings == []
+    assert scan_module(sdk["pulumi_acme/sequence.py"]).unread == []
 
 
 def test_an_alias_without_a_type_is_dropped(run):

@@ -1,11 +1,8 @@
 """Generated SDKs for tests, from a schema's file or from its parts."""
 
 import ast
-import sys
 import warnings
 from unittest import mock
-
-import pytest
 
 from sdkgen.codegen.generated import GeneratedSdk
 from sdkgen.codegen.options import Options
@@ -16,11 +13,6 @@ from sdkgen.sources.packages import load_package
 from sdkgen.tree import MemoryTree
 
 STRING = {"type": "string"}
-
-# For a test of an SDK in which a name hides one that an annotation uses. docs/generating.md has the limit.
-fails_with_late_annotations = pytest.mark.xfail(
-    sys.version_info >= (3, 14), reason="Python 3.14 evaluates an annotation after its names were rebound"
-)
 
 # A program for `run_program`, after a line that sets `packages`: loads every module, resolves every hint.
 RESOLVE_EVERYTHING = """

@@ -69,6 +69,10 @@ class ModuleContext:
     def globals(self, *hidden: Container[str]) -> Globals:
         return Globals(*hidden) if self.mended else _NOTHING_HIDDEN
 
+    def hidden_late(self, members: Container[str]) -> Container[str]:
+        """From Python 3.14 on, a class's members hide names from the annotations above them too."""
+        return members if self.dialect.late_annotations else ()
+
     def prelude(
         self,
         references: Iterable[Reference],

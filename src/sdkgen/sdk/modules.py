@@ -63,6 +63,7 @@ _REGISTERING_CODE = re.compile(r"\ndef _register_module\(\):\n(?>(?:    .*)?\n)*
 _INDEX_MARK = re.compile(
     r"\n(?:import typing|# Export this package's modules as members:|from \. import \()\n"
 )
+_LAST_STATEMENT = b"_utilities.settle_annotations(__name__)\n"  # sdkgen's, where a class hides an import
 _WARNING = re.compile(rf'warnings\.warn\("""{IN_TRIPLE_QUOTES}""", DeprecationWarning\)')
 
 
@@ -130,7 +131,7 @@ def scan_blocks(blocks: Iterable[Block]) -> Declarations:
     """The declarations in any of a module's blocks. Each is read on its own."""
     module = Declarations()
     for kind, name, source in blocks:
-        text = source.decode(errors="replace")
+        text = source.removesuffix(_LAST_STATEMENT).decode(errors="replace")
         leftovers: list[str] = []
         if kind == "class":
             if object_class := read_object_class(text, leftovers):

@@ -612,6 +612,27 @@ def _likeliest(entries: Dict[Any, Any], members: List[_Object]) -> List[_Object]
 # The secret fields of other packages' input classes, whose own SDKs may not mark them.
 _FOREIGN_SECRETS: Dict[str, List[str]] = {}
 
+def settle_annotations(module: str) -> None:
+    """For a module with a class named like an import, such as `Mapping`: evaluates its annotations now.
+
+    Python 3.14 puts that off, and would then find the class.
+    """
+    names = vars(sys.modules[module])
+    own = {name: value for name, value in names.items() if isinstance(value, type) and value.__module__ == module}
+    names.update({name: getattr(typing, name) for name in own.keys() & _ANNOTATION_NAMES})
+    classes = list(own.values())
+    for owner in classes:
+        for member in vars(owner).values():
+            if isinstance(member, type) and member.__qualname__.startswith(f"{owner.__qualname__}."):
+                classes.append(member)
+            for part in ("fget", "fset", "__func__"):
+                getattr(getattr(member, part, member), "__annotations__", None)
+    names.update(own)
+
+
+_ANNOTATION_NAMES = {"Any", "Literal", "Mapping", "Optional", "Sequence", "Union"}
+
+
 # This package, under whatever path it was imported.
 if typing.TYPE_CHECKING:
     import pulumi_orchard

@@ -31,6 +31,7 @@ class ClassView(Struct, gc=False):
     twins: Sequence[TypedDictView] = ()
     warnings: str = "warnings"
     renamed: Sequence[Field] = ()  # those that a reader may look up under the wrong key
+    text: str = "str"  # how an annotation spells that type
     hides_get: bool = False
     hides_items: bool = False
 
@@ -151,6 +152,8 @@ def outputs_file(context: ModuleContext) -> TypesFile:
         view.docstring = indented(context.prose[type_.description], IN_CLASS)
         if type_.token in context.layout.usage.resource_outputs:
             view.renamed = [field for field in view.fields if field.wire_name]
+        if "str" in names:
+            view.text = context.globals(context.hidden_late(names)).str
         if context.mended:
             view.hides_get, view.hides_items = "get" in names, "items" in names
         views.append(view)

@@ -1,10 +1,12 @@
 """A resource's file: its args and state classes, and the resource's own class."""
 
+from collections.abc import Container
+
 from msgspec import Struct
 
 from sdkgen.codegen.context import ModuleContext, Prelude
 from sdkgen.codegen.names.members import ResourceMembers, resource_members
-from sdkgen.codegen.names.scopes import Globals
+from sdkgen.codegen.names.scopes import CLASSES, Globals
 from sdkgen.codegen.names.upstream import token_name
 from sdkgen.codegen.plan.layout import Shape
 from sdkgen.codegen.plan.prepare import travels_as_string
@@ -63,6 +65,8 @@ class ResourceFile(Struct, frozen=True):
     notice: str
     warnings: str
     py: Globals
+    hides_import: bool
+    text: str  # how an annotation spells `str`
 
 
 def resource_file(context: ModuleContext, resource: Resource) -> ResourceFile:
@@ -128,7 +132,14 @@ def resource_file(context: ModuleContext, resource: Resource) -> ResourceFile:
         notice=message and literals.log_message(f"{names.resource} is deprecated: {message}"),
         warnings=warnings,
         py=context.globals(keywords),
+        hides_import=names.resource in CLASSES,
+        text=context.globals(_hidden_late(context, resource, members)).str,
     )
+
+
+def _hidden_late(context: ModuleContext, resource: Resource, members: ResourceMembers) -> Container[str]:
+    getters = (members.attributes[prop.name] for prop in resource.outputs)
+    return context.hidden_late({*getters, *members.methods.values()})
 
 
 def _input_class(
@@ -146,7 +157,7 @@ def _signature(
     names: dict[str, str],
     members: ResourceMembers,
 ) -> Signature:
-    speller = context.speller(Shape.WRAPPED, Position.KEYWORD)
+    speller = context.speller(Shape.WRAPPED, Position.KEYWORD, _hidden_late(context, resource, members))
     as_json = resource is context.package.provider
     keywords, hidden = [], {names[prop.name] for prop in inputs}
     for prop in inputs:

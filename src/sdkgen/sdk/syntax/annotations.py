@@ -93,8 +93,8 @@ def _parse(text: str) -> TypeNode:
         return replace(_parse(inner), takes_output=True)
     if head == "Sequence":
         return TypeNode("list", items=(_parse(inner),))
-    if head == "Mapping" and inner.startswith("str, "):
-        return TypeNode("map", items=(_parse(inner.removeprefix("str, ")),))
+    if head == "Mapping" and inner.startswith(("str, ", "_builtins.str, ")):
+        return TypeNode("map", items=(_parse(inner.partition(", ")[2]),))
     if head == "Union":
         return _union([_parse(member) for member in _split_members(inner)])
     if head == "Literal" and _LITERAL.fullmatch(inner):
