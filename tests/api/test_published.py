@@ -6,6 +6,7 @@ from support.providers import corpus_refs
 from support.sdks import from_file
 
 from sdkgen.api.compare import compare
+from sdkgen.codegen.names.upstream import snake, token_name
 from sdkgen.tree import open_tree
 
 pytestmark = pytest.mark.conformance
@@ -124,5 +125,8 @@ def test_a_wheel_and_its_schema_in_the_default_dialect_have_one_api(entry):
     rules = {
         found.rule for found in report.findings if not found.rule.startswith(("requirement-", "python-"))
     }
-    assert rules <= {"dict-conversion-changed", "secret-added"}
+    assert rules <= {"dict-conversion-changed", "secret-added", "default-changed"}
+    # Upstream leaves out the defaults of a function's inputs, and no others.
+    functions = {snake(token_name(token)) for token in sdk.package.functions}
+    assert {f.group.rpartition(".")[2] for f in report.findings if f.rule == "default-changed"} <= functions
     assert report.not_compared == ()

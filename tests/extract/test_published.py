@@ -98,7 +98,8 @@ def test_kubernetes_has_hand_written_and_stale_modules():
 
 def test_the_harness_page_from_schemas_alone(tmp_path):
     old, new = (write_tree(regenerated(name, tmp_path), tmp_path / name[-5:]) for name in HARNESS)
-    ours = b"".join(diff_text(sdkgen.diff(old, new), stat=True)).decode()
+    changes = sdkgen.diff(old, new, exclude=["_utilities.py"])  # ours records the version
+    ours = b"".join(diff_text(changes, stat=True)).decode()
     page = (corpus.SHARED / "diff-pages" / "harness-0.7.7-to-0.8.0.txt").read_text("utf-8")
     assert ROW.findall(ours) == ROW.findall(page.partition("\n@@ ")[0])
     assert len(ROW.findall(ours)) > 340

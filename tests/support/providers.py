@@ -28,7 +28,8 @@ def corpus_refs(schema):
     """The values of `--ref` for a corpus schema. Wheels stand in for schemas that the corpus lacks."""
     needed = [ref for entry in corpus.manifest() if entry["schema"].endswith(schema) for ref in entry["refs"]]
     lacking = [ref for ref in dict.fromkeys(needed) if ref.startswith(("aws ", "kubernetes 4"))]
-    return [corpus.CORPUS / "refs", *(corpus.wheel("pulumi-" + ref.replace(" ", "==")) for ref in lacking)]
+    # First, so that they also win over the corpus's old kubernetes where neither has the version wanted.
+    return [*(corpus.wheel("pulumi-" + ref.replace(" ", "==")) for ref in lacking), corpus.CORPUS / "refs"]
 
 
 def snapshot(folder):
