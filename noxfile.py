@@ -100,7 +100,9 @@ def oldest_runtime(session):
     session.install("-e", ".[test]")
     ask = "from sdkgen.dialects import dialect_for; print(dialect_for().pulumi_floor)"
     session.install("pulumi==" + session.run("python", "-c", ask, silent=True).strip())
-    session.run("pytest", "-q", "-n", "auto", "tests/sdk", "tests/project", *session.posargs)
+    # Not the examples: a parameterized package requires a later release.
+    tests = ["tests/sdk", "tests/project/test_submodules.py", "tests/project/test_plugin_version.py"]
+    session.run("pytest", "-q", "-n", "auto", *tests, *session.posargs)
 
 
 @nox.session
