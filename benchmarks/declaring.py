@@ -1,5 +1,6 @@
 """Declares 1,000 resources with nested defaults and secrets under mocks, and prints the seconds."""
 
+import os
 import sys
 import time
 
@@ -28,4 +29,5 @@ if __name__ == "__main__":
 
     start = time.perf_counter()
     declare(pulumi_kiln)
-    print(time.perf_counter() - start)
+    print(time.perf_counter() - start, flush=True)
+    os._exit(0)  # the mocks leave event loops open in their threads, which complain at shutdown
