@@ -134,7 +134,8 @@ class Surface(Mapping[str, Declaration]):
             if found.handwritten or other.handwritten:
                 return found.handwritten != other.handwritten and found.module != other.module
             return found.kind is not other.kind
-        if any(each.short_name == other.short_name for each in self.in_module(other.module) if each.token):
+        neighbours = () if other.kind in TYPES else self.in_module(other.module)  # types come in thousands
+        if any(each.short_name == other.short_name for each in neighbours if each.token):
             return True  # by that name, though its module still has it
         parent = other.name.rpartition(".")[0]
         return not (

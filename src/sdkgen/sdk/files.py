@@ -15,12 +15,14 @@ from sdkgen.sdk.origin import is_generated
 from sdkgen.sdk.syntax.literals import IN_TRIPLE_QUOTES
 from sdkgen.sdk.syntax.statements import parse
 from sdkgen.support.line_ends import with_unix_lines
-from sdkgen.support.search import count, find
+from sdkgen.support.search import count
 from sdkgen.tree import Tree
 
 _OPENING_SIZE = 2048  # holds the `__all__` of nearly every resource and function
 _ALL = re.compile(rb"\n__all__ = \[([^\]\"#(]*+)\](?=\r?\n)")
 _DOCSTRING = re.compile(rf'"""{IN_TRIPLE_QUOTES}"""')
+_CLASS = re.compile(rb"\nclass ([^\s(:]+)[(:]")
+_GETTER = re.compile(rb"\n    def ([^\s(]+)\(self\)")
 _DOCSTRING_EDGE = b'    """\n'  # a generated docstring has its quotes on lines of their own
 # Where a member is declared, likeliest first: a getter or method, a line of its own, within a signature.
 _MEMBER_FORMS = (r"^ *(?:async def|def|class) {}\b", r"^ *{}(?::| =)", r"[(, ]{}[:=,)]", r"\bself\.{} ?[:=]")
@@ -32,6 +34,11 @@ class Lines(NamedTuple):
     path: str  # in the tree
     line: int  # counted from 1
     last_line: int
+
+
+class _Start(NamedTuple):
+    offset: int
+    line: int
 
 
 class _Parsed(NamedTuple):
@@ -51,6 +58,7 @@ class ModuleFile:
         self._tree, self.path = tree, path
         self.is_package = path.rpartition("/")[2] == shape.INIT_FILE
         self._scanned: dict[int, Declarations] = {}
+        self._getter_starts: dict[str, dict[str, _Start]] = {}
 
     @cached_property
     def source(self) -> bytes:
@@ -158,16 +166,13 @@ class ModuleFile:
 
     def line_of(self, name: str, *members: str) -> int:
         """A line of `place_of`. That of a generated class or getter is found without splitting the file."""
-        source = self.source
-        start = next(
-            (at for mark in "(:" if (at := find(source, f"\nclass {name}{mark}".encode())) >= 0), None
-        )
-        if start is not None and len(members) == 1:
-            end = source.find(b"\nclass ", start + 1)
-            start = source.find(f"\n    def {members[0]}(self)".encode(), start, end if end >= 0 else None)
-        if start is None or start < 0 or len(members) > 1 or not self.has_header:
-            return self.place_of(name, *members).line
-        return count(source, b"\n", 0, start + 1) + 1
+        found = self._class_starts.get(name) if self.has_header and len(members) < 2 else None
+        if found and members:
+            if name not in self._getter_starts:
+                end = self.source.find(b"\nclass ", found.offset)
+                self._getter_starts[name] = _starts(_GETTER, self.source, found, end if end >= 0 else None)
+            found = self._getter_starts[name].get(members[0])
+        return found.line if found else self.place_of(name, *members).line
 
     def place_of(self, name: str, *members: str) -> Lines:
         """The lines that define `name`; with `members`, the line of the last, each inside the one before."""
@@ -203,6 +208,10 @@ class ModuleFile:
         return is_config and any(setting.name == name for setting in self.declarations.config)
 
     @cached_property
+    def _class_starts(self) -> dict[str, _Start]:
+        return _starts(_CLASS, self.source, _Start(0, 1), None)
+
+    @cached_property
     def _block_by_name(self) -> dict[str, int]:
         return {name: index for index, block in enumerate(self.blocks) for name in names_of(block)}
 
@@ -233,6 +242,15 @@ class ModuleFile:
     @cached_property
     def _parsed(self) -> _Parsed:
         return _read(self.source)
+
+
+def _starts(pattern: re.Pattern[bytes], source: bytes, at: _Start, end: int | None) -> dict[str, _Start]:
+    """Where each name that `pattern` captures first stands, from `at` on."""
+    starts: dict[str, _Start] = {}
+    for match in pattern.finditer(source, at.offset, len(source) if end is None else end):
+        at = _Start(match.start(1), at.line + count(source, b"\n", at.offset, match.start(1)))
+        starts.setdefault(match[1].decode(errors="replace"), at)
+    return starts
 
 
 def _quoted_names(items: bytes) -> list[str]:
