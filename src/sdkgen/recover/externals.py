@@ -7,7 +7,7 @@ from typing import Any, Protocol, runtime_checkable
 from sdkgen.codegen.names.upstream import token_name, unreserved
 from sdkgen.distribution.versions import is_semver
 from sdkgen.recover.tokens import PLAIN_FORMAT, python_folder
-from sdkgen.recover.type_specs import ClassShape, Spec
+from sdkgen.recover.type_specs import ClassShape, Spec, objects_in
 from sdkgen.schema.references import ParsedRef, parse_reference
 from sdkgen.schema.scopes import ReferencedSchema, Resolver
 from sdkgen.schema.tokens import schema_module
@@ -179,11 +179,8 @@ def look_up_guesses(document: Spec, resolve: Resolver) -> None:
     """Replaces each token that `extract` had to guess with the one that gives that class, if it is found."""
     guessed = document.get(GUESSED_KEY)
     externals = Externals(resolve, (), set())
-    pending: list[Any] = [document] if isinstance(guessed, list) else []
-    for node in pending:
-        values = node.values() if isinstance(node, dict) else node
-        pending += [value for value in values if isinstance(value, dict | list)]
-        text = node.get("$ref") if isinstance(node, dict) else None
+    for node in objects_in(document) if isinstance(guessed, list) else ():
+        text = node.get("$ref")
         reference = parse_reference(text) if isinstance(text, str) and text.startswith("/") else None
         if reference and reference.package in (guessed or ()):
             node["$ref"] = externals.looked_up(reference) or text

@@ -1,6 +1,6 @@
 """Turns annotations into a schema's type expressions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, Literal, TypeAlias
 
 from sdkgen.sdk.syntax.annotations import TypeNode
@@ -98,3 +98,13 @@ def references_in(specs: list[Spec]) -> list[str]:
 
 def local_reference(section: str, token: str) -> str:
     return f"#/{section}/{token}"
+
+
+def objects_in(document: Spec | list[Spec]) -> Iterator[Spec]:
+    """Every JSON object in `document`, outermost first."""
+    pending: list[Any] = [document]
+    for node in pending:
+        values = node.values() if isinstance(node, dict) else node
+        pending += [value for value in values if isinstance(value, dict | list)]
+        if isinstance(node, dict):
+            yield node

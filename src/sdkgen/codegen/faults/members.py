@@ -8,6 +8,7 @@ from sdkgen.codegen.context import loses_falsy_value
 from sdkgen.codegen.faults.fault import Harm
 from sdkgen.codegen.names.members import field_names, parameter_names, resource_members
 from sdkgen.codegen.names.upstream import is_lone_symbol, snake
+from sdkgen.codegen.plan.conversions import is_filled_in
 from sdkgen.codegen.plan.prepare import EMPTY_RESULT
 from sdkgen.codegen.spelling import literals
 from sdkgen.codegen.views.config import is_annotatable
@@ -175,7 +176,7 @@ def _in_texts(properties: Properties) -> FoundFaults:
             yield from _in_description(prop.description)
         if prop.deprecation:
             yield from _in_literal(prop.deprecation, literals.upstream_message)
-        if prop.const is not None or prop.default is not None or prop.environment:
+        if prop.const is not None or is_filled_in(prop):
             for text in (prop.const, prop.default, *prop.environment):
                 yield from _in_literal(text, literals.upstream_string) if isinstance(text, str) else ()
 

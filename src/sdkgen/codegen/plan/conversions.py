@@ -107,8 +107,7 @@ class Conversions:
             for prop in objects[token].properties
             if prop.secret
             or prop.const is not None
-            or prop.default is not None
-            or prop.environment
+            or is_filled_in(prop)
             or (type(prop.type) is not Primitive and self._has_unusual_need(prop))
         ]
         return self._usage.leading_to(needy, tokens) if needy else set()

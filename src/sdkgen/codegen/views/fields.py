@@ -6,6 +6,7 @@ from functools import cache
 from msgspec import Struct
 
 from sdkgen.codegen.context import ModuleContext
+from sdkgen.codegen.plan.conversions import is_filled_in
 from sdkgen.codegen.spelling.annotations import Speller
 from sdkgen.codegen.spelling.docstrings import indented
 from sdkgen.codegen.spelling.literals import double_quoted
@@ -65,7 +66,7 @@ def fields(
             message = context.deprecation(prop.deprecation)
             view.deprecation = context.literals.message(message)
             view.notice = context.literals.message(f"{parameter} is deprecated: {message}")
-        if prop.default is not None or prop.environment:
+        if is_filled_in(prop):
             view.default = context.default(prop)
             view.accepts = optional + " = None"
         views.append(view)

@@ -8,6 +8,7 @@ from sdkgen.codegen.context import ModuleContext, Prelude
 from sdkgen.codegen.names.members import ResourceMembers, resource_members
 from sdkgen.codegen.names.scopes import CLASSES, Globals
 from sdkgen.codegen.names.upstream import token_name
+from sdkgen.codegen.plan.conversions import is_filled_in
 from sdkgen.codegen.plan.layout import Shape
 from sdkgen.codegen.plan.prepare import travels_as_string
 from sdkgen.codegen.plan.usage import mentioned
@@ -170,7 +171,7 @@ def _signature(
                 name,
                 speller.of(prop)[1],
                 members.attributes[prop.name],
-                context.default(prop) if prop.default is not None or prop.environment else "",
+                context.default(prop) if is_filled_in(prop) else "",
                 prop.required,
                 name if is_simple else _sent_value(context, prop, name, as_json, secret),
                 ""
