@@ -4,8 +4,10 @@ import pytest
 from support.archives import write_folder
 from support.sdks import from_parts
 
+from sdkgen.program.import_lines import imports_among, imports_in_text
 from sdkgen.program.project import read_project
 from sdkgen.program.reach import reach
+from sdkgen.program.source import SourceFile
 from sdkgen.program.tracing import trace
 from sdkgen.sdk.model import open_sdk
 from sdkgen.support.errors import SdkgenError
@@ -86,3 +88,36 @@ plugins.load([acme.mail])
     assert {each.name for each in found.modules} == {"", "box", "net", "net.gate", "yard", "dns", "mail"}
     assert [(each.line, each.target.name) for each in found.lost] == [(2, "yard"), (6, "dns"), (7, "mail")]
     assert found.tokens == {"acme:net:Wire"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "import a, b.c as d, e . f\nfrom .. import g\nfrom .h.i import (j,  # k), l\n    m as n)\n",
+        "if a: import b; from c import d\nelse:\n\tfrom . e import *\n",
+        "from a \\\n  import b, \\\n c\nimport \\\n d\n",
+        "# c:\\\nimport a\nx = 'import ('; import b\nfrom.import(c)\nimport_d = reimport = 1\n",
+    ],
+)
+def test_the_text_shows_every_import(text):
+    found = [each for each in imports_in_text(text) if each.module or each.level]
+    assert found == list(imports_among(SourceFile("a.py", b"", text).imports))
+
+
+def test_much_unrelated_code_is_parsed_only_where_the_program_leads(read):
+    files = {
+        "main.py": "from lib import sizes, torn\nfrom infra import acme\nacme.Box('a', **sizes.SMALL)\n",
+        "infra.py": "import pulumi_acme as acme\n",
+        "lib/sizes.py": "SMALL = {'size': 1}\n",
+        "lib/torn.py": "def (",
+        "web/torn.py": "def (",
+        "web/views.py": "import flask\n" + "x = 1\n" * 60_000,
+        "web/notes.py": "# deployed by pulumi\ndef view(request): return request.user\n",
+    }
+    project = read(files)
+    uses = trace(project, {"pulumi_acme"})
+    assert [list(call.arguments.keywords.entries) for call in uses.calls] == [["size"]]
+    assert not uses.blind_reads
+    assert "flask" in project.imported_packages
+    assert [each.file for each in project.unparsed] == ["lib/torn.py"]
+    assert [each.file for each in read({"web/views.py": ""}).unparsed] == ["lib/torn.py", "web/torn.py"]

@@ -20,7 +20,7 @@ from support.upgrade_programs import PRELUDE, Version, draw_program, run_stateme
 from sdkgen.api.pairing import Comparison
 from sdkgen.api.sides import open_surfaces
 from sdkgen.program.project import Project
-from sdkgen.program.source import parse_file
+from sdkgen.program.source import source_file
 from sdkgen.upgrading.analysis import find, fix
 
 SEEDS = range(*map(int, os.environ.get("SDKGEN_SEEDS", "0:5").split(":")))
@@ -71,7 +71,7 @@ def test_findings_and_fixes_are_what_a_run_shows(seed, tmp_path):
     working = {each.source: each for each in reversed(outcomes)}
     files = {f"s{number}.py": source for number, source in enumerate(working)}
     project = Project(
-        parse_file(file, (PRELUDE + source + EXPORT).encode()) for file, source in files.items()
+        source_file(file, (PRELUDE + source + EXPORT).encode()) for file, source in files.items()
     )
     upgrades = [Comparison(*open_surfaces(*sdks))]
     found = {files[file]: message for file, message in harmed(find(project, upgrades)).items()}

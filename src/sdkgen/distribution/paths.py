@@ -11,16 +11,13 @@ PLUGIN_FILE = "pulumi-plugin.json"
 METADATA = "METADATA"
 
 _SUPPORT_MODULE = "_utilities.py"
+SDK_MARKS = frozenset((_SUPPORT_MODULE, PLUGIN_FILE))  # the files of a generated SDK's package
 _WHEELS_FOLDER = re.compile(r"[^/]+\.(dist-info|data)/")
 
 
 def package_folder(paths: Iterable[str]) -> str | None:
     """The SDK's package with a final `/`, or empty if it is the root. Of several, the nearest to the root."""
-    marks = Counter(
-        path[: path.rfind("/") + 1]
-        for path in paths
-        if path.rpartition("/")[2] in (_SUPPORT_MODULE, PLUGIN_FILE)
-    )
+    marks = Counter(path[: path.rfind("/") + 1] for path in paths if path.rpartition("/")[2] in SDK_MARKS)
     return min(marks, key=lambda folder: (-marks[folder], folder.count("/"), folder), default=None)
 
 

@@ -1,61 +1,61 @@
 """The Python files of a project, without its virtual environments and what git ignores."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Set
 from pathlib import Path
 
+from sdkgen.distribution.paths import SDK_MARKS
 from sdkgen.support.errors import Problem, SdkgenError
 
 _NEVER_SOURCE = frozenset({"__pycache__", "node_modules", "site-packages", "__pypackages__"})
 _ENVIRONMENT_SIGNS = ("pyvenv.cfg", "conda-meta")
-_GENERATED_SDK_SIGNS = ("pulumi-plugin.json", "_utilities.py")
+_IGNORE_FILE = ".gitignore"
 
-Rules = tuple[Callable[[Path, bool], bool | None], ...]  # outermost first; None where one has no say
+Rules = tuple[Callable[[str, bool], bool | None], ...]  # outermost first; None where one has no say
 
 
-def python_files(path: Path) -> Iterator[Path]:
+def python_files(path: Path) -> Iterator[str]:
     """A file or folder that is asked for by name counts even if it is ignored."""
     if path.is_dir():
         folder = Path(os.path.abspath(path))
         inherited = _rules_above(folder)
-        is_ignored = any(_is_ignored(each, True, inherited) for each in (folder, *folder.parents))
-        yield from _walk(folder, () if is_ignored else inherited)
+        is_ignored = any(_is_ignored(str(each), True, inherited) for each in (folder, *folder.parents))
+        yield from _walk(str(folder), () if is_ignored else inherited)
     elif not path.exists():
         raise SdkgenError(Problem("no such file or folder", str(path)))
     elif path.suffix.lower() not in (".py", "") or not path.is_file():
         raise SdkgenError(Problem("not a Python file", str(path), "give .py files, or a project's folder"))
     else:
-        yield Path(os.path.abspath(path))
+        yield os.path.abspath(path)
 
 
-def _walk(top: Path, inherited: Rules) -> Iterator[Path]:
+def _walk(top: str, inherited: Rules) -> Iterator[str]:
     pending = [(top, inherited)]
     while pending:
         folder, rules = pending.pop()
-        rules += _rules_in(folder / ".gitignore", folder)
         try:
-            entries = list(os.scandir(folder))
+            entries = {entry.name: entry for entry in os.scandir(folder)}
         except OSError as error:
-            raise SdkgenError(Problem(f"cannot be read: {error.strerror}", str(folder))) from None
-        for entry in entries:
-            path = Path(entry.path)
+            raise SdkgenError(Problem(f"cannot be read: {error.strerror}", folder)) from None
+        if folder != top and _is_installed(entries.keys()):
+            continue
+        if _IGNORE_FILE in entries:
+            rules += _rules_in(Path(folder, _IGNORE_FILE), Path(folder))
+        for name, entry in entries.items():
             if entry.is_dir(follow_symlinks=False):
-                if _holds_own_code(path) and not _is_ignored(path, True, rules):
-                    pending.append((path, rules))
-            elif path.suffix == ".py" and entry.is_file() and not _is_ignored(path, False, rules):
-                yield path
+                is_source = not name.startswith(".") and name not in _NEVER_SOURCE
+                if is_source and not _is_ignored(entry.path, True, rules):
+                    pending.append((entry.path, rules))
+            elif name.endswith(".py") and entry.is_file() and not _is_ignored(entry.path, False, rules):
+                yield entry.path
 
 
-def _holds_own_code(folder: Path) -> bool:
-    return not (
-        folder.name.startswith(".")
-        or folder.name in _NEVER_SOURCE
-        or any(os.path.exists(folder / sign) for sign in _ENVIRONMENT_SIGNS)
-        or all(os.path.exists(folder / sign) for sign in _GENERATED_SDK_SIGNS)
-    )
+def _is_installed(names: Set[str]) -> bool:
+    """Whether a folder with these entries is an environment or a generated SDK."""
+    return not names.isdisjoint(_ENVIRONMENT_SIGNS) or names >= SDK_MARKS
 
 
-def _is_ignored(path: Path, is_folder: bool, rules: Rules) -> bool:
+def _is_ignored(path: str, is_folder: bool, rules: Rules) -> bool:
     verdicts = (rule(path, is_folder) for rule in reversed(rules))
     return next((verdict for verdict in verdicts if verdict is not None), False)
 
@@ -67,7 +67,7 @@ def _rules_above(folder: Path) -> Rules:
     rules = _rules_in(root / ".git/info/exclude", root)
     for parent in reversed(folder.parents):
         if parent.is_relative_to(root):
-            rules += _rules_in(parent / ".gitignore", parent)
+            rules += _rules_in(parent / _IGNORE_FILE, parent)
     return rules
 
 
@@ -77,10 +77,11 @@ def _rules_in(file: Path, base: Path) -> Rules:
     from pathspec import GitIgnoreSpec
 
     spec = GitIgnoreSpec.from_lines(file.read_text("utf-8-sig", "replace").splitlines(), backend="simple")
+    prefix = os.path.join(base, "")
 
-    def ignores(path: Path, is_folder: bool) -> bool | None:
-        if base not in path.parents:
+    def ignores(path: str, is_folder: bool) -> bool | None:
+        if not path.startswith(prefix) or path == prefix:
             return None
-        return spec.check_file(path.relative_to(base).as_posix() + "/" * is_folder).include
+        return spec.check_file(path.removeprefix(prefix).replace(os.sep, "/") + "/" * is_folder).include
 
     return (ignores,)

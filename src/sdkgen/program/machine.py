@@ -58,7 +58,7 @@ class Machine(ABC):
     def __init__(self, importer: Importer, packages: Collection[str]) -> None:
         self.importer, self.packages = importer, packages
         self.uses = Uses()
-        self.scope = UserScope(SourceFile("", b"", "", ast.Module([], [])))  # until a file is run
+        self.scope = UserScope(SourceFile("", b"", ""))  # until a file is run
         self.mentions: dict[tuple[ast.AST, ExternalName], Mention] = {}
         self.functions: dict[FunctionNode, UserFunction] = {}  # all that were defined
         self.entered: set[FunctionNode] = set()

@@ -1,57 +1,74 @@
-"""A user's program: its files, parsed.
+"""A user's program: its files.
 
 project = read_project(["."])
 project.imported_packages    # {"pulumi", "pulumi_aws", "json"}
 project.unparsed             # the files that are not Python, each with the reason
 """
 
-import ast
 import os
 from collections.abc import Iterable, Mapping
-from functools import cached_property
+from contextlib import suppress
+from functools import cache, cached_property
 from pathlib import Path
 
 from sdkgen.program.finding_files import python_files
-from sdkgen.program.source import SourceFile, Unparsed, parse_file, read_file
+from sdkgen.program.importing import RUNTIME
+from sdkgen.program.source import SourceFile, Unparsed, read_file, source_file
+
+_LITTLE_CODE = 300_000  # bytes, which are parsed in a twentieth of a second
 
 
 class Project:
-    """`files` and `unparsed` are in the order of their paths."""
+    """`files` and `unparsed` are in the order of their paths.
+
+    Where much code does not name Pulumi, a file of it is only parsed once the program leads there.
+    """
 
     def __init__(self, files: Iterable[SourceFile | Unparsed]) -> None:
         ordered = sorted(files, key=lambda file: file.file)
         self.files = {file.file: file for file in ordered if isinstance(file, SourceFile)}
-        self.unparsed = tuple(file for file in ordered if isinstance(file, Unparsed))
+        self._unread = [file for file in ordered if isinstance(file, Unparsed)]
+        others = {file for file in self.files.values() if RUNTIME not in file.text}
+        is_little = sum(len(file.content) for file in others) <= _LITTLE_CODE
+        for file in list(self.files.values()):
+            if is_little or file not in others:
+                file.parse()
+            if file.failure:
+                self._unread.append(file.failure)
+                del self.files[file.file]
+
+    @property
+    def unparsed(self) -> tuple[Unparsed, ...]:
+        """Those that have turned out not to be Python so far."""
+        failures = (file.failure for file in self.files.values() if file.failure)
+        return tuple(sorted((*self._unread, *failures), key=lambda each: each.file))
 
     @cached_property
     def imported_packages(self) -> frozenset[str]:
         """The top-level names in all its absolute imports, those in functions too."""
-        names: set[str] = set()
-        for file in self.files.values():
-            for node in file.imports:
-                if isinstance(node, ast.Import):
-                    names.update(alias.name for alias in node.names)
-                elif node.module and not node.level:
-                    names.add(node.module)
-        return frozenset(name.partition(".")[0] for name in names)
+        imports = (each for file in self.files.values() for each in file.may_import)
+        return frozenset(each.module.partition(".")[0] for each in imports if not each.level)
 
     def with_contents(self, contents: Mapping[str, bytes]) -> "Project":
         """The project as it would be if these files had these bytes."""
-        changed = {file: parse_file(file, content) for file, content in contents.items()}
-        return Project([*{**self.files, **changed}.values(), *self.unparsed])
+        changed = {file: source_file(file, content) for file, content in contents.items()}
+        return Project([*{**self.files, **changed}.values(), *self._unread])
 
 
 def read_project(paths: Iterable[str | os.PathLike[str]]) -> Project:
     """The files and folders at `paths`. A file is read once, however many of them lead to it."""
-    found: dict[str, Path] = {}
+    found: dict[str, str] = {}
+    real_folder = cache(os.path.realpath)
     for path in paths:
-        for file in sorted(python_files(Path(path)), key=os.path.islink):
-            found.setdefault(os.path.realpath(file), file)
+        files = {file: os.path.islink(file) for file in python_files(Path(path))}
+        for file in sorted(files, key=files.__getitem__):
+            folder, name = os.path.split(file)
+            real = os.path.realpath(file) if files[file] else os.path.join(real_folder(folder), name)
+            found.setdefault(real, file)
     return Project(read_file(_shown(file)) for file in found.values())
 
 
-def _shown(file: Path) -> str:
-    try:
-        return Path(os.path.relpath(file)).as_posix()
-    except ValueError:  # on another drive
-        return file.as_posix()
+def _shown(file: str) -> str:
+    with suppress(ValueError):  # on another drive
+        file = os.path.relpath(file)
+    return file.replace(os.sep, "/")

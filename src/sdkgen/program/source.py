@@ -1,13 +1,14 @@
 """One file of a program: its bytes, its lines and its syntax tree."""
 
 import ast
+import os
 import warnings
 from collections.abc import Iterator
 from functools import cached_property
 from importlib.util import decode_source
-from pathlib import Path
 from typing import NamedTuple
 
+from sdkgen.program.import_lines import Import, imports_among, imports_in_text
 from sdkgen.support.errors import SdkgenError
 from sdkgen.tree import limits
 
@@ -21,13 +22,31 @@ class Unparsed(NamedTuple):
 
 
 class SourceFile:
-    """`file` is relative to the working folder, with forward slashes."""
+    """`file` is relative to the working folder, with forward slashes. It is parsed on demand."""
 
-    def __init__(self, file: str, content: bytes, text: str, tree: ast.Module) -> None:
-        self.file, self.content, self.text, self.tree = file, content, text, tree
+    def __init__(self, file: str, content: bytes, text: str) -> None:
+        self.file, self.content, self.text = file, content, text
+        self.failure: Unparsed | None = None  # why `tree` is empty
+        self._tree: ast.Module | None = None
 
     def __repr__(self) -> str:
         return f"<SourceFile {self.file}>"
+
+    @property
+    def tree(self) -> ast.Module:
+        return self._tree or self.parse()
+
+    def parse(self) -> ast.Module:
+        if self._tree is None:
+            parsed = _parse(self.file, self.text)
+            self.failure = parsed if isinstance(parsed, Unparsed) else None
+            self._tree = ast.Module([], []) if isinstance(parsed, Unparsed) else parsed
+        return self._tree
+
+    @cached_property
+    def may_import(self) -> list[Import]:
+        """All its imports. Unless it was parsed, also what only looks like one, as in a docstring."""
+        return list(imports_among(self.imports) if self._tree else imports_in_text(self.text))
 
     @cached_property
     def lines(self) -> list[str]:
@@ -54,35 +73,40 @@ def statements(node: ast.AST) -> Iterator[ast.AST]:
     while pending:
         yield (node := pending.pop())
         for field in ("finalbody", "orelse", "handlers", "cases", "body"):
-            pending.extend(reversed(getattr(node, field, ())))
+            if block := getattr(node, field, None):
+                pending += reversed(block)
 
 
 def read_file(file: str) -> SourceFile | Unparsed:
-    path = Path(file)
     try:
-        size = path.stat().st_size
-        limits.check_sizes(file, path.name, size, size)
-        return parse_file(file, limits.checked_content(file, path.name, path.read_bytes()))
+        name, size = os.path.basename(file), os.path.getsize(file)
+        limits.check_sizes(file, name, size, size)
+        with open(file, "rb") as stream:
+            return source_file(file, limits.checked_content(file, name, stream.read()))
     except OSError as error:
         return Unparsed(file, None, f"it cannot be read: {error.strerror}")
     except SdkgenError as error:
         return Unparsed(file, None, error.problems[0].message)
 
 
-def parse_file(file: str, content: bytes) -> SourceFile | Unparsed:
+def source_file(file: str, content: bytes) -> SourceFile | Unparsed:
     try:
-        text = decode_source(b"\n".join((content + b"\n").splitlines()))
+        text = decode_source(b"\n".join((content + b"\n").splitlines()) if b"\r" in content else content)
     except (SyntaxError, UnicodeDecodeError, LookupError) as error:
         return Unparsed(file, None, f"Python cannot decode it ({error}); save it as UTF-8")
+    return SourceFile(file, content, text)
+
+
+def _parse(file: str, text: str) -> ast.Module | Unparsed:
     try:
         with warnings.catch_warnings(action="ignore"):
-            return SourceFile(file, content, text, ast.parse(text))
+            return ast.parse(text)
     except SyntaxError as error:
         if not error.msg.startswith(("too many", "source code")):  # libcst would overflow its stack
             from sdkgen.program.newer_syntax import parse_newer
 
             if tree := parse_newer(text):
-                return SourceFile(file, content, text, tree)
+                return tree
         return Unparsed(file, error.lineno, f"it does not parse: {error.msg}")
     except (ValueError, RecursionError, MemoryError) as error:
         return Unparsed(file, None, f"it does not parse: {error}")

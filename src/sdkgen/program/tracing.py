@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from sdkgen.program.calls import unknown_arguments
 from sdkgen.program.definitions import UserFunction
+from sdkgen.program.import_lines import imports_among
 from sdkgen.program.importing import RUNTIME, Importer
 from sdkgen.program.project import Project
 from sdkgen.program.source import SourceFile
@@ -44,7 +45,7 @@ def trace(project: Project, packages: Collection[str]) -> Uses:
 def type_tokens(project: Project, provider: str) -> Iterator[Token]:
     """Those of this provider, as whole strings or in URNs. An alias means the past, so it is left out."""
     token = re.compile(rf"(?:^|(?<=::)|(?<=\$)){re.escape(provider)}:[\w./-]*:\w+(?=$|::|\$)")
-    hint = re.compile(rf"""["':$]{re.escape(provider)}:[\w./-]*:\w""")
+    hint = re.compile(rf"""{re.escape(provider)}:(?<=["':$]{re.escape(provider)}:)[\w./-]*:\w""")
     for file in project.files.values():
         pending: list[tuple[ast.AST, bool]] = [(file.tree, False)] if hint.search(file.text) else []
         while pending:
@@ -67,13 +68,18 @@ def _is_about_aliases(node: ast.AST) -> bool:
 
 
 def _concerned_files(project: Project, importer: Importer, packages: Collection[str]) -> list[SourceFile]:
-    """Those that name Pulumi or an SDK, or import one that does. The others only matter when called."""
+    """Those that import Pulumi or name an SDK, and their importers. The others only matter when called."""
     files = project.files.values()
     importers: dict[SourceFile, list[SourceFile]] = {file: [] for file in files}
     for file in files:
-        for imported in importer.imported_by(file, file.imports):
+        for imported in importer.imported_by(file, file.may_import):
             importers[imported].append(file)
-    naming = (file for file in files if any(name in file.text for name in (RUNTIME, *packages)))
+    naming = (
+        file
+        for file in files
+        if any(RUNTIME in each.module for each in file.may_import)
+        or any(name in file.text for name in packages)
+    )
     concerned = reachable(naming, importers.__getitem__)
     return [file for file in files if file in concerned]
 
@@ -88,7 +94,7 @@ def _imported_first(files: list[SourceFile], importer: Importer) -> Iterator[Sou
             yield file
         elif file not in seen:
             seen.add(file)
-            imported = list(importer.imported_by(file, file.tree.body))
+            imported = list(importer.imported_by(file, imports_among(file.tree.body)))
             pending += [(file, True), *((each, False) for each in reversed(imported))]
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sdkgen.lazy.needs import Found, Needs
 from sdkgen.program.project import Project, read_project
 from sdkgen.program.reach import reach
-from sdkgen.program.source import parse_file
+from sdkgen.program.source import source_file
 from sdkgen.sdk.model import SdkModule, Symbol
 from sdkgen.sdk.modules import split_blocks
 from sdkgen.sdk.registration import registered_classes
@@ -118,7 +118,7 @@ class Selection:
                 continue
             self.needs.add(self._named_in(source))
             if has_handwritten_code(split_blocks(source)):
-                handwritten.append(parse_file(Path(os.path.relpath(path)).as_posix(), source))
+                handwritten.append(source_file(Path(os.path.relpath(path)).as_posix(), source))
         self._keep_reached(Project(handwritten))
 
     def _named_in(self, source: bytes) -> Iterator[Found]:

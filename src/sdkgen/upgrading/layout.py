@@ -10,6 +10,7 @@ from typing import Any
 from sdkgen.sources.environments import Environment
 from sdkgen.sources.pins import Pin, read_pins
 from sdkgen.support.errors import Problem, SdkgenError
+from sdkgen.support.graph import reachable
 from sdkgen.support.text_files import read_text
 from sdkgen.tree.base import PYPROJECT
 
@@ -118,7 +119,7 @@ def stack_files(paths: Sequence[Path], files: Iterable[str]) -> list[str]:
         for folder in folders:
             project = project_file(folder)
             elsewhere = _settings(project, "stackConfigDir").get("stackConfigDir") if project else None
-            for place in (folder, folder / str(elsewhere or "")):
+            for place in {folder, folder / str(elsewhere or "")}:
                 found += [
                     shown(file) for file in _matching(place, ["Pulumi.*"]) if STACK_FILE.fullmatch(file.name)
                 ]
@@ -139,12 +140,16 @@ def shown(path: Path) -> Path:
 
 def _folders(paths: Sequence[Path], files: Iterable[str]) -> dict[Path, list[Path]]:
     """For each path, the folders from it down to the program's files."""
-    holding = {Path(os.path.abspath(folder)) for folder in set(map(os.path.dirname, files))}
-    every = sorted(holding.union(*(folder.parents for folder in holding)))
+    holding = map(os.path.abspath, set(map(os.path.dirname, files)))
+    every = sorted(map(Path, reachable(holding, lambda folder: [os.path.dirname(folder)])))
     tops = [Path(os.path.abspath(path)) for path in paths]
     return {
-        top: [top, *(each for each in every if top in each.parents)] if top.is_dir() else [] for top in tops
+        top: [top, *(each for each in every if _is_below(each, top))] if top.is_dir() else [] for top in tops
     }
+
+
+def _is_below(folder: Path, top: Path) -> bool:
+    return folder != top and folder.parts[: len(top.parts)] == top.parts
 
 
 def _upwards(folder: Path) -> list[Path]:
