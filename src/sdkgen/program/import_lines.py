@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 # It starts with a word, which the engine finds many times faster than the start of a statement.
-_IMPORTED = re.compile(r"import(?<!\wimport)\b[ \t\f]*(\((?:[\w\s,]+|#.*)*+|[\w \t\f.,]*)")
+_IMPORTED = re.compile(r"import(?<!\wimport)\b[ \t\f]*(\((?:[\w\s,]+|#.*)*+|[\w \t\f.,*]*)")
 _BEFORE_IMPORT = re.compile(r"\s*+(?:from\b([\s.]*+)([\w.\s]*+))?")
 _CONTINUED = re.compile(r"(?m)^([^#\n]*)\\\n")  # a backslash in a comment joins no lines
 _COMMENT = re.compile(r"#.*")
-_FIRST_NAME = re.compile(r"(?:^|,)[\s(]*(\w+(?:\s*\.\s*\w+)*)")
+_FIRST_NAME = re.compile(r"(?:^|,)[\s(]*(\*|\w+(?:\s*\.\s*\w+)*)")
 
 
 class Import(NamedTuple):
