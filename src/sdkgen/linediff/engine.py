@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 from functools import cache
 from operator import add
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
-import pygit2
-from pygit2.enums import DiffOption, ObjectType, Option
-
+from sdkgen.linediff.libgit2 import git, stop_checking_hashes
 from sdkgen.support.parallel import is_own_process
+
+if TYPE_CHECKING:
+    from pygit2.enums import DiffOption
 
 CONTEXT_LINES = 3
 
-_AS_GIT = DiffOption.INDENT_HEURISTIC | DiffOption.FORCE_TEXT
+_AS_GIT = cast("DiffOption", git.GIT_DIFF_INDENT_HEURISTIC | git.GIT_DIFF_FORCE_TEXT)
+_AS_BINARY = cast("DiffOption", git.GIT_DIFF_FORCE_BINARY | git.GIT_DIFF_SHOW_BINARY)
 _WORTH_SPARING_BYTES = 16_000
 
 
@@ -46,47 +48,47 @@ def _ranges(lines: list[int], counts: list[int]) -> Ranges:
 
 def binary_patch(old: bytes | None, new: bytes | None) -> bytes:
     """With an `index` line of full hashes, without which `git apply` refuses binary data."""
-    patch = pygit2.Patch.create_from(old, new, flag=DiffOption.FORCE_BINARY | DiffOption.SHOW_BINARY)
-    old_id, new_id = ("0" * 40 if side is None else pygit2.hash(side) for side in (old, new))
+    patch = git.Patch.create_from(old, new, flag=_AS_BINARY)
+    old_id, new_id = ("0" * 40 if side is None else git.hash(side) for side in (old, new))
     return f"index {old_id}..{new_id}\n".encode() + _from_line(b"GIT binary patch\n", patch.data)
 
 
-class _Texts(pygit2.OdbBackend):
+class _Texts(git.OdbBackend):
     """Serves two texts under made-up ids. Given plain buffers, libgit2 spends 40% of a diff hashing them.
 
     This takes turning off libgit2's check of hashes, which holds for the whole process.
     """
 
-    ids = pygit2.Oid(hex="1" * 40), pygit2.Oid(hex="2" * 40)
+    ids = git.Oid(hex="1" * 40), git.Oid(hex="2" * 40)
 
     def __init__(self) -> None:
         super().__init__()
-        pygit2.option(Option.ENABLE_STRICT_HASH_VERIFICATION, False)
-        self._texts: dict[pygit2.Oid, bytes] = {}
-        database = pygit2.Odb()
+        stop_checking_hashes()
+        self._texts: dict[git.Oid, bytes] = {}
+        database = git.Odb()
         database.add_backend(self, 1)
-        self._repository = pygit2.Repository()
+        self._repository = git.Repository()
         self._repository.set_odb(database)
 
-    def read_cb(self, oid: pygit2.Oid) -> tuple[int, bytes]:
-        return ObjectType.BLOB, self._texts.pop(oid)
+    def read_cb(self, oid: git.Oid) -> tuple[int, bytes]:
+        return git.GIT_OBJECT_BLOB, self._texts.pop(oid)
 
-    def read_prefix_cb(self, oid: pygit2.Oid) -> tuple[int, bytes, pygit2.Oid]:
+    def read_prefix_cb(self, oid: git.Oid) -> tuple[int, bytes, git.Oid]:
         return *self.read_cb(oid), oid
 
-    def blobs(self, old: bytes, new: bytes) -> list[pygit2.Blob]:
+    def blobs(self, old: bytes, new: bytes) -> list[git.Blob]:
         self._texts = dict(zip(self.ids, (old, new), strict=True))
-        return [self._repository[oid].peel(pygit2.Blob) for oid in self.ids]
+        return [self._repository.git_object_lookup_prefix(oid).peel(git.Blob) for oid in self.ids]
 
 
 _texts = cache(_Texts)
 
 
-def _patch(old: bytes, new: bytes, context_lines: int) -> pygit2.Patch:
+def _patch(old: bytes, new: bytes, context_lines: int) -> git.Patch:
     spares_hashing = is_own_process() and len(old) + len(new) > _WORTH_SPARING_BYTES
     before, after = _texts().blobs(old, new) if spares_hashing else (old, new)
     # Empty paths keep the user's git attributes from choosing another diff driver.
-    return pygit2.Patch.create_from(
+    return git.Patch.create_from(
         before, after, old_as_path="", new_as_path="", flag=_AS_GIT, context_lines=context_lines
     )
 
