@@ -1,5 +1,6 @@
 """What every codemod does: bytes to text, changes to that text, and back. Nothing else of a file changes."""
 
+import re
 import tokenize
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -11,11 +12,13 @@ if TYPE_CHECKING:
 
 Splice = tuple[int, int, str]  # start, end, new text
 
+_LINE = re.compile(rb"[^\r\n]*+(?:\r\n?|\n|\Z)")
+
 
 def decode(source: bytes) -> tuple[str, str]:
     """The text, with its line ends as they are, and the encoding."""
     try:
-        encoding, _ = tokenize.detect_encoding(iter(source.splitlines(keepends=True)).__next__)
+        encoding, _ = tokenize.detect_encoding((line[0] for line in _LINE.finditer(source)).__next__)
         return source.decode(encoding), encoding
     except UnicodeDecodeError as error:
         line = source.count(b"\n", 0, error.start) + 1

@@ -47,21 +47,23 @@ class _NeedsWholeModule(Exception):
     pass
 
 
-def rewrite_by_shapes(text: str, generated: bool) -> str:
-    """The same result as `rewrite_module`, for a module that parses."""
+def rewrite_by_shapes(parts: list[str], generated: bool) -> str:
+    """The same result as `rewrite_module`, for a module that parses, cut between top-level statements."""
     try:
-        return _rewrite_pieces(text, generated)
+        if len(parts) > 1 and not parts[-1].endswith(("\n", "\r")):
+            return _rewrite_pieces([*parts[:-1], parts[-1] + "\n"], generated).removesuffix("\n")
+        return _rewrite_pieces(parts, generated)
     except (_NeedsWholeModule, CannotRewrite):  # a refusal needs its line in the whole module
-        return rewrite_module(text, generated)
+        return rewrite_module("".join(parts), generated)
 
 
-def _rewrite_pieces(text: str, generated: bool) -> str:
-    if not text.endswith("\n") or _CUT in text or ("\r" in text and _LONE_RETURN.search(text)):
+def _rewrite_pieces(parts: list[str], generated: bool) -> str:
+    if any(map(_is_irregular, parts)):
         raise _NeedsWholeModule
     pieces: list[str] = []
     shown: list[int] = []
     imported = False
-    for masked, literals, in_header in _masked_pieces(text):
+    for masked, literals, in_header in _masked_pieces(parts):
         is_import = in_header and _HEADER_IMPORT.fullmatch(masked)
         imported |= bool(is_import) and "builtins" in masked
         piece = None if is_import else _rewrite_obvious(masked, literals)
@@ -80,23 +82,35 @@ def _rewrite_pieces(text: str, generated: bool) -> str:
     return "".join(pieces)
 
 
+def _is_irregular(text: str) -> bool:
+    return not text.endswith("\n") or _CUT in text or ("\r" in text and bool(_LONE_RETURN.search(text)))
+
+
 @lru_cache(maxsize=4)
 def _rewrite_excerpt(excerpt: str, generated: bool) -> str:
     return rewrite_module(excerpt, generated, is_excerpt=True)
 
 
-def _masked_pieces(text: str) -> Iterator[tuple[str, list[str], bool]]:
+def _masked_pieces(parts: list[str]) -> Iterator[tuple[str, list[str], bool]]:
     """The header, cut around its two imports, then each top-level class or function with what follows it."""
-    parts = _LITERAL.split(text)
-    masked, literals = _MASK.join(parts[::2]), parts[1::2]
-    starts = [match.start() + len("\n") for match in _BLOCK_START.finditer(masked)]
-    head, *blocks = (masked[start:end] for start, end in pairwise([0, *starts, len(masked)]))
-    header = _HEADER_IMPORT.split(head)
-    used = 0
-    for position, piece in enumerate(header + blocks):
-        count = piece.count(_MASK)
-        yield piece, literals[used : used + count], position < len(header)
-        used += count
+    for number, part in enumerate(parts):
+        tokens = _LITERAL.split(part)
+        masked, literals = _MASK.join(tokens[::2]), tokens[1::2]
+        starts = _block_starts(masked)
+        blocks = [masked[start:end] for start, end in pairwise([0, *starts, len(masked)])]
+        header = [] if number else _HEADER_IMPORT.split(blocks.pop(0))
+        used = 0
+        for position, piece in enumerate(header + blocks):
+            count = piece.count(_MASK)
+            yield piece, literals[used : used + count], position < len(header)
+            used += count
+
+
+def _block_starts(masked: str) -> list[int]:
+    """All but one at the very start, which keeps its decorators."""
+    opening = _BLOCK_START.match("\n" + masked)
+    found = _BLOCK_START.finditer(masked, opening.end() if opening else 0)
+    return [match.start() + len("\n") for match in found]
 
 
 def _unmasked(masked: str, literals: list[str]) -> str:
