@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from sdkgen.accounting.doubts import Doubts
 from sdkgen.accounting.notices import notices
 from sdkgen.accounting.packaging import absences, objections
 from sdkgen.accounting.result import Audit, AuditedFile
@@ -69,6 +70,7 @@ class _Judge:
     def files(self, inventory: Inventory, jobs: int | None) -> list[AuditedFile]:
         tree = self._tree
         files = {path: self._by_content(path) for path in {*tree, *self._differing}}
+        files |= self._unverified(files.values(), inventory)
         digests = self._regenerated.digests if self._regenerated else {}
         if isinstance(tree, PlainView):
             from sdkgen.accounting.lazy_files import as_laid_out
@@ -78,7 +80,7 @@ class _Judge:
 
         def object_to(path: str, reason: str) -> None:
             file = files.get(path) or AuditedFile(path, "handwritten")
-            status = "modified" if file.explained else file.status
+            status = file.status if file.status == "handwritten" else "modified"
             files[path] = file._replace(status=status, reasons=(*file.reasons, reason))
 
         for path, reason in objections(tree, self._detected, digests):
@@ -97,6 +99,17 @@ class _Judge:
                 if path in self._sources:
                     object_to(path, f"gives `{name}` another meaning")
         return [self._with_text(files[path]) for path in sorted(files)]
+
+    def _unverified(self, files: Iterable[AuditedFile], inventory: Inventory) -> dict[str, AuditedFile]:
+        if not self._regenerated:
+            return {}
+        doubts, modules = Doubts(inventory, self._regenerated), set(self._regenerated.wrong_modules)
+        return {
+            file.path: file._replace(status="unverified", reasons=(doubt,))
+            for file in files
+            if file.path in modules and file.path in self._tree and file.diff
+            if (doubt := doubts.about(file.path, file.diff, self._tree[file.path]))
+        }
 
     def _with_text(self, file: AuditedFile) -> AuditedFile:
         if file.explained or (file.diff and file.diff.unified) or file.path not in self._tree:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias, get_args
 from sdkgen.linediff.results import FileDiff
 from sdkgen.support.errors import Problem
 
-AuditStatus: TypeAlias = Literal["generated", "known", "metadata", "modified", "handwritten"]
+AuditStatus: TypeAlias = Literal["generated", "known", "metadata", "modified", "handwritten", "unverified"]
 NoticeKind: TypeAlias = Literal[
     "download-url", "plugin", "base-provider", "package", "requirement", "import", "environment",
     "entry-point", "hidden-name", "skipped", "slim",
@@ -39,7 +39,7 @@ class AuditedFile(NamedTuple):
 
     @property
     def explained(self) -> bool:
-        return self.status not in ("modified", "handwritten")
+        return self.status in ("generated", "known", "metadata")
 
 
 class Notice(NamedTuple):
@@ -82,4 +82,6 @@ class Audit(NamedTuple):
         if self.clean:
             return f"All {len(self.files):,} files are accounted for."
         count = len(self.findings)
+        if count == self.counts["unverified"]:
+            return f"{count:,} of {len(self.files):,} files cannot be verified from the SDK alone."
         return f"{count:,} of {len(self.files):,} files {'is' if count == 1 else 'are'} not accounted for."

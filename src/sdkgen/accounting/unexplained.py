@@ -47,10 +47,17 @@ def unexplained_changes(
             before = earlier().get(file.path)
             if hunks := _new_hunks(file.diff.hunks(), before.diff.hunks() if before and before.diff else []):
                 changes.append(_with_hunks(file.diff, hunks))
-    reasons += [f"{file.path} has new content that the generator does not explain" for file in changes]
+    doubts = {file.path: file.reasons[0] for file in result.findings if file.status == "unverified"}
+    reasons += [f"{file.path} {_wording(doubts.get(file.path))}" for file in changes]
     if detected := detect(old):
         reasons += new_notices(notices(old, take_inventory(plain_view(old), detected, jobs)), result.notices)
     return Unexplained(changes, reasons, result.warnings)
+
+
+def _wording(doubt: str | None) -> str:
+    if doubt:
+        return f"cannot be verified from the SDK alone, since it {doubt.rpartition(': ')[0]}"
+    return "has new content that the generator does not explain"
 
 
 def _new_hunks(hunks: list[Hunk], earlier: list[Hunk]) -> list[Hunk]:

@@ -44,7 +44,7 @@ def audit(
     """Prove that an SDK is only generated code.
 
     SDK is a wheel, an sdist, a folder or name==version, and is never imported. Exits with 1 if a file is
-    modified or hand-written.
+    modified, hand-written or unverified.
     """
     from sdkgen.cli.terminal import download_warnings, show_problems
     from sdkgen.workflows.audit import audit

@@ -1,10 +1,13 @@
 """References to other packages. Python records their class names, and not their tokens."""
 
 import re
+import sys
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import Any, Protocol, runtime_checkable
 
 from sdkgen.codegen.names.upstream import token_name, unreserved
+from sdkgen.distribution.paths import canonical_name, required_name
 from sdkgen.distribution.versions import is_semver
 from sdkgen.recover.tokens import PLAIN_FORMAT, python_folder
 from sdkgen.recover.type_specs import ClassShape, Spec, objects_in
@@ -19,7 +22,12 @@ from sdkgen.support.errors import Problem
 GUESSED_KEY = "guessedTokens"  # of an extracted schema: the names of the packages that had no `--ref`
 
 _UNKNOWN = "0.0.0"  # as a version
-_PACKAGE_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]*_[A-Za-z][A-Za-z0-9_]*")
+_PACKAGE_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
+_NO_SDKS = sys.stdlib_module_names | {"packaging", "parver", "pulumi", "semver", "typing_extensions"}
+
+
+def may_be_sdk(import_name: str) -> bool:
+    return bool(_PACKAGE_NAME.fullmatch(import_name)) and import_name not in _NO_SDKS
 
 
 @runtime_checkable
@@ -27,6 +35,13 @@ class FindsTokens(Protocol):
     """A section of a schema that is read on demand, and would be costly to search."""
 
     def token_of(self, folder: str, name: str) -> str | None: ...
+
+
+@runtime_checkable
+class FindsImports(Protocol):
+    """A resolver that also finds a package by its `packageName`, which need not resemble its name."""
+
+    def by_package_name(self) -> dict[str, ReferencedSchema]: ...
 
 
 class Externals:
@@ -38,10 +53,11 @@ class Externals:
         self._resolve = resolve
         self._requirements = requirements
         self._signs = signs
-        self._documents: dict[str, Spec] = {}  # by import name
+        self._documents: dict[str, Spec | None] = {}  # by import name
         self._indexes: dict[tuple[str, str], dict[tuple[str, str], str]] = {}
         self.stand_ins: dict[str, Spec] = {}  # by package name
         self.guessed_requirements: list[str] = []  # for those, as `name==version`
+        self.guessed_imports: list[str] = []  # and by import name
         self.warnings: list[Problem] = []
 
     def resolver(self, name: str, version: str) -> ReferencedSchema | None:
@@ -52,9 +68,9 @@ class Externals:
 
     def reference(self, name: TypeName, side: ClassShape, is_object: bool) -> str | None:
         """The `$ref` for a class of another package; None if no generator would import a package so named."""
-        if not _PACKAGE_NAME.fullmatch(name.package):
+        document = self._document(name.package) if may_be_sdk(name.package) else None
+        if not document:
             return None
-        document = self._document(name.package)
         if name.name == PROVIDER_CLASS and not name.folder:
             fragment: str | None = "provider"
         elif document["name"] in self.stand_ins:
@@ -67,6 +83,10 @@ class Externals:
         """The `$ref` for the class that a stand-in's token stood for."""
         schema = self._resolve(guess.package, guess.version) if self._resolve else None
         if not schema:
+            schema = {_guessed_names(name)[1]: found for name, found in self._renamed.items()}.get(
+                guess.package
+            )
+        if not schema:
             return None
         fragment: str | None = guess.section
         if guess.token.count(":") == 2:
@@ -75,12 +95,20 @@ class Externals:
             fragment = self._find(schema.document, name, is_object=False)
         return fragment and _reference_to(schema.document, guess.version, fragment)
 
-    def _document(self, import_name: str) -> Spec:
+    @cached_property
+    def _renamed(self) -> dict[str, ReferencedSchema]:
+        return self._resolve.by_package_name() if isinstance(self._resolve, FindsImports) else {}
+
+    def _document(self, import_name: str) -> Spec | None:
         if import_name not in self._documents:
             version = self._required_version(import_name)
             found = (self._resolve(name, version) for name in _schema_names(import_name) if self._resolve)
-            schema = next(filter(None, found), None)
-            self._documents[import_name] = schema.document if schema else self._stand_in(import_name, version)
+            if schema := next(filter(None, found), None) or self._renamed.get(import_name):
+                self._documents[import_name] = schema.document
+            elif "_" in import_name or canonical_name(import_name) in map(required_name, self._requirements):
+                self._documents[import_name] = self._stand_in(import_name, version)
+            else:  # one word is an SDK's name only by `packageName`, and sdkgen then requires that SDK
+                self._documents[import_name] = None
         return self._documents[import_name]
 
     def _required_version(self, import_name: str) -> str:
@@ -89,8 +117,7 @@ class Externals:
         return next((match[1] for match in found if match and is_semver(match[1])), _UNKNOWN)
 
     def _stand_in(self, import_name: str, version: str) -> Spec:
-        namespace, _, name = import_name.partition("_")
-        name = name.replace("_", "-")
+        namespace, name = _guessed_names(import_name)
         python = {"packageName": import_name, "moduleNameOverrides": {}}
         document: Spec = {"name": name, "version": version, "types": {}, "resources": {}}
         document["language"] = {"python": python}
@@ -103,6 +130,7 @@ class Externals:
         self.stand_ins[name] = document
         requirement = f"{import_name.replace('_', '-')}=={version if version != _UNKNOWN else 'VERSION'}"
         self.guessed_requirements.append(requirement)
+        self.guessed_imports.append(import_name)
         return document
 
     def _add_to_stand_in(self, document: Spec, name: TypeName, side: ClassShape, is_object: bool) -> str:
@@ -151,6 +179,12 @@ class Externals:
                     folder = overrides.get(module) or python_folder(module)
                     index[folder, token_name(token)] = index[folder, unreserved(token_name(token))] = token
         return self._indexes[key]
+
+
+def _guessed_names(import_name: str) -> tuple[str, str]:
+    """The namespace and the name of a stand-in."""
+    namespace, name = import_name.split("_", 1) if "_" in import_name else ("pulumi", import_name)
+    return namespace, name.replace("_", "-")
 
 
 def _schema_names(import_name: str) -> Iterator[str]:

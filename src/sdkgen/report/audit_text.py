@@ -20,7 +20,7 @@ def audit_text(audit: Audit, colour: bool = False) -> Iterator[bytes]:
     style = Style(colour)
     yield "\n\n".join("\n".join(section) for section in _sections(audit, style)).encode() + b"\n"
     for file in audit.findings:
-        if file.status == "modified" and file.diff and file.diff.unified and file.diff.status != "removed":
+        if file.status != "handwritten" and file.diff and file.diff.unified and file.diff.status != "removed":
             yield f"\n{style(file.path, bold=True)}\n\n".encode()
             yield hunks_text(file.diff, colour)
 
@@ -80,6 +80,6 @@ def _file(file: AuditedFile) -> dict[str, Any]:
         entry["reasons"] = file.reasons
     if file.diff:
         entry |= {"added": file.diff.added, "removed": file.diff.removed, "binary": file.diff.binary}
-        if file.status == "modified":
+        if file.status != "handwritten":
             entry["hunks"] = [hunk._asdict() for hunk in file.diff.hunks()]
     return entry

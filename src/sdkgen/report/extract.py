@@ -21,9 +21,7 @@ def extraction_text(extracted: Extracted, schema_path: str | None) -> str:
     command += ["--overlay", "OVERLAYS"] if extracted.overlays else []
     lines = [f"Extracted {schema['name']}: {', '.join(counts)}. To generate the SDK again:", ""]
     lines.append("  " + shlex.join(command))
-    lines += _listed(
-        "Copy these hand-written modules of the package to a folder OVERLAYS:", extracted.overlays
-    )
+    lines += _listed("Copy these hand-written files of the package to a folder OVERLAYS:", extracted.overlays)
     lines += _listed(
         "These modules will not come back as they are; `sdkgen audit` shows why:", extracted.inexact
     )

@@ -1,12 +1,14 @@
 """Works out the generation options of an SDK that already exists."""
 
 import os
+import re
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from sdkgen.codegen.options import Options
 from sdkgen.dialects import OWN_TOOL, dialect_for
+from sdkgen.distribution.contents import hazard
 from sdkgen.output.ownership import generator_of, implements_overlay, is_exported
 from sdkgen.schema.model import Package
 from sdkgen.schema.refusals import accepting_first
@@ -15,7 +17,12 @@ from sdkgen.sdk.detect import Detected, detect, predates_dialects
 from sdkgen.sdk.plain_view import lazy_folder, plain_view
 from sdkgen.sdk.shape import UTILITIES_FILE
 from sdkgen.tree import Tree
+from sdkgen.tree.base import PROJECT_FILES
 from sdkgen.tree.view import TreeView
+
+# What follows the two files that every project lists.
+_PACKAGE_DATA = re.compile(r"""(?s)py\.typed['"],\s*['"]pulumi-plugin\.json['"],(.*?)\]""")
+_QUOTED = re.compile(r"""(['"])(.+?)\1""")
 
 
 class Generator(NamedTuple):
@@ -103,12 +110,28 @@ class ExistingSdk:
         return TreeView(self.tree, lambda path: path[len(prefix) :] if path.startswith(prefix) else None)
 
     def overlays(self, package: Package, generated: Tree, package_dir: str) -> dict[str, bytes]:
-        """The hand-written modules that the package exports, by path within it."""
+        """The hand-written modules that the package exports, and its `data_files`, by path within it."""
         files = plain_view(self.project(package_dir))
         extra = [path for path in files if path.startswith(package_dir + "/") and path not in generated]
-        return {
-            path.partition("/")[2]: files[path]
+        found = [
+            path
             for path in extra
             if path.endswith(".py") and is_exported(files, path)
             if generator_of(files[path]) is None or implements_overlay(files[path], package)
-        }
+        ]
+        listed = data_files(self.tree, self.detected) if self.detected else []
+        found += [path for path in extra if path.partition("/")[2] in listed]
+        return {path.partition("/")[2]: files[path] for path in found}
+
+
+def data_files(tree: Tree, detected: Detected) -> list[str]:
+    """The overlay's files that are no modules, which sdkgen lists in the project. By path in the package."""
+    projects = (tree.get(detected.project_folder + name, b"") for name in PROJECT_FILES if detected.own)
+    lists = (found[1] for text in projects if (found := _PACKAGE_DATA.search(text.decode(errors="replace"))))
+    names = {name for listed in lists for _, name in _QUOTED.findall(listed)}
+    return sorted(
+        name
+        for name in names
+        if not name.endswith(".py") and detected.folder + name in tree
+        if not hazard(detected.folder + name, tree)
+    )

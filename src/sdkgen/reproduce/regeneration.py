@@ -14,7 +14,7 @@ from sdkgen.recover.document import Recovered, recover
 from sdkgen.recover.evidence import refined
 from sdkgen.recover.inventory import take_inventory
 from sdkgen.recover.repair import remove_values
-from sdkgen.reproduce.existing import ExistingSdk, Generator
+from sdkgen.reproduce.existing import ExistingSdk, Generator, data_files
 from sdkgen.reproduce.search import closest, probed
 from sdkgen.schema.bind import bind
 from sdkgen.schema.model import Package
@@ -96,7 +96,7 @@ class Regeneration:
             self._given = as_local(self._given[0]), self._given[1]
         self.inventory = take_inventory(tree, detected, jobs)
         self.detected = refined(self.inventory)
-        self.overlays = self.inventory.overlays
+        self.overlays = self.inventory.overlays + data_files(tree, detected)
 
     def best(self) -> Regenerated:
         """Markers cannot tell all releases apart, nor say which of two classes was edited. Trying can."""
@@ -114,7 +114,8 @@ class Regeneration:
         """Tries a few files, and spares recovering the schema again."""
         if not self.detected.own and not attempt.wrong_modules:
             return False
-        if dialect_for(dialect).mended or dialect_for(attempt.dialect).mended:
+        new, tried = dialect_for(dialect), dialect_for(attempt.dialect)
+        if new.mended or tried.mended or new.spaced_lead_text != tried.spaced_lead_text:
             return True  # the same text may then stand for another schema
         try:
             generated = self._generate(attempt.package, dialect)

@@ -34,6 +34,16 @@ class RefSources:
             self._published(name, version) if self._fetch and version else None
         )
 
+    def by_package_name(self) -> dict[str, ReferencedSchema]:
+        """The given packages that set a `packageName`."""
+        self._given("", "")  # no package has this name, so every source is opened
+        found: dict[str, ReferencedSchema] = {}
+        for schema in self._loaded.values():
+            match schema.document:
+                case {"language": {"python": {"packageName": str(name)}}}:
+                    found.setdefault(name, schema)
+        return found
+
     def _published(self, name: str, version: str) -> ReferencedSchema | None:
         from sdkgen.sources.download import download
 

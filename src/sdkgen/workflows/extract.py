@@ -20,7 +20,7 @@ class Extracted(NamedTuple):
     dialect: str | None  # None for sdkgen's default
     tool_name: str
     refs: list[str]  # a source for each package that the schema refers to
-    overlays: list[str]  # hand-written modules that the package exports, by path within it
+    overlays: list[str]  # hand-written modules that the package exports, and its data; by path within it
     inexact: list[str]  # modules of the SDK that the schema and the overlays do not give back
     warnings: list[Problem]
     lazy: bool = False  # the layout

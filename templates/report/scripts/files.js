@@ -2,7 +2,7 @@
 
 import { byId, element, grouped } from "./dom.js";
 
-const STATUS_LETTERS = { added: "A", removed: "D", renamed: "R", changed: "M", modified: "M", handwritten: "H" };
+const STATUS_LETTERS = { added: "A", removed: "D", renamed: "R", changed: "M", modified: "M", handwritten: "H", unverified: "U" };
 
 export const report = JSON.parse(byId("data").textContent);
 
