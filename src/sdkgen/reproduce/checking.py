@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from sdkgen.codegen.generated import GeneratedSdk
 from sdkgen.codegen.options import Options
 from sdkgen.dialects import EARLIER_OWN_RELEASES, distinct_releases
 from sdkgen.distribution.paths import dist_info_paths
@@ -14,7 +15,7 @@ from sdkgen.linediff import FileDiff, compare_file
 from sdkgen.reproduce.drift import UNKNOWN_UTILITIES, Drift, FileVerdict, SdkComparison
 from sdkgen.reproduce.existing import ExistingSdk, Generator
 from sdkgen.reproduce.search import closest, probed, workable
-from sdkgen.schema.model import Package
+from sdkgen.schema.model import ObjectRef, ObjectType, Package
 from sdkgen.schema.refusals import require_accepted
 from sdkgen.support.errors import Problem, SdkgenError
 from sdkgen.support.line_ends import with_unix_lines
@@ -66,8 +67,9 @@ def check_sdk(
     finds_overlays: bool,
     selected: Callable[[str], bool],
     jobs: int | None,
-) -> tuple[Checked, Generator]:
-    """The result, but for `detected` and `mend`, and the generator that it holds for.
+) -> tuple[Checked, Generator, bool]:
+    """The result, but for `detected` and `mend`, the generator that it holds for, and whether `generate`
+    refuses that one.
 
     `is_pinned` says that sdkgen.toml has a bare `generate` write this SDK, so that an option which it
     leaves out has its default. Only the `selected` files can drift.
@@ -103,6 +105,15 @@ def check_sdk(
     if best.drift and best.generator.dialect in EARLIER_OWN_RELEASES and not wants_earlier:
         # Nobody chose that dialect: it was the default then, and today's default takes its place.
         best = search([best.generator._replace(dialect=None)])
+    refusal = None
+    if not asked.dialect and (best.drift or _has_newer_functions(package)):
+        refusal = _refusal(package, best.comparison.options)
+    if refusal:
+        # Releases with the same output can differ in the schemas that they accept.
+        made = workable(candidates, comparison, required=False)
+        accepting = next((found for found in made if not _refusal(package, found[1].options)), None)
+        if accepting and len((alike := attempt(accepting)).drift) <= len(best.drift):
+            best, refusal = alike, None
     detectable = existing.generators(asked._replace(dialect=None), package)
     other = search([other for other in detectable if other not in candidates], best)
 
@@ -130,14 +141,37 @@ def check_sdk(
         hand_written=best.comparison.hand_written(best.drift + best.excluded),
         crlf_files=list(best.verdicts.values()).count("line ends"),
         mend=[],
-        warnings=(other if is_other_release else best).comparison.compare_requirements()[1],
+        warnings=(other if is_other_release else best).comparison.compare_requirements()[1]
+        + ([refusal] if refusal else []),
         excluded=[entry.path for entry in best.excluded],
         generator=existing.detected.tool_name if existing.detected and existing.is_upstreams else None,
         folder=existing.project_folder
         if existing.tree.kind == "folder" and not existing.tree.alias
         else None,
     )
-    return checked, best.generator
+    return checked, best.generator, bool(refusal)
+
+
+def _has_newer_functions(package: Package) -> bool:
+    """Whether a release may refuse it, and yet have the bytes of one that does not."""
+    return any(
+        function.argument_order or not isinstance(function.result, ObjectType | ObjectRef | None)
+        for function in package.functions.values()
+    )
+
+
+def _refusal(package: Package, options: Options) -> Problem | None:
+    """A warning, if `generate` would stop on these options."""
+    if options.dialect.mended:
+        return None
+    try:
+        require_accepted(options.dialect, package.refusals)
+        GeneratedSdk(package, replace(options, lazy=False))
+    except SdkgenError as error:
+        first = error.problems[0]
+        message = f"the SDK's generator cannot generate this schema: {first.message}"
+        return Problem(message, first.where, "use a newer generator, or sdkgen without --dialect", True)
+    return None
 
 
 def _mends_some(candidate: _Candidate, best: _Attempt) -> bool:

@@ -57,7 +57,7 @@ def check(
     is_pinned = is_configured and not existing.is_upstreams
     local = existing.is_local(package) and not is_pinned if settings.local is None else settings.local
     lazy = existing.is_lazy and not is_configured if settings.lazy is None else settings.lazy
-    checked, generator = check_sdk(
+    checked, generator, is_refused = check_sdk(
         as_local(package) if local else package,
         replace(options, lazy=lazy),
         existing,
@@ -75,7 +75,8 @@ def check(
         overlay = _OVERLAY_PLACEHOLDER if checked.overlays else used.overlay
         if existing.tree.kind == "folder":
             flags += [f"--no-{kind}" for kind in ("wheel", "sdist") if getattr(settings, kind)]
-        mend = replace(used, output=folder, overlay=overlay).generate_command(configured, config) + flags
+        mending = replace(used, output=folder, overlay=overlay, dialect=None if is_refused else used.dialect)
+        mend = mending.generate_command(configured, config) + flags
     is_inexact = is_requirement(target) and not target.endswith(f"=={existing.version}")
     return checked._replace(
         sdk=f"{target} ({existing.version})" if is_inexact and existing.version else target,
