@@ -92,7 +92,7 @@ class Calls(Objects):
         return ANYTHING
 
     def _follow(self, function: UserFunction, arguments: Arguments, site: Site) -> Values:
-        running = sum(frame.function.node is function.node for frame in self.frames)
+        running = [frame.function.node for frame in self.frames].count(function.node)
         if running >= _MOST_RECURSION:
             return self._declared_result(function, ANYTHING)
         if self._is_idle(function, arguments):
@@ -145,8 +145,10 @@ class Calls(Objects):
 
     def _is_idle(self, function: UserFunction, arguments: Arguments) -> bool:
         """Whether it is long, has had nothing to do with an SDK, and is given nothing to change that."""
-        runs, given = self.idle.get(function.node), arguments.each
-        if not runs or (len(runs) < _MOST_IDLE_RUNS and any(map(self._may_be_input, given))):
+        if not (runs := self.idle.get(function.node)):
+            return False
+        given = arguments.each
+        if len(runs) < _MOST_IDLE_RUNS and any(map(self._may_be_input, given)):
             return False
         held = (value.attributes.each for value in given if isinstance(value, Instance))
         return not any(map(self.is_of_sdk, parts_of(joined([given, *held]))))
@@ -178,7 +180,8 @@ class Calls(Objects):
             else:
                 more = arguments.more if is_positional else ()
                 values = joined([keywords.get(name), keywords.rest, more, function.defaults.get(name, ())])
-            self.pin(keywords, name)
+            if name in keywords.entries:
+                self.pin(keywords, name)
             self.scope.set(name, self.as_declared(values or ANYTHING, parameter.annotation, function.scope))
         if rest := signature.vararg:
             more = self.as_declared(arguments.more, rest.annotation, function.scope) if arguments.more else ()

@@ -40,11 +40,13 @@ _LISTS = {"list", "sequence", "iterable", "iterator", "set", "frozenset", "colle
 _DICTS = {"dict", "mapping", "mutablemapping", "defaultdict", "ordereddict"}
 _WRAPPERS = {"optional", "output", "input", "inputtype", "awaitable", "annotated", "final", "classvar"}
 
+HANDLERS = {kind: f"_on_{kind.__name__}" for base in (ast.expr, ast.stmt) for kind in base.__subclasses__()}
+
 
 class Expressions(Calls):
     def evaluate(self, node: ast.expr) -> Values:
         self.work += 1
-        handler: Callable[[Any], Values] = getattr(self, f"_on_{type(node).__name__}", self._other)
+        handler: Callable[[Any], Values] = getattr(self, HANDLERS[type(node)], self._other)
         return handler(node) or ANYTHING
 
     def _other(self, node: ast.expr) -> Values:
@@ -61,7 +63,7 @@ class Expressions(Calls):
     def _on_Name(self, node: ast.Name) -> Values:
         if values := self.settled(self.scope.find(node.id)):
             for value in values:
-                if isinstance(value, ExternalName):
+                if isinstance(value, ExternalName) and value.package in self.packages:
                     self.mention(value, self.site(node))
             return values
         if node.id in vars(builtins):
@@ -125,7 +127,7 @@ class Expressions(Calls):
 
     def _on_BoolOp(self, node: ast.BoolOp) -> Values:
         earlier = joined(self.test(each) for each in node.values[:-1])
-        with self.having(is_guarded=self.is_guarded or asks_for_attribute(node)):
+        with self.guarded_if(asks_for_attribute(node)):
             last = self.evaluate(node.values[-1])
         if isinstance(node.op, ast.And):
             return joined([last, (Constant(None, self.site(node)),)])
@@ -262,7 +264,7 @@ class Expressions(Calls):
             return self.call(self.evaluate(node.func), self._arguments(node), site)
         owners, name = self.evaluate(node.func.value), node.func.attr
         arguments, results, others = self._arguments(node), [], []
-        with self.having(branch=self.branch if len(owners) == 1 else self.new_branch()):
+        with self.one_of(owners):
             for owner in owners:
                 if (result := call_method(self, owner, name, arguments, site)) is None:
                     others.append(owner)
@@ -281,9 +283,9 @@ class Expressions(Calls):
     def _arguments(self, node: ast.Call) -> Arguments:
         arguments = Arguments(keywords=Table(site=self.site(node)))
         for argument in node.args:
-            given = Items([Entry(self.evaluate(argument), self.site(argument))])
-            if isinstance(argument, ast.Starred):
-                given = self.elements(given.each, self.site(argument))
+            entry = Entry(self.evaluate(argument), self.site(argument))
+            is_starred = isinstance(argument, ast.Starred)
+            given = self.elements(entry.values, self.site(argument)) if is_starred else Items([entry])
             if given.is_exact and not arguments.more:
                 arguments.positional += given.entries
             else:
@@ -304,7 +306,7 @@ class Expressions(Calls):
             case ast.Attribute(owner, name):
                 self.set_attribute(self.evaluate(owner), name, entry, self.site(target))
             case ast.Subscript(owner, key):
-                entry = entry._replace(key=self.site(key))
+                entry = Entry(entry.values, entry.value, self.site(key))
                 self.set_item(self.evaluate(owner), self.evaluate(key), entry, self.site(target))
             case ast.Tuple(targets) | ast.List(targets):
                 parts = [self._unpacked(value, target, targets) for value in entry.values]

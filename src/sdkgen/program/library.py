@@ -51,17 +51,20 @@ def call_outside(walk: Objects, callee: ExternalName, arguments: Arguments, site
         return model(walk, arguments, site) or ANYTHING
     given = arguments.each
     is_known = callee.package in sys.stdlib_module_names or callee.package.startswith(RUNTIME)
-    names = tuple(value for value in parts_of(given) if isinstance(value, ExternalName))
-    walk.lose(names if is_known else given, site, f"is passed to `{parts[-1]}`")
-    walk.hand_on(given)
-    may_come_back = any(isinstance(value, Made | Read | Instance) for value in parts_of(given))
+    held = tuple(parts_of(given))
+    names = tuple(value for value in held if isinstance(value, ExternalName))
+    if lost := names if is_known else given:
+        walk.lose(lost, site, f"is passed to `{parts[-1]}`")
+    if is_known:
+        walk.hand_on(given)
+    may_come_back = any(isinstance(value, (Made, Read, Instance)) for value in held)
     is_plain = callee.package == RUNTIME or (callee.package in sys.stdlib_module_names and not may_come_back)
     return (DATA,) if is_plain else ANYTHING
 
 
 def call_method(walk: Objects, owner: Value, name: str, arguments: Arguments, site: Site) -> Values | None:
     """None if it is no method that is known here."""
-    if isinstance(owner, Instance | UserClass | Super | UserModule | ExternalName):
+    if isinstance(owner, (ExternalName, Instance, UserClass, Super, UserModule)):
         return None
     if name == "apply":
         return walk.call(arguments.at(0, "func"), passing((owner,)), site)
@@ -280,7 +283,7 @@ def _getattr(walk: Objects, arguments: Arguments, site: Site) -> Values:
             if default and isinstance(owner, Made | Read):
                 found.append((walk.read(owner, Step.GET, name, place),))
             else:
-                with walk.having(is_guarded=walk.is_guarded or bool(default)):
+                with walk.guarded_if(bool(default)):
                     found.append(walk.attribute((owner,), name, place))
     return joined(found)
 

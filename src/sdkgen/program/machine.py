@@ -7,6 +7,7 @@ layers are `Machine`, `Objects`, `Calls`, `Expressions` and `Statements`, each a
 import ast
 from abc import ABC, abstractmethod
 from collections.abc import Collection
+from contextlib import AbstractContextManager, nullcontext
 
 from sdkgen.program.definitions import (
     Frame,
@@ -38,6 +39,8 @@ from sdkgen.program.values import (
 _FIRST_ALLOWANCE = 30_000
 _ALLOWANCE_PER_SITE = 50
 _ALLOWANCE_PER_DECLARING_SITE = 2000  # a call of a function that is known to call an SDK
+
+AS_IT_IS = nullcontext()
 
 
 class _Having:
@@ -118,12 +121,19 @@ class Machine(ABC):
         """Sets these attributes for the length of a `with` block."""
         return _Having(vars(self), state)
 
+    def guarded_if(self, is_guarded: bool) -> AbstractContextManager[None]:
+        return self.having(is_guarded=True) if is_guarded else AS_IT_IS
+
+    def one_of(self, alternatives: Values) -> AbstractContextManager[None]:
+        """What is done to one of several may not happen."""
+        return self.having(branch=self.new_branch()) if len(alternatives) > 1 else AS_IT_IS
+
     def new_branch(self) -> int:
         self.last_branch += 1
         return self.last_branch
 
     def is_of_sdk(self, value: Value) -> bool:
-        return isinstance(value, Made | Read) or (
+        return isinstance(value, (Made, Read)) or (
             isinstance(value, ExternalName) and value.package in self.packages
         )
 

@@ -155,7 +155,7 @@ class Objects(Machine):
                     if isinstance(owner, Instance):
                         owner.of.stored[name] = joined([entry.values, owner.of.stored.get(name, ())])
                 case Made():
-                    self.uses.writes.append(Write(owner, name, entry._replace(key=site)))
+                    self.uses.writes.append(Write(owner, name, Entry(entry.values, entry.value, site)))
                 case UserClass() | UserModule():
                     if scope := owner.scope if isinstance(owner, UserClass) else self.scope_of(owner):
                         scope.variables[name] = joined([scope.variables.get(name, ()), entry.values])

@@ -6,8 +6,9 @@ from functools import partial
 from typing import Any
 
 from sdkgen.program.definitions import Instance, Journal, Late, UserClass, UserFunction, UserModule, UserScope
-from sdkgen.program.expressions import Expressions, asks_for_attribute
+from sdkgen.program.expressions import HANDLERS, Expressions, asks_for_attribute
 from sdkgen.program.library import call_method
+from sdkgen.program.machine import AS_IT_IS
 from sdkgen.program.source import SourceFile
 from sdkgen.program.uses import Gap, Mention
 from sdkgen.program.values import (
@@ -52,9 +53,7 @@ class Statements(Expressions):
 
     def run_block(self, block: list[ast.stmt]) -> bool:
         for position, statement in enumerate(block):
-            handler: Callable[[Any], bool | None] = getattr(
-                self, f"_on_{type(statement).__name__}", self._rest
-            )
+            handler: Callable[[Any], bool | None] = getattr(self, HANDLERS[type(statement)], self._rest)
             if handler(statement) is False:
                 if position + 1 < len(block):
                     self._run_dead(block[position + 1 :])
@@ -73,14 +72,14 @@ class Statements(Expressions):
 
     def _either(self, ways: Iterable[Callable[[], bool]]) -> bool:
         """Takes each way from the same start. A variable then holds what any of them left in it."""
-        outcomes, scope = [], self.scope
+        outcomes, scope, branch = [], self.scope, self.branch
         for way in ways:
             scope.journals.append({})
+            self.branch = self.new_branch()
             try:
-                with self.having(branch=self.new_branch()):
-                    goes_on = way()
+                goes_on = way()
             finally:
-                outcome = scope.roll_back()
+                outcome, self.branch = scope.roll_back(), branch
             if goes_on:
                 outcomes.append(outcome)
         for name in dict.fromkeys(name for outcome in outcomes for name in outcome):
@@ -92,6 +91,9 @@ class Statements(Expressions):
             if isinstance(child, ast.expr):
                 self.evaluate(child)
         return not isinstance(node, ast.Raise)
+
+    def _on_Expr(self, node: ast.Expr) -> None:
+        self.evaluate(node.value)
 
     def _on_Return(self, node: ast.Return) -> bool:
         values = self.evaluate(node.value) if node.value else (Constant(None, self.site(node)),)
@@ -163,12 +165,12 @@ class Statements(Expressions):
         match node.test, node.body, node.orelse:
             case ast.Compare(ast.Constant(), [ast.In()]), _, [] if _only_moves_keys(node.body):
                 return self.run_block(node.body)  # without the key, the outcome is the same
-        with self.having(is_guarded=self.is_guarded or asks_for_attribute(node.test)):
+        with self.guarded_if(asks_for_attribute(node.test)):
             return self._either(partial(self._branch, node, holds) for holds in (True, False))
 
     def _branch(self, node: ast.If, holds: bool) -> bool:
         self._narrow(node.test, holds)
-        with self.having(runs=self.runs and not (holds and _last_name(node.test) == "TYPE_CHECKING")):
+        with self.having(runs=False) if holds and _last_name(node.test) == "TYPE_CHECKING" else AS_IT_IS:
             return self.run_block(node.body if holds else node.orelse)
 
     def _narrow(self, condition: ast.expr, holds: bool) -> None:
@@ -294,7 +296,7 @@ class Statements(Expressions):
         caught = [part for each in node.handlers if each.type for part in ast.walk(each.type)]
         is_guarded = any(_last_name(part) in _CAUGHT_WHEN_MISSING for part in caught)
         is_guarded &= not all(isinstance(each.body[-1], ast.Raise) for each in node.handlers)
-        with self.having(is_guarded=self.is_guarded or is_guarded):
+        with self.guarded_if(is_guarded):
             goes_on = self.run_block(node.body)
 
         def handle(handler: ast.ExceptHandler) -> bool:

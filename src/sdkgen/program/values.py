@@ -9,7 +9,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import chain
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
+
+from msgspec import Struct
 
 from sdkgen.program.source import SourceFile
 
@@ -17,7 +19,7 @@ _MOST_ALTERNATIVES = 64
 _LONGEST_LIST = 2000
 
 
-class Site(NamedTuple):
+class Site(Struct, frozen=True, gc=False):
     file: SourceFile
     node: ast.expr | ast.stmt | ast.keyword | ast.alias
 
@@ -50,7 +52,7 @@ class Constant(Value):
     is_key: bool = False  # it comes from going through a dict
 
 
-class Entry(NamedTuple):
+class Entry(Struct, frozen=True):
     """An item of a list or dict, or an argument."""
 
     values: Values
@@ -68,7 +70,7 @@ class Items(Value):
 
     @property
     def each(self) -> Values:
-        return joined(entry.values for entry in self.entries)
+        return joined([entry.values for entry in self.entries])
 
     def extend(self, entries: list[Entry], surely: bool = True) -> None:
         self.entries += entries
@@ -88,11 +90,12 @@ class Table(Value):
     branch: int = -1
 
     def get(self, key: object) -> Values:
-        return joined(entry.values for entry in self.entries.get(key, ()))
+        entries = self.entries.get(key, ())
+        return entries[0].values if len(entries) == 1 else joined([entry.values for entry in entries])
 
     @property
     def each(self) -> Values:
-        return joined([*map(self.get, self.entries), self.rest])
+        return joined([*map(self.get, self.entries), self.rest]) if self.entries else self.rest
 
     def put(self, key: object, entries: tuple[Entry, ...], surely: bool = True) -> None:
         if surely:
@@ -131,8 +134,8 @@ class Arguments:
 
     @property
     def each(self) -> Values:
-        given = (entry.values for entry in self.positional)
-        return tuple(value for values in (*given, self.keywords.each, self.more) for value in values)
+        given = [value for entry in self.positional for value in entry.values]
+        return (*given, *self.keywords.each, *self.more)
 
 
 def passing(*values: Values) -> Arguments:
@@ -191,8 +194,14 @@ class AttributeBag(Value):
     attributes: Table = field(default_factory=Table)
 
 
+_CONTAINERS = frozenset((Items, Table))
+_CHANGEABLE = frozenset((Items, Table, AttributeBag))
+
+
 def joined(alternatives: Iterable[Values]) -> Values:
-    values = tuple(dict.fromkeys(chain.from_iterable(alternatives)))
+    values = tuple(chain.from_iterable(alternatives))
+    if len(values) > 1:
+        values = tuple(dict.fromkeys(values))
     return values if len(values) <= _MOST_ALTERNATIVES else _thinned(values)
 
 
@@ -233,14 +242,18 @@ def strings_in(values: Values) -> Iterator[tuple[str, Site]]:
             yield value.value, value.site
 
 
-def parts_of(values: Values, most: int = 500) -> Iterator[Value]:
+def parts_of(values: Values, most: int = 500) -> Iterable[Value]:
     """The values, and all that the lists and dicts among them hold."""
+    return values if _CONTAINERS.isdisjoint(map(type, values)) else _parts_of(values, most)
+
+
+def _parts_of(values: Values, most: int) -> Iterator[Value]:
     pending, seen = list(values), set[Value]()
     while pending and len(seen) < most:
         if (value := pending.pop()) not in seen:
             seen.add(value)
             yield value
-            if isinstance(value, Items | Table):
+            if isinstance(value, (Items, Table)):
                 pending += value.each
 
 
@@ -249,6 +262,8 @@ def snapshot(arguments: Arguments) -> Arguments:
     copies: dict[Value, Value] = {}
 
     def of_entry(entry: Entry) -> Entry:
+        if _CHANGEABLE.isdisjoint(map(type, entry.values)):
+            return entry
         return Entry(tuple(map(of_value, entry.values)), entry.value, entry.key)
 
     def of_table(table: Table) -> Table:

@@ -136,4 +136,6 @@ def _parts(finding: UseFinding) -> tuple[str, str, str]:
 
 def _width(text: str) -> int:
     """In a terminal's cells."""
+    if text.isascii():
+        return len(text)
     return sum(0 if combining(each) else 2 if east_asian_width(each) in ("W", "F") else 1 for each in text)

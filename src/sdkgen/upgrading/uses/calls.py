@@ -27,7 +27,7 @@ from sdkgen.upgrading.uses.inputs import Given, Inputs
 from sdkgen.upgrading.uses.ledger import BREAKING, Ledger, Plan, UseVerdict, span_of
 from sdkgen.upgrading.uses.paths import check_options
 from sdkgen.upgrading.uses.reads import Reads, Whole
-from sdkgen.upgrading.uses.versions import Versions, field_of, own_change
+from sdkgen.upgrading.uses.versions import Versions, own_change
 from sdkgen.upgrading.uses.wording import verdict_on
 
 _OPTIONS = "opts"
@@ -53,7 +53,7 @@ def check_write(write: Write, reads: Reads, ledger: Ledger) -> None:
     whole, site = reads.meaning(write.target), write.entry.key
     if isinstance(whole, Whole) and whole.role is Role.INPUT and site:
         ledger.package = whole.versions.old.sdk.package
-        if field := field_of(whole.compared, Role.INPUT, write.name):
+        if field := whole.versions.field_of(whole.compared, Role.INPUT, write.name):
             inputs = Inputs(whole.versions, reads, ledger, site)
             inputs.effect_of_lost_name = Effect.DEPLOYS
             inputs.check_entry(Given(Table(), whole.compared, Role.INPUT, site), field, write.entry)
@@ -153,7 +153,7 @@ class _Call:
             self._ledger.lose(
                 self._site, f"the positional arguments of `{self._old.short_name}` are not known"
             )
-        fields = [field_of(self._compared, role, name) for name in before[: len(given)]]
+        fields = [self._versions.field_of(self._compared, role, name) for name in before[: len(given)]]
         names = [
             (f.new.name if f.new else "") if f else name for f, name in zip(fields, before, strict=False)
         ]
@@ -210,7 +210,7 @@ class _Call:
                 name = change.new.name
                 is_said = (
                     name in keywords.entries
-                    and (f := field_of(self._compared, Role.INPUT, name))
+                    and (f := self._versions.field_of(self._compared, Role.INPUT, name))
                     and f.change("secret")
                 )
                 if not is_said and secret.isdisjoint((name, change.new.wire_name)):

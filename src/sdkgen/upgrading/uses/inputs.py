@@ -30,7 +30,7 @@ from sdkgen.upgrading.uses.ledger import Edits, Ledger, Plan, UseVerdict, span_o
 from sdkgen.upgrading.uses.members import outdated, renaming, successor_of
 from sdkgen.upgrading.uses.reads import Reads, ValuePart, Whole
 from sdkgen.upgrading.uses.shapes import Fit, Reshaped, alternatives, fits, reshaped
-from sdkgen.upgrading.uses.versions import SpeltMember, Versions, field_of, member_changes
+from sdkgen.upgrading.uses.versions import SpeltMember, Versions
 from sdkgen.upgrading.uses.wording import verdict_on, write
 
 _DEFAULTS = ("default", "environment", ADDED)
@@ -65,7 +65,7 @@ class Inputs:
     def check(self, given: Given) -> None:
         present: dict[str, bool] = {}  # by the new names: whether it surely has a value
         for key, entries in given.table.entries.items():
-            field = field_of(given.owner, given.role, str(key), wire=given.is_dict)
+            field = self._versions.field_of(given.owner, given.role, str(key), wire=given.is_dict)
             values = given.table.get(key)
             if not all(map(is_none, values)):
                 name = field.new.name if field and field.new else self._new_name(given, str(key))
@@ -93,7 +93,7 @@ class Inputs:
         return not given.is_dict or self._versions.old.converts_dicts or self._versions.new.converts_dicts
 
     def _check_absent(self, given: Given, present: dict[str, bool]) -> None:
-        for change in member_changes(given.owner, given.role):
+        for change in self._versions.member_changes(given.owner, given.role):
             name = change.new.name
             if present.get(name) or not (verdict := self._verdict_when_absent(given, change)):
                 continue
@@ -193,7 +193,7 @@ class Inputs:
         """With the edit that gives the value its new shape."""
         if how in (Reshaped.NOT, Reshaped.OTHERWISE) or entry.value is None:
             return Plan(summary, is_safe and how is Reshaped.NOT, edits) if edits else None
-        (file, node), span = entry.value, span_of(entry.value)
+        file, node, span = entry.value.file, entry.value.node, span_of(entry.value)
         if how is Reshaped.INTO_LIST:
             # `[None]` is not the same as `None`.
             is_safe &= all(self._is_never_none(value) for value in entry.values)
@@ -320,7 +320,9 @@ class Inputs:
         self._seen.add((table, field.old.type))
 
         def known_keys(owner: Compared) -> int:
-            return sum(bool(field_of(owner, Role.INPUT, str(key), wire=True)) for key in table.entries)
+            return sum(
+                bool(self._versions.field_of(owner, Role.INPUT, str(key), wire=True)) for key in table.entries
+            )
 
         best = max(objects, key=known_keys, default=None)
         is_map = _inside(old, "map") is not old
@@ -367,7 +369,7 @@ class Inputs:
             return
         for enum in (each for each in classes if each.old.kind is Kind.ENUM and each.new):
             kept = enum.new.members[Role.ENUM_MEMBER].values() if enum.new else list[Member]()
-            for change in member_changes(enum, Role.ENUM_MEMBER):
+            for change in self._versions.member_changes(enum, Role.ENUM_MEMBER):
                 is_it = change.field in (REMOVED, "value") and change.old.value == _literal(value)
                 if is_it and all(member.value != change.old.value for member in kept):
                     self._ledger.note(value.site, verdict_on(change, effect=Effect.TYPES))

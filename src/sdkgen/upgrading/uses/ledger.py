@@ -129,7 +129,7 @@ def _silencers_in(file: SourceFile) -> dict[int, list[str]]:
 
 
 def span_of(site: Site) -> Span:
-    file, node = site
+    file, node = site.file, site.node
     last = node.end_lineno or node.lineno
     start, end = file.column(node.lineno, node.col_offset), file.column(last, node.end_col_offset or 0)
     return Span(node.lineno, start, last, end)

@@ -31,7 +31,7 @@ class Move(NamedTuple):
 
 def site_of_part(mention: Mention, length: int) -> Site | None:
     """Where a mention spells out the last of its first `length` parts, if it does."""
-    file, node = mention.site
+    file, node = mention.site.file, mention.site.node
     if isinstance(node, ast.alias):
         return mention.site
     parts, chain = mention.reference.dotted.split("."), _chain(node)

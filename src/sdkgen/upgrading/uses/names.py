@@ -16,7 +16,7 @@ from sdkgen.upgrading.uses.ledger import BREAKING, Ledger, Plan, UseVerdict
 from sdkgen.upgrading.uses.members import outdated, renaming, successor_of
 from sdkgen.upgrading.uses.moves import Move, Moves, site_of_part
 from sdkgen.upgrading.uses.shapes import Reshaped, reshaped
-from sdkgen.upgrading.uses.versions import Named, Versions, field_of, own_change
+from sdkgen.upgrading.uses.versions import Named, Versions, own_change
 from sdkgen.upgrading.uses.wording import guarded, verdict_on, write
 
 _LOSSES = (REMOVED, "name", "export", "owner", "forms")
@@ -202,7 +202,7 @@ class NameUses:
     def _check_member(self, mention: Mention, length: int, owner: Compared | None, role: Role) -> None:
         """An enum's member, or a setting in the `config` module."""
         name, site = mention.reference.dotted.split(".")[length - 1], site_of_part(mention, length)
-        if not owner or not site or not (field := field_of(owner, role, name)):
+        if not owner or not site or not (field := self._versions.field_of(owner, role, name)):
             return
         if field.is_current:
             self._ledger.keep(site)

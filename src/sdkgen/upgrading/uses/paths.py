@@ -10,7 +10,7 @@ from sdkgen.program.values import Constant, Items, Site, Table, parts_of
 from sdkgen.upgrading.uses.ledger import Ledger, Plan, span_of
 from sdkgen.upgrading.uses.members import outdated, renaming, successor_of
 from sdkgen.upgrading.uses.shapes import Reshaped, reshaped
-from sdkgen.upgrading.uses.versions import SpeltMember, Versions, field_of
+from sdkgen.upgrading.uses.versions import SpeltMember, Versions
 from sdkgen.upgrading.uses.wording import verdict_on, write
 
 _ROLES = {
@@ -71,7 +71,7 @@ class _Path:
         while self._steps and owner:
             step = self._steps[0]
             name = step["name"] or step["quoted"] or ""
-            if not (field := field_of(owner, role, name, python=is_translated, wire=True)):
+            if not (field := self._versions.field_of(owner, role, name, python=is_translated, wire=True)):
                 break
             successor, is_certain = successor_of(field)
             if not field.is_current:

@@ -17,7 +17,7 @@ from sdkgen.sdk.syntax.annotations import TypeNode
 from sdkgen.upgrading.uses.ledger import BREAKING, Edits, Ledger, Plan, span_of
 from sdkgen.upgrading.uses.members import outdated, renaming, successor_of
 from sdkgen.upgrading.uses.shapes import Reshaped, alternatives, reshaped
-from sdkgen.upgrading.uses.versions import SpeltMember, Versions, field_of, member_changes
+from sdkgen.upgrading.uses.versions import SpeltMember, Versions
 from sdkgen.upgrading.uses.wording import guarded, verdict_on, write
 
 _BY_POSITION = (Step.INDEX, Step.EACH, Step.ANY_ITEM)
@@ -89,7 +89,7 @@ class Reads:
         if not (callee := self.callee_of(made)):
             return None
         versions, compared = callee
-        if field := field_of(compared, Role.OUTPUT, RETURN_VALUE):
+        if field := versions.field_of(compared, Role.OUTPUT, RETURN_VALUE):
             return ValuePart(versions, field, *field.types, made)
         named = versions.named(made.callee.dotted) if isinstance(made.callee, ExternalName) else None
         args_classes = (compared.old.args_class, compared.new and compared.new.args_class)
@@ -98,9 +98,9 @@ class Reads:
 
     def _after(self, parent: Whole | ValuePart, read: Read) -> Whole | ValuePart | None:
         if isinstance(parent, Whole):
-            field = (
-                field_of(parent.compared, parent.role, read.name) if read.step not in _BY_POSITION else None
-            )
+            if read.step in _BY_POSITION:
+                return None
+            field = parent.versions.field_of(parent.compared, parent.role, read.name)
             return field and ValuePart(parent.versions, field, *field.types, read)
         old, new = parent.old, parent.new
         if parent.field.new is None:
@@ -176,7 +176,7 @@ class Reads:
 
     def _plan(self, read: Read, how: Reshaped, summary: str, is_safe: bool, edits: Edits) -> Plan | None:
         """With the edits that keep what the read gives, though its type has changed."""
-        steps, (file, node) = self._steps.get(read, []), read.site
+        steps, file, node = self._steps.get(read, []), read.site.file, read.site.node
         direct = [step for step in steps if getattr(step.site.node, "value", None) is node]
         is_adapted = steps and read not in self._misfits
         if how is Reshaped.INTO_LIST and not is_adapted:
@@ -240,11 +240,11 @@ class Reads:
             if isinstance(found := self.meaning(value), Whole):  # a part counts as handed on
                 self._check_whole(found, site, how)
         wholes = [self.meaning(made) for made in uses.calls] if uses.blind_reads else []
-        owners = {whole.compared.old.name: whole.compared for whole in wholes if isinstance(whole, Whole)}
+        owners = {whole.compared.old.name: whole for whole in wholes if isinstance(whole, Whole)}
         gone = {
-            change.old.name: owner.old.short_name
+            change.old.name: owner.compared.old.short_name
             for owner in owners.values()
-            for change in member_changes(owner, Role.OUTPUT)
+            for change in owner.versions.member_changes(owner.compared, Role.OUTPUT)
             if change.field in (REMOVED, "name")
         }
         for site, name in uses.blind_reads.items():

@@ -10,7 +10,7 @@ from sdkgen.sdk import shape
 from sdkgen.upgrading.uses.ledger import Ledger, Plan, UseVerdict
 from sdkgen.upgrading.uses.members import outdated, renaming, successor_of
 from sdkgen.upgrading.uses.shapes import Reshaped, reshaped
-from sdkgen.upgrading.uses.versions import Versions, field_of
+from sdkgen.upgrading.uses.versions import Versions
 from sdkgen.upgrading.uses.wording import verdict_on, write
 
 
@@ -21,7 +21,9 @@ def check_setting(setting: Setting, versions: Versions, ledger: Ledger) -> None:
     )  # only the first has true types
     compared = ((versions.comparison.of(versions.old.absolute(name)), role) for name, role in owners)
     fields = (
-        field_of(owner, role, setting.key, python=False, wire=True) for owner, role in compared if owner
+        versions.field_of(owner, role, setting.key, python=False, wire=True)
+        for owner, role in compared
+        if owner
     )
     if not (field := next(filter(None, fields), None)):
         return

@@ -36,17 +36,11 @@ class SpeltMember(NamedTuple):
     new: Member | None
     spelling: str
     is_current: bool  # the new version knows this spelling
-
-    @property
-    def changes(self) -> list[MemberChange]:
-        return [each for each in member_changes(self.owner, self.role) if each.old.name == self.old.name]
+    changes: list[MemberChange]
+    types: tuple[TypeNode, TypeNode]  # the old and the new
 
     def change(self, *fields: str) -> MemberChange | None:
         return next((each for each in self.changes if each.field in fields), None)
-
-    @property
-    def types(self) -> tuple[TypeNode, TypeNode]:
-        return parse_annotation(self.old.type), parse_annotation((self.new or self.old).type)
 
     def respelled(self, member: Member, prefers_wire: bool = False) -> str:
         """The name of `member`, in the spelling that the program uses for this one."""
@@ -60,6 +54,7 @@ class Versions:
         self.named = cache(self._find_named)
         self._by_name: dict[str, Compared | None] = {}
         self._breaks: dict[tuple[str, Role], bool] = {}
+        self._members: dict[tuple[int, Role], _Members] = {}
 
     def _find_named(self, dotted: str) -> Named | None:
         parts = dotted.split(".")
@@ -90,6 +85,21 @@ class Versions:
         pair = next((pair for pair in pairs if pair and pair.new == found.name), None)
         return self.comparison.compare(Pair(pair.old, pair.new)) if pair else None
 
+    def field_of(
+        self, owner: Compared, role: Role, spelling: str, python: bool = True, wire: bool = False
+    ) -> SpeltMember | None:
+        """None if the old version has no such member, and the new has none that replaces one."""
+        return self._members_of(owner, role).spelt(spelling, python, wire)
+
+    def member_changes(self, owner: Compared, role: Role) -> list[MemberChange]:
+        return self._members_of(owner, role).changes
+
+    def _members_of(self, owner: Compared, role: Role) -> "_Members":
+        key = id(owner), role  # the value keeps `owner` alive
+        if key not in self._members:
+            self._members[key] = _Members(owner, role)
+        return self._members[key]
+
     def classes_of(self, field: SpeltMember) -> list[Compared]:
         """The classes and enums in its type, each with the one that is now in its place."""
         if not field.new or not (before := classes_in(field.old.type)):
@@ -114,7 +124,7 @@ class Versions:
         if key not in self._breaks:
             pending, seen = [owner], {owner.old.name}
             for each in pending:
-                changes = member_changes(each, role)
+                changes = self.member_changes(each, role)
                 if len(seen) > _MOST_TYPES_SEARCHED or any(change.effect in BREAKING for change in changes):
                     self._breaks[key] = True
                     return True
@@ -138,29 +148,33 @@ def _symbol_in(sdk: Sdk, parts: list[str]) -> tuple[Symbol, int] | None:
     return None
 
 
-def field_of(
-    owner: Compared, role: Role, spelling: str, python: bool = True, wire: bool = False
-) -> SpeltMember | None:
-    """None if the old version has no such member, and the new has none that replaces one."""
+class _Members:
+    """Those of one class in one role, by each spelling that a program may use."""
 
-    def is_spelled(member: Member) -> bool:
-        return (python and member.name == spelling) or (wire and member.wire_name == spelling)
+    def __init__(self, owner: Compared, role: Role) -> None:
+        self._owner, self._role = owner, role
+        self.changes = [
+            each for each in owner.changes if isinstance(each, MemberChange) and each.role is role
+        ]
+        self.spelt = cache(self._find)
 
-    members = owner.old.members.get(role, {})
-    old = (members.get(spelling) if python else None) or next(filter(is_spelled, members.values()), None)
-    if old is None and owner.new:
-        renamed = {name: owner.counterpart(role, name) for name in owner.renames.get(role, {})}
-        renamed |= {c.old.name: c.new for c in member_changes(owner, role) if c.field == "wire_name"}
-        old = next((members[name] for name, new in renamed.items() if new and is_spelled(new)), None)
-    if old is None:
-        return None
-    new = owner.counterpart(role, old.name)
-    return SpeltMember(owner, role, old, new, spelling, bool(new and is_spelled(new)))
+    def _find(self, spelling: str, python: bool, wire: bool) -> SpeltMember | None:
+        def is_spelled(member: Member) -> bool:
+            return (python and member.name == spelling) or (wire and member.wire_name == spelling)
 
-
-def member_changes(owner: Compared, role: Role) -> list[MemberChange]:
-    changes = (each for each in owner.changes if isinstance(each, MemberChange))
-    return [each for each in changes if each.role is role]
+        owner, role = self._owner, self._role
+        members = owner.old.members.get(role, {})
+        old = (members.get(spelling) if python else None) or next(filter(is_spelled, members.values()), None)
+        if old is None and owner.new:
+            renamed = {name: owner.counterpart(role, name) for name in owner.renames.get(role, {})}
+            renamed |= {c.old.name: c.new for c in self.changes if c.field == "wire_name"}
+            old = next((members[name] for name, new in renamed.items() if new and is_spelled(new)), None)
+        if old is None:
+            return None
+        new = owner.counterpart(role, old.name)
+        changes = [each for each in self.changes if each.old.name == old.name]
+        types = parse_annotation(old.type), parse_annotation((new or old).type)
+        return SpeltMember(owner, role, old, new, spelling, bool(new and is_spelled(new)), changes, types)
 
 
 def own_change(owner: Compared, *fields: str) -> DeclarationChange | None:
