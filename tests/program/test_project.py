@@ -34,6 +34,16 @@ def test_environments_generated_sdks_and_ignored_files_are_left_out(read):
     assert list(read({}, "out", "app/g.py").files) == ["app/g.py", "out/e.py"]
 
 
+def test_a_linked_folder_is_read_if_it_is_imported(read, tmp_path):
+    write_folder(
+        tmp_path,
+        {"app/main.py": "from shared import net\n", "lib/net.py": "import shared.up\n", "big/a.py": ""},
+    )
+    for link, target in {"app/shared": "lib", "app/data": "big", "lib/up": "lib"}.items():
+        (tmp_path / link).symlink_to(tmp_path / target)
+    assert list(read({}, "app").files) == ["app/main.py", "app/shared/net.py"]
+
+
 def test_a_missing_path_is_an_error(read):
     with pytest.raises(SdkgenError, match="no such file"):
         read({}, "absent")
@@ -88,6 +98,20 @@ plugins.load([acme.mail])
     assert {each.name for each in found.modules} == {"", "box", "net", "net.gate", "yard", "dns", "mail"}
     assert [(each.line, each.target.name) for each in found.lost] == [(2, "yard"), (6, "dns"), (7, "mail")]
     assert found.tokens == {"acme:net:Wire"}
+
+
+def test_reach_has_what_is_only_asked_for_or_looked_up_by_name(read):
+    sdk = open_sdk(
+        from_parts(resources={f"acme:{name}": {} for name in ("index:Box", "net:Gate", "dns:Zone")})
+    )
+    program = """from pulumi_acme import net, dns
+import pulumi_acme
+hasattr(pulumi_acme, "Box")
+eval("net.Gate")
+"""
+    found = reach(read({"main.py": program}), sdk, "acme")
+    assert {each.dotted for each in found.symbols} == {"box.Box"}
+    assert [(each.line, each.target.name) for each in found.lost] == [(4, "net")]
 
 
 @pytest.mark.parametrize(

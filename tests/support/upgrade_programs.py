@@ -182,6 +182,33 @@ def what_breaks(statements, old, new):
     }
 
 
+def never_broken(statements, old, new):
+    """Those that do the same on both versions, whatever a provider may answer under each schema."""
+    was, now = Provider(old.schema, old.schema), Provider(new.schema, new.schema)
+    sparing = Provider(_without_newly_optional(old.schema, new.schema), new.schema)
+    variants = [each._replace(depth=depth) for each in statements for depth in range(_DEEPEST + 2)]
+    if not variants:
+        return []
+    before, *later = run_statements(variants, [(old, was), (new, was), (new, now), (new, sparing)])
+    broken = {
+        statement.source
+        for statement, first, *others in zip(variants, before, *later, strict=True)
+        if not first["error"] and any(_difference(first, other, now) for other in others)
+    }
+    return [each for each in statements if each.source not in broken]
+
+
+def _without_newly_optional(old, new):
+    """`new` without the outputs that only `old` promises."""
+    if not isinstance(old, dict) or not isinstance(new, dict):
+        return new
+    kept = {key: _without_newly_optional(old.get(key), value) for key, value in new.items()}
+    if "properties" in new:
+        optional = set(old.get("required", ())) - set(new.get("required", ()))
+        kept["properties"] = {key: spec for key, spec in new["properties"].items() if key not in optional}
+    return kept
+
+
 def run_statements(statements, versions):
     jobs = [
         {
@@ -220,7 +247,8 @@ def _sends_else(old, new):
     """More secrets, more aliases and fewer replacements change nothing that is deployed."""
 
     def more(key, one, other):
-        return not set(one.get(key, ())) <= set(other.get(key, ()))
+        spell = snake if key == "secret_outputs" else str  # a secret stays one under a new wire name
+        return not set(map(spell, one.get(key, ()))) <= set(map(spell, other.get(key, ())))
 
     return (
         not _is_same(old.get("inputs", old.get("args")), new.get("inputs", new.get("args")))
@@ -239,4 +267,6 @@ def _is_same(old, new):
         return old.keys() == new.keys() and all(_is_same(old[key], new[key]) for key in old)
     if isinstance(old, list) and isinstance(new, list):
         return len(old) == len(new) and all(map(_is_same, old, new))
+    if isinstance(old, str) and isinstance(new, str) and old[:1] == new[:1] and old[:1] in ("{", "["):
+        return json.loads(old) == json.loads(new)  # a provider's input, whose keys have no order
     return old == new

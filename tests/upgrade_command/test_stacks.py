@@ -155,3 +155,9 @@ def test_keys_that_became_required_and_values_that_are_gone(project, stack):
         (4, 16, "enum-member-removed"),
         (5, 9, "input-became-required"),
     ]
+
+
+def test_an_esc_environment_is_unfollowed(stack, sides):
+    stack.write_text("config:\n  shop:size: 1\nenvironment:\n  - shop/dev\n")
+    [place] = sdkgen.upgrade(**sides).unfollowed
+    assert (place.line, "ESC environment" in place.reason) == (3, True)

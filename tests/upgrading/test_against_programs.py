@@ -1,6 +1,6 @@
 """The findings and fixes for a random change and a program in random styles, checked by running it.
 
-`SDKGEN_SEEDS=100:600 pytest tests/upgrading/test_against_programs.py` tries other seeds.
+`SDKGEN_SEEDS=7,100:600 pytest tests/upgrading/test_against_programs.py` tries other seeds.
 """
 
 import json
@@ -15,7 +15,7 @@ from support.program_styles import restyled
 from support.running import write_tree
 from support.schema_changes import draw_pair
 from support.sdks import from_parts
-from support.upgrade_programs import PRELUDE, Version, draw_program, run_statements, what_breaks
+from support.upgrade_programs import PRELUDE, Version, draw_program, never_broken, run_statements, what_breaks
 
 from sdkgen.api.pairing import Comparison
 from sdkgen.api.sides import open_surfaces
@@ -23,7 +23,10 @@ from sdkgen.program.project import Project
 from sdkgen.program.source import source_file
 from sdkgen.upgrading.analysis import find, fix
 
-SEEDS = range(*map(int, os.environ.get("SDKGEN_SEEDS", "0:5").split(":")))
+_RANGES = [
+    each.split(":") for each in os.environ.get("SDKGEN_SEEDS", "0:5,60,71,73,119,141,180,195").split(",")
+]
+SEEDS = [seed for ends in _RANGES for seed in (range(*map(int, ends)) if ends[1:] else [int(ends[0])])]
 MOST = 40  # statements for each seed
 EXPORT = "\npulumi.export('result', result)\n"  # what the runner does with it
 
@@ -32,6 +35,11 @@ def harmed(analysis):
     """A lost alias is only a warning: a stack that ran on the old version no longer needs it."""
     found = (f for f in analysis.findings if f.effect in ("crashes", "deploys") or f.rule == "alias-removed")
     return {each.file: each.message for each in found}
+
+
+def is_moot(source, message):
+    """A provider's input is one JSON text: any other secret in it hides it, and no type is checked."""
+    return "Provider" in source and ("no longer secret" in message or "belongs to something else" in message)
 
 
 def leaves(value):
@@ -74,11 +82,21 @@ def test_findings_and_fixes_are_what_a_run_shows(seed, tmp_path):
         source_file(file, (PRELUDE + source + EXPORT).encode()) for file, source in files.items()
     )
     upgrades = [Comparison(*open_surfaces(*sdks))]
-    found = {files[file]: message for file, message in harmed(find(project, upgrades)).items()}
+    analysis = find(project, upgrades)
+    found = {files[file]: message for file, message in harmed(analysis).items()}
+    # Python does not show whether an `Any` is a union, on which upstream's result classes raise.
+    doubted = {files[each.file] for each in analysis.unfollowed if "unless it is a dict" in each.reason}
     # That a provider answers with another value need not break a program, though a finding may say so.
     failing = {each.source: how for each, how in outcomes.items() if how and not how.startswith("reads")}
-    assert shortest({source: how for source, how in failing.items() if source not in found}) is None, change
-    assert shortest({source: why for source, why in found.items() if source not in broken}) is None, change
+    assert (
+        shortest({source: failing[source] for source in failing.keys() - found.keys() - doubted}) is None
+    ), change
+    unproved = [
+        working[source] for source, why in found.items() if source not in broken and not is_moot(source, why)
+    ]
+    assert (
+        shortest({each.source: found[each.source] for each in never_broken(unproved, before, after)}) is None
+    ), change
 
     outcome = fix(project, upgrades)
     assert fix(project.with_contents(outcome.contents), upgrades).contents == {}

@@ -285,6 +285,72 @@ box = acme.Box("a")
 if hasattr(box, "legacy"):
     box.legacy  # none
 """,
+    "hasattr of what is not the SDK's excuses nothing": """
+class Settings:
+    pass
+if hasattr(Settings(), "old"):
+    acme.Box("a", label="l").legacy  # crashes
+    acme.Crate  # crashes
+hasattr(acme, "Crate") and acme.Crate  # none
+""",
+    "decorators": """
+import functools, third_party
+def with_legacy(make):
+    @functools.wraps(make)
+    def wrapper(*args, **inputs):
+        inputs.setdefault("legacy", True)  # crashes
+        return make(*args, **inputs)
+    return wrapper
+def without(key):
+    def decorate(make):
+        def wrapper(*args, **inputs):
+            inputs.pop(key, None)
+            return make(*args, **inputs)
+        return wrapper
+    return decorate
+def retried(make):
+    return lambda *args, **inputs: third_party.retry(make, args, inputs)
+@with_legacy
+def first(name, **inputs):
+    return acme.Box(name, **inputs)
+@without("title")
+@without("a")
+@without("b")
+def second(name, **inputs):
+    return acme.Box(name, **inputs)
+@third_party.traced
+@retried
+def third(name, **inputs):
+    return acme.Box(name, **inputs)
+first("a").title  # crashes
+second("a", title=1)
+second("a", hosts=[])  # crashes
+third("a", hosts=[])  # crashes
+class Shelf(acme.Box):
+    @without("title")
+    def __init__(self, **inputs):
+        super().__init__("a", **inputs)
+    @property
+    @without("a")
+    def top(self):
+        return acme.Box("a")
+Shelf(title=1).top.legacy  # crashes
+Shelf(hosts=[])  # crashes
+""",
+    "code that is only known when it runs": """
+import sys
+acme.Box("a")
+eval("acme.Crate")  # unfollowed
+eval("1 + 1")
+exec(sys.argv[1])  # unfollowed
+__import__("pulumi_acme").Crate  # crashes
+pulumi.Config("acme").get(sys.argv[2])  # unfollowed
+pulumi.Config("shop").get(sys.argv[2])
+def transform(args):
+    args.props["label"] = "l"
+    args.props["subRule"] = {}  # unfollowed
+    return dict(args.props, legacy=True)  # unfollowed
+""",
     "half way through the upgrade": """
 acme.Box("a", sub_rules=[{"port": 1}], host="h")
 acme.Box("a", sub_rules=[{"old_flag": "x"}])  # crashes
@@ -399,6 +465,82 @@ def test_a_helper_is_followed_at_each_of_many_calls(project_of, upgrades):
     helper = "def inner(**k):\n    acme.Box('a', **k)\ndef outer(**k):\n    inner(**k)\n"
     analysis = find(project_of(HEAD + helper + "outer(legacy=True)\n" * 1500), upgrades)
     assert (len(analysis.findings), analysis.unfollowed) == (1500, ())
+
+
+def lines_found(project, old, new, release=None):
+    sdks = (from_parts(release, **schema) for schema in (old, new))
+    analysis = find(project, [Comparison(*open_surfaces(*sdks))])
+    found = [(each.line - HEAD.count("\n"), each.effect.value) for each in analysis.findings]
+    return sorted(found + [(each.line - HEAD.count("\n"), "unfollowed") for each in analysis.unfollowed])
+
+
+def with_input(spec, **types):
+    inputs = {"spec": spec}
+    return {
+        "types": {
+            f"acme:index:{name}": {"type": "object", "properties": each} for name, each in types.items()
+        },
+        "resources": {"acme:index:Box": {"inputProperties": inputs}},
+        "functions": {
+            "acme:index:getBox": {"inputs": {"properties": inputs}, "outputs": {"properties": {"a": STRING}}}
+        },
+    }
+
+
+SPEC, ANY = {"$ref": "#/types/acme:index:Spec"}, {"$ref": "pulumi.json#/Any"}
+
+
+def test_a_dict_whose_type_became_any_counts_if_it_was_converted(project_of):
+    fields = {"keyId": STRING, "pin": STRING | {"secret": True}, "size": STRING | {"default": "s"}}
+    program = """acme.Box("a", spec={"keyId": "k", "size": "l"})
+acme.Box("a", spec={"key_id": "k", "size": "l"})
+acme.Box("a", spec={"keyId": "k"})
+acme.Box("a", spec={"pin": "p", "size": "l"})
+acme.Box("a", spec=unknown)
+"""
+    found = lines_found(project_of(HEAD + program), with_input(SPEC, Spec=fields), with_input(ANY))
+    assert found == [(2, "deploys"), (3, "deploys"), (4, "deploys"), (5, "unfollowed")]
+
+
+def test_a_plain_function_never_kept_a_secret(project_of):
+    old, new = (with_input(SPEC, Spec={"pin": STRING | {"secret": secret}}) for secret in (True, False))
+    program = """acme.get_box(spec={"pin": "p"}), acme.get_box(spec=acme.Spec(pin="p"))
+acme.get_box_output(spec={"pin": "p"})
+acme.Box("a", spec=acme.SpecArgs(pin="p"))
+"""
+    assert lines_found(project_of(HEAD + program), old, new) == [(2, "deploys"), (3, "deploys")]
+
+
+@pytest.mark.parametrize(
+    ("release", "expected"), [(None, []), ("3.185", [(1, "crashes"), (3, "unfollowed")])]
+)
+def test_the_runtime_refuses_a_list_in_a_union(release, expected, project_of):
+    listed = {"type": "array", "items": STRING}
+    program = 'acme.Box("a", spec=["s"])\nacme.get_box(spec=["s"])\nacme.Box("a", spec=unknown)\n'
+    old, new = with_input(listed), with_input({"oneOf": [listed, STRING]})
+    assert lines_found(project_of(HEAD + program), old, new, release) == expected
+
+
+@pytest.mark.parametrize(
+    ("release", "output", "expected"),
+    [(None, STRING, []), ("3.185", STRING, [(1, "crashes")]), ("3.185", SPEC, [(1, "unfollowed")])],
+)
+def test_a_result_class_raises_on_a_union(release, output, expected, project_of):
+    old, new = with_input(STRING, Spec={"a": STRING}), with_input(STRING, Spec={"a": STRING})
+    for schema, spec in ((old, output), (new, {"oneOf": [output, {"type": "boolean"}]})):
+        schema["functions"]["acme:index:getBox"]["outputs"] = {"properties": {"a": spec}}
+    assert lines_found(project_of(HEAD + "acme.get_box()\n"), old, new, release) == expected
+
+
+def test_a_name_that_another_class_takes_over_counts_if_a_call_sends_something_else(project_of):
+    def schema(name):
+        box = {"inputProperties": {"spec": {"$ref": f"#/types/acme:index:{name}"}, "label": STRING}}
+        spec = {"type": "object", "properties": {"label": STRING, "size": STRING}}
+        return {"types": {f"acme:index:{name}": spec}, "resources": {"acme:index:Box": box}}
+
+    program = 'acme.Box("a", spec=acme.BoxArgs(label="l"))\nacme.Box("a", spec=acme.BoxArgs(size="s"))\n'
+    found = lines_found(project_of(HEAD + program), schema("Box"), schema("Spec"), "3.185")
+    assert found == [(1, "types"), (2, "crashes")]
 
 
 def test_methods_optional_outputs_and_hand_written_code(project_of):

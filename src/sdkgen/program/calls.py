@@ -34,6 +34,7 @@ from sdkgen.program.values import (
     is_none,
     joined,
     parts_of,
+    passing,
     snapshot,
 )
 
@@ -68,6 +69,10 @@ class Calls(Objects):
                 return (made,)
             case ExternalName():
                 return call_outside(self, callee, arguments, site)
+            case UserFunction(wraps=UserFunction() as inner):
+                calls, results = inner.calls, self._follow(callee, arguments, site)
+                # The wrapper may have left the call to code that is not followed.
+                return results if inner.calls > calls else self._call(inner, arguments, site)
             case UserFunction():
                 return self._follow(callee, arguments, site)
             case UserClass():
@@ -92,12 +97,13 @@ class Calls(Objects):
         return ANYTHING
 
     def _follow(self, function: UserFunction, arguments: Arguments, site: Site) -> Values:
-        running = [frame.function.node for frame in self.frames].count(function.node)
+        function.calls += 1
+        running = [frame.function for frame in self.frames].count(function)
         if running >= _MOST_RECURSION:
             return self._declared_result(function, ANYTHING)
         if self._is_idle(function, arguments):
             self.called.add(function.node)
-            return self._declared_result(function, joined(self.idle[function.node]))
+            return self._declared_result(function, joined(self.idle[function]))
         may_repeat = self.may_repeat(site.node, is_worth_more=function.node in self.declaring)
         if len(self.frames) < _DEEPEST and (may_repeat or function.node not in self.entered):
             if not running:
@@ -138,14 +144,14 @@ class Calls(Objects):
             return joined(frame.yields) if function.kind == "context" else (some(joined(frame.yields)),)
         results = self._declared_result(function, joined(frame.results) or (DATA,))
         if len(self.uses.calls) + len(self.uses.reads) > uses_before or node in self.declaring:
-            self.idle.pop(node, None)
+            self.idle.pop(function, None)
         elif self.work - work_before > _SHORT_RUN and not any(map(self._may_be_input, results)):
-            self.idle.setdefault(node, []).append(tuple(map(_vague, results)))
+            self.idle.setdefault(function, []).append(tuple(map(_vague, results)))
         return results
 
     def _is_idle(self, function: UserFunction, arguments: Arguments) -> bool:
         """Whether it is long, has had nothing to do with an SDK, and is given nothing to change that."""
-        if not (runs := self.idle.get(function.node)):
+        if not (runs := self.idle.get(function)):
             return False
         given = arguments.each
         if len(runs) < _MOST_IDLE_RUNS and any(map(self._may_be_input, given)):
@@ -236,6 +242,14 @@ class Calls(Objects):
                     self._instantiate(owner, unknown_arguments(), Site(owner.scope.file, owner.node), True)
         assert owner.example
         return owner.example
+
+    def decorated(self, function: UserFunction, decorators: Values, site: Site) -> UserFunction:
+        """A decorator is taken to pass arguments and results on, unless it is seen to make a function."""
+        if all(isinstance(each, UserFunction) for each in decorators):
+            match self.call(decorators, passing((function,)), site):
+                case (UserFunction() as wrapper,) if wrapper is not function:
+                    return UserFunction(wrapper.node, wrapper.scope, wrapper.defaults, wraps=function)
+        return function
 
     def define(self, node: FunctionNode) -> UserFunction:
         signature = node.args

@@ -19,6 +19,7 @@ class UserScope:
     variables: dict[str, Values] = field(default_factory=dict)
     outer: dict[str, "UserScope"] = field(default_factory=dict)  # where `global` and `nonlocal` names live
     stars: list[str] = field(default_factory=list)  # the outside modules that it imports `*` from
+    methods: list["UserFunction"] = field(default_factory=list)  # of a class, without their decorators
     journals: list[Journal] = field(default_factory=list)
 
     @property
@@ -74,6 +75,8 @@ class UserFunction(Value):
     defaults: dict[str, Values]
     owner: "UserClass | None" = None
     kind: Literal["function", "static", "class", "property", "context"] = "function"
+    wraps: "UserFunction | None" = None  # if a decorator made it
+    calls: int = 0  # so far
 
 
 @dataclass(eq=False, slots=True)

@@ -119,6 +119,16 @@ class Expressions(Calls):
                 value.is_tested = True
         return values
 
+    def asks_sdk(self, condition: ast.expr) -> bool:
+        """Whether it has asked something of an SDK with `hasattr`."""
+        if isinstance(condition, ast.BoolOp):
+            return any(map(self.asks_sdk, condition.values))
+        return (
+            self.asks_sdk(condition.operand)
+            if isinstance(condition, ast.UnaryOp)
+            else condition in self.probes
+        )
+
     def _on_UnaryOp(self, node: ast.UnaryOp) -> Values:
         match node.op, self.test(node.operand):
             case ast.USub(), (Constant(int() | float() as number),):
@@ -127,7 +137,7 @@ class Expressions(Calls):
 
     def _on_BoolOp(self, node: ast.BoolOp) -> Values:
         earlier = joined(self.test(each) for each in node.values[:-1])
-        with self.guarded_if(asks_for_attribute(node)):
+        with self.guarded_if(self.asks_sdk(node)):
             last = self.evaluate(node.values[-1])
         if isinstance(node.op, ast.And):
             return joined([last, (Constant(None, self.site(node)),)])
@@ -135,7 +145,7 @@ class Expressions(Calls):
 
     def _on_IfExp(self, node: ast.IfExp) -> Values:
         self.test(node.test)
-        is_guarded = self.is_guarded or asks_for_attribute(node.test)
+        is_guarded = self.is_guarded or self.asks_sdk(node.test)
         with self.having(branch=self.new_branch(), is_guarded=is_guarded):
             return joined([self.evaluate(node.body), self.evaluate(node.orelse)])
 
@@ -392,13 +402,3 @@ class Expressions(Calls):
                     part.col_offset += node.col_offset + quotes // 2
                     part.end_col_offset = (part.end_col_offset or 0) + node.col_offset + quotes // 2
         return self.quoted[node]
-
-
-def asks_for_attribute(condition: ast.expr) -> bool:
-    """Whether it is a call of `hasattr`, or is made of one."""
-    match condition:
-        case ast.Call(ast.Name("hasattr")):
-            return True
-        case ast.BoolOp(values=parts):
-            return any(map(asks_for_attribute, parts))
-    return isinstance(condition, ast.UnaryOp) and asks_for_attribute(condition.operand)

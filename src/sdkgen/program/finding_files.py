@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Set
 from pathlib import Path
 
-from sdkgen.distribution.paths import SDK_MARKS
+from sdkgen.distribution.paths import SDK_MARKS, is_package_on_disk
 from sdkgen.support.errors import Problem, SdkgenError
 
 _NEVER_SOURCE = frozenset({"__pycache__", "node_modules", "site-packages", "__pypackages__"})
@@ -14,13 +14,16 @@ _IGNORE_FILE = ".gitignore"
 Rules = tuple[Callable[[str, bool], bool | None], ...]  # outermost first; None where one has no say
 
 
-def python_files(path: Path) -> Iterator[str]:
-    """A file or folder that is asked for by name counts even if it is ignored."""
+def python_files(path: Path, links: list[str]) -> Iterator[str]:
+    """A file or folder that is asked for by name counts even if it is ignored.
+
+    Links to folders are not followed, and are added to `links`.
+    """
     if path.is_dir():
         folder = Path(os.path.abspath(path))
         inherited = _rules_above(folder)
         is_ignored = any(_is_ignored(str(each), True, inherited) for each in (folder, *folder.parents))
-        yield from _walk(str(folder), () if is_ignored else inherited)
+        yield from _walk(str(folder), () if is_ignored else inherited, links)
     elif not path.exists():
         raise SdkgenError(Problem("no such file or folder", str(path)))
     elif path.suffix.lower() not in (".py", "") or not path.is_file():
@@ -29,7 +32,7 @@ def python_files(path: Path) -> Iterator[str]:
         yield os.path.abspath(path)
 
 
-def _walk(top: str, inherited: Rules) -> Iterator[str]:
+def _walk(top: str, inherited: Rules, links: list[str]) -> Iterator[str]:
     pending = [(top, inherited)]
     while pending:
         folder, rules = pending.pop()
@@ -46,6 +49,9 @@ def _walk(top: str, inherited: Rules) -> Iterator[str]:
                 is_source = not name.startswith(".") and name not in _NEVER_SOURCE
                 if is_source and not _is_ignored(entry.path, True, rules):
                     pending.append((entry.path, rules))
+            elif entry.is_symlink() and os.path.isdir(entry.path):
+                if not is_package_on_disk(entry.path) and not _is_ignored(entry.path, True, rules):
+                    links.append(entry.path)
             elif name.endswith(".py") and entry.is_file() and not _is_ignored(entry.path, False, rules):
                 yield entry.path
 

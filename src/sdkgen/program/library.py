@@ -1,6 +1,7 @@
 """What calls of Python's and Pulumi's own functions, and the methods of lists and dicts, do with values."""
 
 import ast
+import re
 import sys
 from collections.abc import Callable
 
@@ -77,8 +78,10 @@ def call_method(walk: Objects, owner: Value, name: str, arguments: Arguments, si
             return _of_sdk_value(walk, owner, name, arguments, site)
         case AttributeBag(kind) if kind == CONFIG:
             for namespace, _ in strings_in(owner.attributes.get("name")):
-                keys = strings_in(arguments.at(0, "key"))
+                keys = list(strings_in(arguments.at(0, "key")))
                 walk.uses.settings += (Setting(namespace, key, place, name) for key, place in keys)
+                if len(keys) < len(arguments.at(0, "key")):
+                    walk.uses.settings.append(Setting(namespace, None, site, name))
             return (TEXT,) if name in ("require", "require_secret") else (DATA,)
         case AttributeBag() if name == "merge":
             return joined([(owner,), arguments.each])
@@ -253,7 +256,7 @@ def _range(walk: Objects, arguments: Arguments, site: Site) -> Values:
     return (some(_number(walk, arguments, site)),)
 
 
-@_models("isinstance", "issubclass", "hasattr", "callable", "bool", "any", "all", "id", "object")
+@_models("isinstance", "issubclass", "callable", "bool", "any", "all", "id", "object")
 def _inspects(walk: Objects, arguments: Arguments, site: Site) -> Values:
     return (SCALAR,)
 
@@ -286,6 +289,43 @@ def _getattr(walk: Objects, arguments: Arguments, site: Site) -> Values:
                 with walk.guarded_if(bool(default)):
                     found.append(walk.attribute((owner,), name, place))
     return joined(found)
+
+
+@_models("hasattr")
+def _hasattr(walk: Objects, arguments: Arguments, site: Site) -> Values:
+    owners, names = arguments.at(0), [name for name, _ in strings_in(arguments.at(1))]
+    if UNKNOWN in owners or any(map(walk.is_of_sdk, owners)):
+        walk.probes.add(site.node)
+    for owner in owners:
+        if isinstance(owner, ExternalName) and walk.is_of_sdk(owner):
+            walk.uses.probed += (ExternalName(f"{owner.dotted}.{name}") for name in names)
+            if len(names) < len(arguments.at(1)):
+                walk.lose((owner,), site, "is given to `hasattr` with a computed name")
+    return (SCALAR,)
+
+
+@_models("eval", "exec", "globals", "locals")
+def _by_name(walk: Objects, arguments: Arguments, site: Site) -> Values:
+    """Code in a string gets at the variables that it spells, and any other code at them all."""
+    texts = [text for text, _ in strings_in(arguments.at(0))]
+    is_written = bool(texts) and len(texts) == len(arguments.at(0))
+    words = set(re.findall(r"\w+", " ".join(texts)))
+    names = words if is_written else {*walk.scope.variables, *walk.scope.module.variables}
+    written = ast.unparse(site.node)
+    packages = [ExternalName(each) for each in walk.packages if each in words or each in written]
+    for values in (*map(walk.scope.find, sorted(names)), tuple(packages)):
+        walk.lose(tuple(filter(walk.is_of_sdk, values)), site, "may be looked up by its name")
+    return ANYTHING
+
+
+@_models("__import__")
+def _import(walk: Objects, arguments: Arguments, site: Site) -> Values:
+    modules = _import_module(walk, arguments, site)
+    if arguments.at(3, "fromlist"):
+        return modules
+    return tuple(
+        ExternalName(each.package) if isinstance(each, ExternalName) else UNKNOWN for each in modules
+    )
 
 
 @_models("setattr", "object.__setattr__")

@@ -68,7 +68,7 @@ class Machine(ABC):
         self.called: set[FunctionNode] = set()  # by the program, not just to look into them
         self.declaring: set[FunctionNode] = set()  # those that led to a call of an SDK
         # The results of long functions that did nothing with an SDK, and gave nothing that one could take.
-        self.idle: dict[FunctionNode, list[Values]] = {}
+        self.idle: dict[UserFunction, list[Values]] = {}
         self.work = 0
         self.frames: list[Frame] = []
         # For each loop that is running: how many journals its scope had, and what `break` left in variables.
@@ -77,6 +77,7 @@ class Machine(ABC):
         self.allowance = _FIRST_ALLOWANCE
         self.runs = True  # False where only a type checker looks
         self.is_guarded = False
+        self.probes: set[ast.AST] = set()  # calls of `hasattr` that may have asked an SDK
         self.is_dead = False  # in code that cannot be reached with the present values
         self.constants: dict[ast.Constant, Values] = {}
         self.properties: dict[tuple[UserFunction, Instance], Values] = {}  # as read since the last assignment

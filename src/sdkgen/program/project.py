@@ -56,16 +56,39 @@ class Project:
 
 
 def read_project(paths: Iterable[str | os.PathLike[str]]) -> Project:
-    """The files and folders at `paths`. A file is read once, however many of them lead to it."""
-    found: dict[str, str] = {}
+    """The files and folders at `paths`, and the linked folders that they import.
+
+    A file is read once, however many paths lead to it.
+    """
+    found: dict[str, SourceFile | Unparsed] = {}
+    links: list[str] = []
     real_folder = cache(os.path.realpath)
-    for path in paths:
-        files = {file: os.path.islink(file) for file in python_files(Path(path))}
+
+    def read(path: Path) -> None:
+        files = {file: os.path.islink(file) for file in python_files(path, links)}
         for file in sorted(files, key=files.__getitem__):
             folder, name = os.path.split(file)
             real = os.path.realpath(file) if files[file] else os.path.join(real_folder(folder), name)
-            found.setdefault(real, file)
-    return Project(read_file(_shown(file)) for file in found.values())
+            if real not in found:
+                found[real] = read_file(_shown(file))
+
+    for path in paths:
+        read(Path(path))
+    followed: set[str] = set()
+    while links:
+        imported = _imported_names(found.values())
+        wanted = {real_folder(link): link for link in links if os.path.basename(link) in imported}
+        if wanted.keys() <= followed:
+            break
+        for real in sorted(wanted.keys() - followed):
+            followed.add(real)
+            read(Path(wanted[real]))
+    return Project(found.values())
+
+
+def _imported_names(files: Iterable[SourceFile | Unparsed]) -> set[str]:
+    imports = (each for file in files if isinstance(file, SourceFile) for each in file.may_import)
+    return {name for each in imports for name in (*each.module.split("."), *each.names)}
 
 
 def _shown(file: str) -> str:

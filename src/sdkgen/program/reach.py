@@ -35,8 +35,8 @@ def reach(project: Project, sdk: Sdk, provider: str) -> Reach:
     """`provider` is the name that starts the SDK's type tokens."""
     uses = trace(project, {sdk.package})
     symbols, modules = set[Symbol](), set[SdkModule]()
-    for mention in (*uses.mentions, *uses.stars):
-        parts = mention.reference.dotted.split(".")[1:]
+    for reference in {*(mention.reference for mention in (*uses.mentions, *uses.stars)), *uses.probed}:
+        parts = reference.dotted.split(".")[1:]
         for length in range(len(parts) + 1):
             name = ".".join(parts[:length])
             modules.update(filter(None, [sdk.module(name)]))

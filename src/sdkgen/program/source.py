@@ -43,10 +43,14 @@ class SourceFile:
             self._tree = ast.Module([], []) if isinstance(parsed, Unparsed) else parsed
         return self._tree
 
-    @cached_property
+    @property
     def may_import(self) -> list[Import]:
         """All its imports. Unless it was parsed, also what only looks like one, as in a docstring."""
-        return list(imports_among(self.imports) if self._tree else imports_in_text(self.text))
+        return list(imports_among(self.imports)) if self._tree else self._imports_in_text
+
+    @cached_property
+    def _imports_in_text(self) -> list[Import]:
+        return list(imports_in_text(self.text))
 
     @cached_property
     def lines(self) -> list[str]:

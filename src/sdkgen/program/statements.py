@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from sdkgen.program.definitions import Instance, Journal, Late, UserClass, UserFunction, UserModule, UserScope
-from sdkgen.program.expressions import HANDLERS, Expressions, asks_for_attribute
+from sdkgen.program.expressions import HANDLERS, Expressions
 from sdkgen.program.library import call_method
 from sdkgen.program.machine import AS_IT_IS
 from sdkgen.program.source import SourceFile
@@ -165,7 +165,7 @@ class Statements(Expressions):
         match node.test, node.body, node.orelse:
             case ast.Compare(ast.Constant(), [ast.In()]), _, [] if _only_moves_keys(node.body):
                 return self.run_block(node.body)  # without the key, the outcome is the same
-        with self.guarded_if(asks_for_attribute(node.test)):
+        with self.guarded_if(self.asks_sdk(node.test)):
             return self._either(partial(self._branch, node, holds) for holds in (True, False))
 
     def _branch(self, node: ast.If, holds: bool) -> bool:
@@ -320,8 +320,9 @@ class Statements(Expressions):
         annotations = [each.annotation for each in (*parameters, signature.vararg, signature.kwarg) if each]
         for annotation in filter(None, (*annotations, node.returns)):
             self._note_annotation(annotation)
-        for decorator in node.decorator_list:  # any other is taken to pass its arguments and result on
-            self.evaluate(decorator)
+        outermost = function
+        for decorator in reversed(node.decorator_list):
+            outermost = self.decorated(outermost, self.evaluate(decorator), self.site(decorator))
             match _last_name(decorator):
                 case "staticmethod":
                     function.kind = "static"
@@ -334,7 +335,12 @@ class Statements(Expressions):
                 case "setter" | "deleter":
                     self.scope.set(f"{node.name}.{_last_name(decorator)}", (function,))
                     return
-        self.scope.set(node.name, (function,))
+        if function.kind == "context":
+            outermost = function
+        outermost.kind = function.kind
+        if self.scope.is_class:
+            self.scope.methods.append(function)
+        self.scope.set(node.name, (outermost,))
 
     _on_AsyncFunctionDef = _on_FunctionDef
 
@@ -350,7 +356,7 @@ class Statements(Expressions):
                 owner.fields[statement.target.id] = statement.annotation
         with self.having(scope=scope):
             self.run_block(node.body)
-        for value in (value for values in scope.variables.values() for value in values):
+        for value in (*scope.methods, *(value for values in scope.variables.values() for value in values)):
             if isinstance(value, UserFunction) and value.scope is scope:
                 value.owner = owner
         self.scope.set(node.name, (owner,))

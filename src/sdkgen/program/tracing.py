@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from sdkgen.program.calls import unknown_arguments
-from sdkgen.program.definitions import UserFunction
+from sdkgen.program.definitions import FunctionNode, UserFunction
 from sdkgen.program.import_lines import imports_among
 from sdkgen.program.importing import RUNTIME, Importer
 from sdkgen.program.project import Project
@@ -56,6 +56,21 @@ def type_tokens(project: Project, provider: str) -> Iterator[Token]:
                 is_passed_down = is_compared and isinstance(node, ast.List | ast.Tuple | ast.Set)
                 is_compared = is_passed_down or isinstance(node, ast.Compare | ast.MatchValue)
                 pending += ((child, is_compared) for child in ast.iter_child_nodes(node))
+
+
+def transformed_keys(uses: Uses) -> Iterator[tuple[str, Site]]:
+    """The strings and keywords in each function that reads the `props` of a transformation's argument."""
+    reads: dict[SourceFile, set[ast.AST]] = {}
+    for site, name in uses.blind_reads.items():
+        if name == "props":
+            reads.setdefault(site.file, set()).add(site.node)
+    for file, nodes in reads.items():
+        for function in (each for each in ast.walk(file.tree) if isinstance(each, FunctionNode)):
+            parts = list(ast.walk(function))
+            for part in () if nodes.isdisjoint(parts) else parts:
+                match part:
+                    case ast.Constant(str(key)) | ast.keyword(str(key)):
+                        yield key, Site(file, part)
 
 
 def _is_about_aliases(node: ast.AST) -> bool:

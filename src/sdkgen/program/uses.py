@@ -32,7 +32,7 @@ class Setting(NamedTuple):
     """`pulumi.Config(namespace).get(key)`"""
 
     namespace: str
-    key: str
+    key: str | None  # None if it is computed
     site: Site
     method: str
 
@@ -59,6 +59,7 @@ class Uses:
 
     mentions: list[Mention] = field(default_factory=list)
     stars: list[Mention] = field(default_factory=list)  # `from module import *`
+    probed: list[ExternalName] = field(default_factory=list)  # with `hasattr`
     calls: list[Made] = field(default_factory=list)
     reads: list[Read] = field(default_factory=list)
     writes: list[Write] = field(default_factory=list)

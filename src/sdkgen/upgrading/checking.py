@@ -24,6 +24,8 @@ from sdkgen.upgrading.results import Analysis, Fixed, UseFinding
 if TYPE_CHECKING:
     from sdkgen.upgrading.state import State
 
+_ENVIRONMENT = re.compile(r"(?m)^\W*environment\W*:")  # of Pulumi ESC, which may set any provider's keys
+_ANY = "*"
 _NAMESPACE = re.compile(r"([\w-]+):[\w]")
 
 
@@ -61,7 +63,7 @@ class CheckedInputs:
     def configured(self) -> set[str]:
         """The packages that the providers in its settings and state would have."""
         names = set(self._state.providers if self._state else ()).union(*filter(None, self._stacks.values()))
-        return {PACKAGE_PREFIX + name.replace("-", "_") for name in names}
+        return {PACKAGE_PREFIX + name.replace("-", "_") for name in names - {_ANY}}
 
     def find(self, upgrades: Sequence[Comparison]) -> Analysis:
         found = analysis.find(self.project, upgrades)
@@ -96,7 +98,7 @@ class CheckedInputs:
             return []
         from sdkgen.upgrading.providers import provider_name
 
-        providers = {provider_name(upgrade.old) for upgrade in upgrades}
+        providers = {_ANY, *(provider_name(upgrade.old) for upgrade in upgrades)}
         return [file for file, names in self._stacks.items() if names is None or names & providers]
 
     def _in_state(self, upgrades: Sequence[Comparison]) -> Analysis:
@@ -119,5 +121,6 @@ def comparison_of(chosen: Chosen) -> Comparison:
 def _namespaces(file: str) -> set[str] | None:
     """The words that may be a provider's name in its keys; None if it cannot be read."""
     with suppress(SdkgenError):
-        return set(_NAMESPACE.findall(read_text(file)))
+        text = read_text(file)
+        return {*_NAMESPACE.findall(text), *([_ANY] if _ENVIRONMENT.search(text) else [])}
     return None

@@ -98,7 +98,8 @@ class _Check:
         """The engine gives a provider its settings as inputs, and those have the more exact types."""
         prefix = f"{provider_name(self._upgrade.old)}:"
         given = [entry for entry in entries(value_at(root, "config")) if entry.key.value.startswith(prefix)]
-        if not given:
+        environments = [entry for entry in entries(root) if entry.key.value == "environment"]
+        if not given and not environments:
             return
         config = self._upgrade.of(self._upgrade.old.absolute(CONFIG))
         sides = (provider_of(self._upgrade), Role.INPUT), (config, Role.SETTING)
@@ -109,8 +110,11 @@ class _Check:
             inner = (each for each in entries(entry.value) if is_project and each.key.value == "value")
             self._check_entry(entry, next(inner, entry), owners)
         # The rest may come from a stack's own file, or from its environments.
-        if not is_project and value_at(root, "environment") is None:
+        if not is_project and not environments:
             self._check_missing(owners, given)
+        if environments and any(self._may_break(owner.compared, set()) for owner in owners):
+            reason = f"settings of `{prefix[:-1]}` have changed, and those in an ESC environment are not read"
+            self._lose(environments[0], reason)
 
     def _check_entry(self, entry: YamlEntry, valued: YamlEntry, owners: Sequence[_Owner]) -> None:
         """`valued` holds the value of the key of `entry`."""
@@ -190,9 +194,7 @@ class _Check:
             if self._may_break(type_, set()):
                 how = "encrypted" if is_encrypted(node) else "JSON text"
                 reason = f"the value of `{entry.key.value}` is {how}, and its keys have changed"
-                line, _ = self._stack.place_of(entry.key)
-                if not self._is_silenced(line, ""):
-                    self.unfollowed.add(Unfollowed(self._stack.file, line, reason))
+                self._lose(entry, reason)
         elif isinstance(node, yaml.SequenceNode):
             for item in node.value:
                 self._check_objects(entry, item, maps, type_)
@@ -246,6 +248,11 @@ class _Check:
         if pattern := _SCALARS.get(type_.kind):
             return isinstance(node, yaml.ScalarNode) and bool(pattern.fullmatch(node.value))
         return isinstance(node, yaml.MappingNode)
+
+    def _lose(self, entry: YamlEntry, reason: str) -> None:
+        line, _ = self._stack.place_of(entry.key)
+        if not self._is_silenced(line, ""):
+            self.unfollowed.add(Unfollowed(self._stack.file, line, reason))
 
     def _is_silenced(self, line: int, rule: str) -> bool:
         rules = silenced_rules(self._stack.text.split("\n")[line - 1])

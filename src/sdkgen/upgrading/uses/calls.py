@@ -4,6 +4,7 @@ import ast
 
 from sdkgen.api.changes import MemberChange
 from sdkgen.api.declarations import Kind, Role
+from sdkgen.api.generated import RETURN_VALUE
 from sdkgen.api.pairing import Compared
 from sdkgen.api.results import Effect
 from sdkgen.codemod.edits import NameArguments
@@ -23,6 +24,7 @@ from sdkgen.program.values import (
 )
 from sdkgen.sdk import shape
 from sdkgen.sdk.declarations import SdkResource
+from sdkgen.sdk.syntax.annotations import parse_annotation
 from sdkgen.upgrading.uses.inputs import Given, Inputs
 from sdkgen.upgrading.uses.ledger import BREAKING, Ledger, Plan, UseVerdict, span_of
 from sdkgen.upgrading.uses.paths import check_options
@@ -32,6 +34,7 @@ from sdkgen.upgrading.uses.wording import verdict_on
 
 _OPTIONS = "opts"
 _WHOLE_ARGS = "args"
+_OUTPUT_FORM = "_output"
 _FIRST_OF_RESOURCE = ("resource_name", _OPTIONS)
 _FIRST_OF_LOOKUP = ("resource_name", "id", _OPTIONS)
 
@@ -45,6 +48,7 @@ def check_call(made: Made, reads: Reads, ledger: Ledger, is_superseded: bool) ->
     ledger.package = versions.old.sdk.package
     inputs = Inputs(versions, reads, ledger, made.site)
     inputs.admits_doubt = not is_superseded
+    inputs.keeps_secrets = reads.keeps_secrets.get(made, True)
     _Call(made, made.arguments, versions, compared, inputs, ledger).check()
 
 
@@ -85,6 +89,8 @@ class _Call:
         old, role = self._old, self._role()
         is_sent_as_written = old.forms or self._name == shape.PROVIDER_CLASS
         self._inputs.translates = self._versions.new.converts_dicts or not is_sent_as_written
+        if old.forms and not self._name.endswith(_OUTPUT_FORM):
+            self._inputs.keeps_secrets = False
         keywords = Table(dict(self._arguments.keywords.entries), set(self._arguments.keywords.optional))
         keywords.rest = self._arguments.keywords.rest
         before, after = self._positions()
@@ -98,9 +104,25 @@ class _Call:
         if self._is_resource:
             self._check_resource(keywords)
         self._inputs.check(Given(keywords, self._compared, role, self._site, is_dict, is_whole))
+        self._check_result()
         for change in self._compared.changes:
             if change.field in ("annotation", "nature") and change.effect in BREAKING:
                 self._ledger.note(self._site, verdict_on(change))
+
+    def _check_result(self) -> None:
+        """In upstream's SDKs, a function raises if an output of no exact type is anything but a dict."""
+        if self._name not in self._old.forms or self._versions.new.converts_dicts:
+            return
+        for change in self._versions.member_changes(self._compared, Role.OUTPUT):
+            if change.field == "type" and change.new.type == "Any" and change.new.name != RETURN_VALUE:
+                verdict = verdict_on(change, "ask the provider's maintainers to mend the SDK", Effect.CRASHES)
+                message = f"{verdict.message}, and the call now raises unless it is a dict"
+                old = parse_annotation(change.old.type)
+                found = self._versions.old.get(old.name) if old.kind == "named" else None
+                if old.kind == "map" or (found and found.kind is Kind.OUTPUT_TYPE):
+                    self._ledger.lose(self._site, message)
+                else:
+                    self._ledger.note(self._site, verdict._replace(message=message))
 
     def _role(self) -> Role:
         if self._old.handwritten:

@@ -7,11 +7,13 @@ from sdkgen.api.changes import ADDED, REMOVED, MemberChange
 from sdkgen.api.declarations import Declaration, Kind, Member, Role, literal
 from sdkgen.api.pairing import Compared
 from sdkgen.api.results import Effect
-from sdkgen.api.types import classes_in, members_below, short
+from sdkgen.api.types import classes_in, short
 from sdkgen.codemod.edits import Remove, TakeFirst, Unwrap, Wrap
 from sdkgen.program.values import (
+    DATA,
     SCALAR,
     TEXT,
+    UNKNOWN,
     Constant,
     Entry,
     ExternalName,
@@ -23,7 +25,6 @@ from sdkgen.program.values import (
     Value,
     Values,
     is_none,
-    parts_of,
 )
 from sdkgen.sdk.syntax.annotations import TypeNode, parse_annotation
 from sdkgen.upgrading.uses.ledger import Edits, Ledger, Plan, UseVerdict, span_of
@@ -59,6 +60,7 @@ class Inputs:
         self._versions, self._reads, self._ledger, self._call = versions, reads, ledger, call
         self.translates = True  # whether the keys of its dicts may have Python's spelling
         self.admits_doubt = True  # False if the same code is checked again with better knowledge
+        self.keeps_secrets = True  # False where a secret's mark is dropped, or another's covers it
         self.effect_of_lost_name = Effect.CRASHES
         self._seen: set[tuple[Table, str]] = set()
 
@@ -135,17 +137,23 @@ class Inputs:
             self._report_outdated(given, field, entry, site)
         elif not self._check_type(field, entry, site):
             self._ledger.keep(entry.key)
+            self._check_list_in_union(given, field, entry, site)
         if field.new is None:
             return
         is_given = not all(map(is_none, entry.values))
         for change in field.changes if is_given else ():
             if self._applies_when_given(given, change, entry.values):
                 self._ledger.note(site, verdict_on(change))
+        keeps_secrets = self.keeps_secrets
+        self.keeps_secrets &= not field.new.secret
         for value in entry.values:
             self._descend(field, value, *field.types, site)
+        self.keeps_secrets = keeps_secrets
 
     def _applies_when_given(self, given: Given, change: MemberChange, values: Values) -> bool:
         if change.field in (*_DEFAULTS, *_NAMES, REMOVED, "type", "required", "annotation"):
+            return False
+        if change.field == "secret" and not self.keeps_secrets:
             return False
         if change.field == "output_levels":
             return any(isinstance(value, Read) for value in values)
@@ -230,8 +238,10 @@ class Inputs:
             if not all(isinstance(value, ExternalName | Table) or is_none(value) for value in entry.values):
                 self._ledger.note(site, verdict_on(change))
         elif change.effect is Effect.DEPLOYS and fit is not False:
-            if self._was_converted(field, entry.values):
+            if any(self._was_converted(value, old) for value in entry.values):
                 self._ledger.note(site, verdict_on(change, "write its keys as the schema spells them"))
+            elif UNKNOWN in entry.values or DATA in entry.values:
+                self._doubt(site, f"the value is not known, and {verdict_on(change).message}")
         elif fit is None and (change.field == "name" or change.rule == "input-type-narrowed"):
             self._doubt(site, f"the value is not known, and {verdict_on(change).message}")
         elif fit is not True and self._fit(entry.values, old, is_new=False) is not False:
@@ -240,15 +250,47 @@ class Inputs:
             return True
         return False
 
-    def _was_converted(self, field: SpeltMember, values: Values) -> bool:
-        """Whether the old version sent a dict among them other than as it is written."""
-        tables = [value for value in parts_of(values) if isinstance(value, Table)]
-        members = list(members_below(classes_in(field.old.type), self._versions.old)) if tables else []
-        respelled = {member.name for member in members if member.name != member.wire_name}
-        is_filled_in = any(member.default or member.environment or member.secret for member in members)
-        return (is_filled_in and self._versions.old.converts_dicts) or any(
-            table.rest or not respelled.isdisjoint(table.entries) for table in tables
+    def _check_list_in_union(self, given: Given, field: SpeltMember, entry: Entry, site: Site) -> None:
+        """The runtime refuses a list wherever it finds a union. Upstream's SDKs let it."""
+        old, new = field.types
+        if new.kind != "union" or old.kind == "union" or self._versions.new.converts_dicts or not field.new:
+            return
+        is_typed = self.translates or (given.owner.old.kind is Kind.INPUT_TYPE and not given.is_dict)
+        if not is_typed or field.new.as_json or not (change := field.change("type", "name")):
+            return
+        if any(isinstance(value, Items) for value in entry.values):
+            advice = "the runtime refuses a list in a union, so give one of its other types"
+            self._ledger.note(site, verdict_on(change, advice, Effect.CRASHES))
+        elif old.kind == "list" and not all(map(is_none, entry.values)):
+            self._doubt(site, f"`{field.spelling}` is now a union, in which the runtime refuses a list")
+
+    def _was_converted(self, value: Value, type_: TypeNode) -> bool:
+        """Whether the old version sent a dict in it other than as it is written."""
+        if isinstance(value, Items):
+            return any(self._was_converted(each, _inside(type_, "list")) for each in value.each)
+        if not isinstance(value, Table):
+            return False
+        named = (self._versions.old.get(each.name) for each in alternatives(type_) if each.kind == "named")
+        classes = [each for each in named if each and each.kind is Kind.INPUT_TYPE]
+        inner = _inside(type_, "map")
+        return (inner is not type_ and any(self._was_converted(each, inner) for each in value.each)) or any(
+            self._was_filled_in(value, member)
+            for each in classes
+            for member in each.members[Role.INPUT].values()
         )
+
+    def _was_filled_in(self, table: Table, member: Member) -> bool:
+        """Whether this key of a dict was respelled, given a value, made secret or converted in turn."""
+        values = tuple(v for key in {member.name, member.wire_name} for v in table.get(key) if not is_none(v))
+        if table.rest or (member.name != member.wire_name and member.name in table.entries):
+            return True
+        is_sure = bool(values) and table.optional.isdisjoint((member.name, member.wire_name))
+        is_added = bool(member.value or ((member.default or member.environment) and not is_sure))
+        if self._versions.old.converts_dicts and (
+            is_added or (values and member.secret and self.keeps_secrets)
+        ):
+            return True
+        return any(self._was_converted(value, parse_annotation(member.type)) for value in values)
 
     def _hand_on(self, values: Values) -> None:
         """An output goes, as it is, into an input that has not changed with it."""
@@ -296,6 +338,9 @@ class Inputs:
         elif isinstance(value, Constant):
             self._check_enum_value(value, classes, _inside(new, "list"))
         elif isinstance(value, Made):
+            self._reads.keeps_secrets[value] = self.keeps_secrets or self._reads.keeps_secrets.get(
+                value, False
+            )
             self._check_replaced_class(value, objects)
         elif value not in (TEXT, SCALAR) and not isinstance(value, ExternalName):
             objects = objects or [

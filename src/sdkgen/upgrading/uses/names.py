@@ -1,14 +1,16 @@
 """The dotted names in a program: modules, classes, functions, enum members and settings."""
 
 import ast
+from functools import cached_property
 
 from sdkgen.api.changes import REMOVED, DeclarationChange
-from sdkgen.api.declarations import Kind, Role
+from sdkgen.api.declarations import Declaration, Kind, Role
 from sdkgen.api.pairing import Compared
 from sdkgen.api.results import Effect
+from sdkgen.api.types import shape_of
 from sdkgen.program.source import SourceFile
 from sdkgen.program.uses import Mention, Uses
-from sdkgen.program.values import ExternalName, Site
+from sdkgen.program.values import Arguments, ExternalName, Site
 from sdkgen.sdk import shape
 from sdkgen.sdk.declarations import SdkMember
 from sdkgen.sdk.model import Sdk, SdkModule
@@ -89,7 +91,27 @@ class NameUses:
             if isinstance(site.node, ast.alias)
             else move and moves.of_use(mention, move)
         )
-        self._ledger.report(site, verdict if mention.runs else verdict._replace(effect=Effect.TYPES), plan)
+        is_harmless = not mention.runs or self._serves_as_before(mention)
+        self._ledger.report(site, verdict._replace(effect=Effect.TYPES) if is_harmless else verdict, plan)
+
+    def _serves_as_before(self, mention: Mention) -> bool:
+        """Whether the name of an input class went to one that sends the same for each call here."""
+        dotted, site = mention.reference.dotted, mention.site
+        old, new = self._versions.old.get(dotted), self._versions.new.owner_of(dotted)
+        if not old or not new or old.kind is not Kind.INPUT_TYPE or new.args_class != old.short_name:
+            return False
+        calls = self._calls.get((dotted, site.node)) or self._calls.get((dotted, None), [])
+        return all(_is_sent_alike(each, old, new) for each in calls)
+
+    @cached_property
+    def _calls(self) -> dict[tuple[str, ast.AST | None], list[Arguments]]:
+        """By the callee's name, and where that is written. None stands for anywhere."""
+        calls: dict[tuple[str, ast.AST | None], list[Arguments]] = {}
+        for made in self._uses.calls:
+            if isinstance(made.callee, ExternalName) and made.arguments:
+                for node in {None, getattr(made.site.node, "func", None)}:
+                    calls.setdefault((made.callee.dotted, node), []).append(made.arguments)
+        return calls
 
     def _is_found_elsewhere(self, mention: Mention) -> bool:
         """Whether another `import *` of the file gives the name."""
@@ -231,6 +253,28 @@ class NameUses:
             for site, plan in self._moves_in(file).of_package(old, new):
                 verdict = UseVerdict("package-renamed", Effect.CRASHES, f"`{old}` is now `{new}`", write(new))
                 self._ledger.report(site, verdict, plan, about=Site(file, ast.Pass()))
+
+
+def _is_sent_alike(arguments: Arguments, old: Declaration, new: Declaration) -> bool:
+    def sent(owner: Declaration) -> dict[str, object]:
+        return {
+            name: (
+                each.wire_name,
+                shape_of(each.type),
+                each.default,
+                each.environment,
+                each.value,
+                each.secret,
+            )
+            for name, each in owner.members[Role.INPUT].items()
+            if name in arguments.keywords.entries
+            or each.required
+            or each.default
+            or each.environment
+            or each.value
+        }
+
+    return not (arguments.positional or arguments.more or arguments.keywords.rest) and sent(old) == sent(new)
 
 
 def _is_attribute(sdk: Sdk, parts: list[str]) -> bool:

@@ -1,7 +1,7 @@
 """What a program reads from resources and results."""
 
 import ast
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from sdkgen.api.changes import REMOVED, MemberChange
@@ -11,6 +11,7 @@ from sdkgen.api.pairing import Compared
 from sdkgen.api.results import Effect
 from sdkgen.api.surface import Surface
 from sdkgen.codemod.edits import DropIndex, TakeFirst
+from sdkgen.program.tracing import transformed_keys
 from sdkgen.program.uses import Uses
 from sdkgen.program.values import ExternalName, Made, Read, Site, Step, Value
 from sdkgen.sdk.syntax.annotations import TypeNode
@@ -47,6 +48,7 @@ class Reads:
         self._sdks, self._ledger = sdks, ledger
         self.sent_as_before: set[Value] = set()  # those given to an input whose type has not changed
         self.judged_as_input: set[Value] = set()  # those given to one whose type has
+        self.keeps_secrets: dict[Value, bool] = {}  # of objects: whether any call that is given one does
         self._found: dict[Value, Whole | ValuePart | None] = {}
         self._steps: dict[Value, list[Read]] = {}  # what is then taken from each value
         self._misfits: dict[Value, list[Read]] = {}  # by source: the steps that only the old type allows
@@ -241,6 +243,7 @@ class Reads:
                 self._check_whole(found, site, how)
         wholes = [self.meaning(made) for made in uses.calls] if uses.blind_reads else []
         owners = {whole.compared.old.name: whole for whole in wholes if isinstance(whole, Whole)}
+        self._check_transformations(uses, owners.values())
         gone = {
             change.old.name: owner.compared.old.short_name
             for owner in owners.values()
@@ -252,6 +255,20 @@ class Reads:
                 self._ledger.lose(
                     site, f"`{name}` is read from an unknown value, and `{gone[name]}` loses it"
                 )
+
+    def _check_transformations(self, uses: Uses, owners: Iterable[Whole]) -> None:
+        """Which resources one is given is up to the engine, so any of the program's may be."""
+        keys = list(transformed_keys(uses))
+        changed = {
+            key: owner.compared.old.short_name
+            for owner in (owners if keys else ())
+            for change in owner.versions.member_changes(owner.compared, Role.INPUT)
+            if change.field in (REMOVED, "name", "wire_name", "type") and change.effect in BREAKING
+            for key in (change.old.name, change.old.wire_name)
+        }
+        for key, site in keys:
+            if key and key in changed:
+                self._ledger.lose(site, f"a transformation names `{key}`, which changes in `{changed[key]}`")
 
 
 def _element(node: TypeNode) -> TypeNode:

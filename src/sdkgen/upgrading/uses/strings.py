@@ -20,6 +20,10 @@ def check_setting(setting: Setting, versions: Versions, ledger: Ledger) -> None:
         (shape.CONFIG, Role.SETTING),
     )  # only the first has true types
     compared = ((versions.comparison.of(versions.old.absolute(name)), role) for name, role in owners)
+    if setting.key is None:
+        if any(owner and versions.may_break(owner, role) for owner, role in compared):
+            ledger.lose(setting.site, f"the key of a setting of `{setting.namespace}` is not known")
+        return
     fields = (
         versions.field_of(owner, role, setting.key, python=False, wire=True)
         for owner, role in compared
