@@ -6,7 +6,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any, BinaryIO
 
-import msgspec
+import jiter
 
 from sdkgen.schema.findings import Findings, Spec
 from sdkgen.schema.keys import with_head_respelled
@@ -91,12 +91,8 @@ def _check_size(size: int, source: str | Path) -> None:
 
 def _parse_json(data: bytes, origin: str) -> Any:
     try:
-        document = msgspec.json.decode(data)
-        # msgspec keeps the last of two equal keys without a word, but a colon goes missing with the first.
-        if msgspec.json.encode(document).count(b":") == data.count(b":"):
-            return document
-    except (ValueError, RecursionError):
-        pass
-    from sdkgen.schema.json_reading import parse_json
+        return jiter.from_json(data, allow_inf_nan=False, catch_duplicate_keys=True)
+    except ValueError:
+        from sdkgen.schema.json_reading import parse_json
 
-    return parse_json(data, origin)
+        return parse_json(data, origin)
