@@ -8,7 +8,7 @@ from sdkgen.codegen.context import ModuleContext
 from sdkgen.codegen.plan.layout import ModuleNames
 from sdkgen.codegen.views.classes import inputs_file, outputs_file
 from sdkgen.codegen.views.config import config_file
-from sdkgen.codegen.views.enums import enum_views
+from sdkgen.codegen.views.enums import enums_file
 from sdkgen.codegen.views.exports import exports
 from sdkgen.codegen.views.functions import function_file
 from sdkgen.codegen.views.resources import resource_file
@@ -38,7 +38,7 @@ def planned_files(names: ModuleNames) -> Iterator[PlannedFile]:
     elif module.exists:
         yield PlannedFile("__init__.py", "init", exports)
     if module.enums:
-        yield PlannedFile("_enums.py", "enums", enum_views, len(module.enums))
+        yield PlannedFile("_enums.py", "enums", enums_file, len(module.enums))
     if names.input_types:
         yield PlannedFile("_inputs.py", "types", inputs_file, 2 * _count(names.input_types))
     if names.output_types:

@@ -12,7 +12,7 @@ from sdkgen.codegen.options import Options
 from sdkgen.codegen.plan.layout import Layout, ModuleNames, Shape
 from sdkgen.codegen.plan.prepare import prepare
 from sdkgen.codegen.project import project_files
-from sdkgen.codegen.rendering import render_bytes
+from sdkgen.codegen.rendering import render
 from sdkgen.codegen.spelling.imports import Imports
 from sdkgen.schema.model import Package
 from sdkgen.support.errors import Problem, SdkgenError
@@ -107,13 +107,13 @@ class GeneratedSdk(Tree):
         if isinstance(file, bytes):
             return file
         module, planned = file
-        return render_bytes(
+        return render(
             f"sdk/{planned.template}.jinja",
             file=planned.view(self._context(module)),
             dialect=self._options.dialect,
             tool_name=self._options.tool_name,
             is_parameterized=self._layout.package.parameterization is not None,
-        )
+        ).encode()
 
     def _context(self, module: ModuleNames) -> ModuleContext:
         """Files of one module mostly come in a row, and share their types and much of their text."""

@@ -1,81 +1,52 @@
-"""The Jinja environment. What a template renders is final: nothing reformats it."""
+"""Renders the templates of SDKs and projects. What a template renders is final: nothing reformats it."""
 
+import marshal
+from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
-from itertools import groupby
+from importlib.util import source_hash
+from pathlib import Path
+from types import CodeType
 from typing import Any
 
-import jinja2
-from jinja2 import nodes
-from jinja2.compiler import CodeGenerator, Frame
+from platformdirs import user_cache_path
 
+from sdkgen.support.atomic import replace_file
 from sdkgen.support.data import data_folder
 
 
-class _DirectCode(CodeGenerator):
-    """Compiles templates to the Python that one would write by hand. It saves a tenth of a large `generate`.
-
-    The price is generality that our templates do not use: `a.b` is never `a["b"]`, a function is never
-    handed the context, nothing is autoescaped, and no template extends another.
-    """
-
-    def visit_Getattr(self, node: nodes.Getattr, frame: Frame) -> None:
-        self.visit(node.node, frame)
-        self.write(f".{node.attr}")
-
-    def visit_Call(self, node: nodes.Call, frame: Frame, forward_caller: bool = False) -> None:
-        if node.dyn_args or node.dyn_kwargs or forward_caller:
-            super().visit_Call(node, frame, forward_caller=forward_caller)
-            return
-        self.visit(node.node, frame)
-        self.write("(")
-        for argument in (*node.args, *node.kwargs):
-            self.visit(argument, frame)
-            self.write(", ")
-        self.write(")")
-
-    def visit_Output(self, node: nodes.Output, frame: Frame) -> None:
-        """One `%` format for each run of text and expressions, which Python compiles as an f-string."""
-        # What a macro returns may be megabytes, so it is passed on by itself and not copied.
-        for is_call, run in groupby(node.nodes, lambda part: isinstance(part, nodes.Call)):
-            for parts in zip(run) if is_call else [tuple(run)]:
-                self._format(parts, frame)
-
-    def _format(self, parts: tuple[nodes.Expr, ...], frame: Frame) -> None:
-        layout = "".join(
-            part.data.replace("%", "%%") if isinstance(part, nodes.TemplateData) else "%s" for part in parts
-        )
-        self.writeline("yield (" if frame.buffer is None else f"{frame.buffer}.append(", parts[0])
-        self.write(f"{layout!r} % (")
-        for part in parts:
-            if not isinstance(part, nodes.TemplateData):
-                self.visit(part, frame)
-                self.write(", ")
-        self.write("))")
+def render(template: str, **context: Any) -> str:
+    pieces: list[str] = []
+    _templates()[template](pieces.append, **context)
+    return "".join(pieces)
 
 
-class _Environment(jinja2.Environment):
-    code_generator_class = _DirectCode
+def template_sources() -> dict[str, str]:
+    """Those of reports are left to Jinja itself, which escapes HTML."""
+    folder = data_folder("templates")
+    files = {path.relative_to(folder).as_posix(): path for path in sorted(folder.rglob("*.jinja"))}
+    return {name: path.read_text("utf-8") for name, path in files.items() if not name.startswith("report/")}
 
 
 @cache
-def _environment() -> jinja2.Environment:
-    environment = _Environment(
-        loader=jinja2.FileSystemLoader(data_folder("templates")),
-        # Jinja notices a changed template, but not a changed compiler: count up when this file changes.
-        bytecode_cache=jinja2.FileSystemBytecodeCache(pattern="sdkgen-4-%s.cache"),
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        keep_trailing_newline=True,
-        auto_reload=False,
-    )
-    environment.globals.clear()  # they would be copied for each file
-    return environment
+def _templates() -> dict[str, Callable[..., None]]:
+    module: dict[str, Any] = {}
+    exec(_compiled(template_sources()), module)
+    return dict(module["TEMPLATES"])
 
 
-def render(template: str, **context: Any) -> str:
-    return _environment().get_template(template).render(context)
+def _compiled(sources: dict[str, str]) -> CodeType:
+    """Kept between runs. It is code, so it stays out of SDKGEN_CACHE_DIR, which others may share."""
+    compiler = Path(__file__).with_name("template_compiler.py").read_bytes()
+    digest = source_hash(repr(sources).encode() + compiler).hex()  # it differs by Python's version too
+    kept = user_cache_path("sdkgen") / "templates" / digest
+    with suppress(OSError, EOFError, ValueError, TypeError):
+        if isinstance(code := marshal.loads(kept.read_bytes()), CodeType):
+            return code
+    from sdkgen.codegen.template_compiler import compile_templates
 
-
-def render_bytes(template: str, **context: Any) -> bytes:
-    """Encoded piece by piece: one character beyond Latin-1 would double the size of the joined text."""
-    return b"".join(map(str.encode, _environment().get_template(template).generate(context)))
+    code = compile(compile_templates(sources), "<templates>", "exec")
+    with suppress(OSError):
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        replace_file(kept, [marshal.dumps(code)])
+    return code

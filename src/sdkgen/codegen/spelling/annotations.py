@@ -67,12 +67,14 @@ class Speller(dict[TypeRef, Forms]):
         self._late = late
         self._classes = classes
         self._output = shape is Shape.OUTPUT
+        self._wrapped = shape is Shape.WRAPPED
+        self._in_dict = position is Position.DICT
 
     def __missing__(self, type_: TypeRef) -> Forms:
-        text = self._inner(type_, self._position)
-        forms = self[type_] = self._forms(type_, text, text)
-        if self._position is Position.DICT and self._dialect.dict_items_name_classes:
-            forms = self[type_] = self._forms(type_, text, self._inner(type_, Position.CLASS))
+        text = optional_text = self._inner(type_, self._position)
+        if self._in_dict and self._dialect.dict_items_name_classes:
+            optional_text = self._inner(type_, Position.CLASS)
+        forms = self[type_] = self._forms(type_, text, optional_text)
         return forms
 
     def of(self, prop: Property) -> Forms:
@@ -87,10 +89,10 @@ class Speller(dict[TypeRef, Forms]):
         return self._inner(type_, self._position)
 
     def _takes_output(self, type_: TypeRef) -> bool:
-        return self._late or (self._shape is Shape.WRAPPED and not type_.plain)
+        return self._late or (self._wrapped and not type_.plain)
 
     def _forms(self, type_: TypeRef, text: str, optional_text: str) -> Forms:
-        in_dict = self._position is Position.DICT
+        in_dict = self._in_dict
         if not self._takes_output(type_):
             return text, f"NotRequired[{text}]" if in_dict else f"Optional[{text}]"
         if text == "Any":

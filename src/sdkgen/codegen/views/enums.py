@@ -22,7 +22,12 @@ class EnumView(Struct, frozen=True):
     needs_pass: bool
 
 
-def enum_views(context: ModuleContext) -> list[EnumView]:
+class EnumsFile(Struct, frozen=True):
+    exports: list[str]
+    enums: list[EnumView]
+
+
+def enums_file(context: ModuleContext) -> EnumsFile:
     def docstring(description: str) -> str:
         if not context.dialect.normalised_text:
             return indented(context.prose[description], IN_CLASS)
@@ -47,7 +52,7 @@ def enum_views(context: ModuleContext) -> list[EnumView]:
                 needs_pass=context.mended and not members and not text,
             )
         )
-    return views
+    return EnumsFile([view.name for view in views], views)
 
 
 def member_labels(enum: EnumType) -> list[str]:
