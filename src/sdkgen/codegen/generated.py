@@ -1,7 +1,8 @@
 """A whole SDK, as a tree that renders each file when it is asked for."""
 
 from collections.abc import Iterator
-from typing import Any
+from itertools import islice
+from typing import Any, cast
 
 from msgspec.structs import replace
 
@@ -13,13 +14,15 @@ from sdkgen.codegen.plan.layout import Layout, ModuleNames, Shape
 from sdkgen.codegen.plan.prepare import prepare
 from sdkgen.codegen.project import project_files
 from sdkgen.codegen.rendering import render
+from sdkgen.codegen.sharing import RenderedTree, map_files
 from sdkgen.codegen.spelling.imports import Imports
 from sdkgen.schema.model import Package
 from sdkgen.support.errors import Problem, SdkgenError
-from sdkgen.tree import MemoryTree, Tree
+from sdkgen.support.parallel import parallel_map
+from sdkgen.tree import MemoryTree
 
 
-class GeneratedSdk(Tree):
+class GeneratedSdk(RenderedTree):
     """The project's files by path.
 
     With `verify`, an upstream dialect is searched for upstream's faults: those that break the SDK raise,
@@ -68,7 +71,6 @@ class GeneratedSdk(Tree):
 
     def _lay_out_lazily(self, jobs: int | None) -> None:
         """A file's place depends on the text of others, so all are rendered at once."""
-        from sdkgen.codegen.sharing import map_files
         from sdkgen.lazy.layout import lazy_layout
 
         self._arguments = self._arguments[0], replace(self._options, lazy=False)
@@ -106,10 +108,23 @@ class GeneratedSdk(Tree):
         file = self._files[path]
         if isinstance(file, bytes):
             return file
-        module, planned = file
+        return b"".join([self._section((path, number)) for number in range(len(file[1].sections))])
+
+    def render_ahead(self, paths: list[str], jobs: int) -> None:
+        planned = {path: file[1] for path in paths if not isinstance(file := self._files[path], bytes)}
+        keys = [(path, number) for path, file in planned.items() for number in range(len(file.sections))]
+        rendered = iter(parallel_map(GeneratedSdk._section, self, keys, jobs=jobs, label="Rendering"))
+        self._files |= {
+            path: b"".join(islice(rendered, len(file.sections))) for path, file in planned.items()
+        }
+
+    def _section(self, key: tuple[str, int]) -> bytes:
+        path, number = key
+        module, planned = cast("tuple[ModuleNames, PlannedFile]", self._files[path])
+        template, view = planned.sections[number]
         return render(
-            f"sdk/{planned.template}.jinja",
-            file=planned.view(self._context(module)),
+            f"sdk/{template}.jinja",
+            file=view(self._context(module)),
             dialect=self._options.dialect,
             tool_name=self._options.tool_name,
             is_parameterized=self._layout.package.parameterization is not None,
@@ -129,8 +144,12 @@ class GeneratedSdk(Tree):
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A spawned worker plans the SDK again, which is cheaper than sending the plan."""
-        state = {"_files": self._files} if self._options.lazy else None
-        return GeneratedSdk, (*self._arguments, False), state
+        rendered = {path: file for path, file in self._files.items() if isinstance(file, bytes)}
+        return GeneratedSdk, (*self._arguments, False), (rendered, self._options.lazy)
+
+    def __setstate__(self, state: tuple[dict[str, bytes], bool]) -> None:
+        rendered, is_all = state
+        self._files = {**({} if is_all else self._files), **rendered}
 
     def size_hint(self, path: str) -> int:
         file = self._files[path]

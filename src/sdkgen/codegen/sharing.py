@@ -1,6 +1,7 @@
 """Shares the files of an SDK out among processes."""
 
 import sys
+from abc import abstractmethod
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
@@ -14,6 +15,12 @@ Result = TypeVar("Result")
 _FORKS = sys.platform == "linux" and sys.version_info < (3, 14)
 _POOL_PAYS_FROM_BYTES = 4_000_000 if _FORKS else 40_000_000
 _TASKS_PER_WORKER = 8
+
+
+class RenderedTree(Tree):
+    @abstractmethod
+    def render_ahead(self, paths: list[str], jobs: int) -> None:
+        """Renders these files now, with the classes of each shared out among `jobs` processes."""
 
 
 def map_files(
@@ -32,6 +39,10 @@ def map_files(
     sizes = {path: sdk.size_hint(path) for path in paths}
     total = sum(sizes.values())
     jobs = jobs or (available_cores() if total >= _POOL_PAYS_FROM_BYTES else 1)
+    # A file of well over one worker's share would keep the others waiting.
+    huge = [path for path, size in sizes.items() if size >= max(1.5 * total / jobs, _POOL_PAYS_FROM_BYTES)]
+    if huge and isinstance(sdk, RenderedTree):
+        sdk.render_ahead(huge, jobs)
     most = total // (jobs * _TASKS_PER_WORKER)
     groups: list[list[str]] = []
     filling: dict[str, tuple[list[str], int]] = {}  # each folder's newest group, and the room left in it

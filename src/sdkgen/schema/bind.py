@@ -66,6 +66,7 @@ def _bind_definitions(document: Spec, scope: PackageScope) -> Package:
     parameterization = scope.header.parameterization
     return replace(
         scope.header,
+        has_discriminators=binder.types.has_discriminators,
         config=config,
         provider=None if parameterization and parameterization.extension else provider,
         objects=scope.objects,

@@ -1,6 +1,6 @@
 """What a schema means, free of Python spelling. Types refer to each other by token: no cycles."""
 
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, final
 
 from msgspec import Struct
 
@@ -13,22 +13,28 @@ PrimitiveName: TypeAlias = Literal["string", "boolean", "integer", "number", "an
 
 
 class _Type(Struct, frozen=True, gc=False, cache_hash=True, kw_only=True):
+    """Hot code tests `type(x) is ArrayOf`, since an `isinstance` that fails takes six times as long."""
+
     plain: bool = False  # this one level takes no Output
 
 
+@final
 class Primitive(_Type, frozen=True):
     name: PrimitiveName  # Json is "any"
     dangling: bool = False  # stands for a reference to an undefined type
 
 
+@final
 class ArrayOf(_Type, frozen=True):
     element: "TypeRef"
 
 
+@final
 class MapOf(_Type, frozen=True):
     element: "TypeRef"
 
 
+@final
 class UnionOf(_Type, frozen=True):
     members: tuple["TypeRef", ...]
     fallback: PrimitiveName | None = None
@@ -36,17 +42,20 @@ class UnionOf(_Type, frozen=True):
     tags: tuple[tuple[str, str], ...] = ()  # a value of that property, and the token of the member it selects
 
 
+@final
 class ObjectRef(_Type, frozen=True):
     token: str
     package: str = ""  # a key of `Package.externals`; empty for the package that holds the reference
 
 
+@final
 class EnumRef(_Type, frozen=True):
     token: str
     base: PrimitiveName
     package: str = ""
 
 
+@final
 class ResourceRef(_Type, frozen=True):
     token: str  # `pulumi:providers:<name>` for a provider
     package: str = ""
@@ -168,6 +177,7 @@ class Package(Struct, frozen=True, kw_only=True):
     parameterization: Parameterization | None = None
     foreign_secrets: dict[str, list[str]] = {}  # `extract` keeps these for packages that it was not given
     refusals: tuple[Refusal, ...] = ()  # why some dialects cannot generate it
+    has_discriminators: bool = False
     config: Properties = ()
     provider: Resource | None = None  # None only for an extension
     # Each of these four maps a token to its definition, in token order.

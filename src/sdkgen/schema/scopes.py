@@ -66,7 +66,7 @@ class PackageScope:
 
     def section(self, name: str) -> Mapping[str, Any]:
         entries = self._document.get(name)
-        return entries if isinstance(entries, Mapping) else {}
+        return entries if isinstance(entries, (dict, Mapping)) else {}  # `dict` is the quicker test
 
     def entry(self, section: str, token: str) -> Spec | None:
         if section == "resources" and token == self.provider_token:

@@ -58,6 +58,7 @@ class TypeBinder:
         self._findings = findings
         self._by_reference: dict[Any, TypeRef] = dict(_BUILT_INS)
         self._interned: dict[TypeRef, TypeRef] = {}
+        self.has_discriminators = False
 
     def properties(
         self, owner: Spec, place: SchemaPath, key: str = "properties", required_key: str = "required"
@@ -180,6 +181,7 @@ class TypeBinder:
         discriminator = spec.get("discriminator") or {}
         tags = _tags(discriminator.get("mapping") or {}, members)
         name = discriminator.get("propertyName") or "" if tags else ""
+        self.has_discriminators |= bool(tags)
         return self._intern(UnionOf(members, fallback, name, tags))
 
     def _rare_property(self, name: str, spec: Spec, required: bool, place: SchemaPath) -> Property:

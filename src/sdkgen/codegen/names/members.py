@@ -14,9 +14,9 @@ from sdkgen.schema.model import Properties, Resource
 def field_names(
     properties: Properties, mended: bool, reserved: frozenset[str] = scopes.FIELD
 ) -> Sequence[str]:
-    upstream = [snake(prop.name) for prop in properties]
+    upstream = (snake(prop.name) for prop in properties)
     if not mended:
-        return upstream
+        return list(upstream)
     return give_out([member_name(prop.name) for prop in properties], reserved, upstream)
 
 

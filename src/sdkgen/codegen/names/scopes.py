@@ -72,12 +72,12 @@ def unmangled(name: str) -> str:
     return "_" + name.lstrip("_") if name.startswith("__") and not name.endswith("__") else name
 
 
-def give_out(wanted: Sequence[str], reserved: frozenset[str], upstream: Sequence[str] = ()) -> Sequence[str]:
+def give_out(wanted: Sequence[str], reserved: frozenset[str], upstream: Iterable[str] = ()) -> Sequence[str]:
     """Distinct names outside `reserved`. Those that can keep their `upstream` spelling choose first."""
     distinct = set(wanted)
     if len(distinct) == len(wanted) and reserved.isdisjoint(distinct):
         return wanted
-    return Scope(reserved).take_all(wanted, upstream)
+    return Scope(reserved).take_all(wanted, list(upstream))
 
 
 class Scope:

@@ -121,7 +121,7 @@ class Conversions:
     def tags(self) -> dict[str, dict[str, list[str]]]:
         """By object type and property: the values by which a discriminator selects that type."""
         tags: dict[str, dict[str, set[str]]] = {}
-        for properties in self._inputs():
+        for properties in self._inputs() if self._package.has_discriminators else ():
             for type_ in {prop.type for prop in properties if type(prop.type) is not Primitive}:
                 for union in unions_in(type_):
                     for tag, token in union.tags:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from sdkgen.codegen.plan.prepare import seen_from_outside
-from sdkgen.codegen.plan.usage import named_types
+from sdkgen.codegen.plan.usage import leaf_of, named_types
 from sdkgen.schema.model import ArrayOf, MapOf, ObjectRef, Package, Properties, Resource, TypeRef
 from sdkgen.support.errors import Problem, SdkgenError
 from sdkgen.support.graph import reachable
@@ -35,6 +35,8 @@ class Replacements:
         return reachable(marked, lambda key: users.get(key, ()))
 
     def paths(self, resource: Resource) -> list[str]:
+        if not self._leading_to_a_mark and not any(prop.replace_on_changes for prop in resource.outputs):
+            return []
         found: list[str] = []
         # Each level: the properties still to visit, their path so far, and the type that led to them.
         levels: list[tuple[Iterator[tuple[str, TypeRef, bool, bool]], str, object]] = [
@@ -61,10 +63,9 @@ class Replacements:
         raise SdkgenError(Problem(message, self._package.origin, "mark the resource's own property instead"))
 
     def _worth_entering(self, type_: TypeRef) -> ObjectRef | None:
-        while isinstance(type_, (ArrayOf, MapOf)):
-            type_ = type_.element
-        if isinstance(type_, ObjectRef) and (type_.package, type_.token) in self._leading_to_a_mark:
-            return type_
+        leaf = leaf_of(type_)
+        if type(leaf) is ObjectRef and (leaf.package, leaf.token) in self._leading_to_a_mark:
+            return leaf
         return None
 
 

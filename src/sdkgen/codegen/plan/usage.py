@@ -26,7 +26,7 @@ NamedRef = ObjectRef | EnumRef | ResourceRef
 
 def leaf_of(type_: TypeRef) -> Primitive | UnionOf | NamedRef:
     """What its arrays and maps hold, or the type itself."""
-    while isinstance(type_, (ArrayOf, MapOf)):
+    while type(type_) is ArrayOf or type(type_) is MapOf:
         type_ = type_.element
     return type_
 
@@ -34,9 +34,9 @@ def leaf_of(type_: TypeRef) -> Primitive | UnionOf | NamedRef:
 def named_types(type_: TypeRef) -> Iterable[NamedRef]:
     """The objects, enums and resources that a type expression mentions."""
     type_ = leaf_of(type_)
-    if isinstance(type_, UnionOf):
+    if type(type_) is UnionOf:
         return [named for member in type_.members for named in named_types(member)]
-    return () if isinstance(type_, Primitive) else (type_,)
+    return () if type(type_) is Primitive else (type_,)
 
 
 def mentioned(properties: Properties) -> list[NamedRef]:

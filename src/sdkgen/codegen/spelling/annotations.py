@@ -111,17 +111,17 @@ class Speller(dict[TypeRef, Forms]):
 
     def _inner(self, type_: TypeRef, position: Position) -> str:
         """The annotation, without this level's own `pulumi.Input`."""
-        if isinstance(type_, ObjectRef):
+        if type(type_) is ObjectRef:
             return self._object(type_, position)
-        if isinstance(type_, Primitive):
+        if type(type_) is Primitive:
             return self._primitive(type_.name)
-        if isinstance(type_, ArrayOf):
+        if type(type_) is ArrayOf:
             return f"Sequence[{self._level(type_.element, position)}]"
-        if isinstance(type_, MapOf):
+        if type(type_) is MapOf:
             return f"Mapping[{self._key}, {self._level(type_.element, position)}]"
-        if isinstance(type_, UnionOf):
+        if type(type_) is UnionOf:
             return self._output_union(type_) if self._output else self._input_union(type_, position)
-        if isinstance(type_, EnumRef):
+        if type(type_) is EnumRef:
             # No Enum can derive from bool, so a boolean enum is a class of constants.
             is_bare = type_.base == "boolean" or self._imports.is_hand_written(type_)
             return self._primitive(type_.base) if is_bare else f"'{self.enum(type_)}'"

@@ -38,6 +38,7 @@ class Imports:
         self._mended = layout.dialect.mended
         self._homes: dict[NamedRef, Home] = {}
         self._closures: dict[tuple[str, str], frozenset[Home]] = {}
+        self._self_contained: dict[ModulePath, bool] = {}
         self._references: dict[tuple[ModulePath, Home, bool], Reference] = {}
 
     def is_hand_written(self, named: NamedRef) -> bool:
@@ -45,9 +46,9 @@ class Imports:
         package = self._layout.package
         if not self._mended or named.package:
             return False
-        if isinstance(named, ResourceRef):
+        if type(named) is ResourceRef:
             return named.token in package.resources and package.resources[named.token].overlay
-        return (package.objects if isinstance(named, ObjectRef) else package.enums)[named.token].overlay
+        return (package.objects if type(named) is ObjectRef else package.enums)[named.token].overlay
 
     def home(self, named: NamedRef) -> Home:
         return self._homes.get(named) or self._homes.setdefault(named, self._find_home(named))
@@ -57,7 +58,7 @@ class Imports:
         # Upstream looks for another package's enum by this package's rules.
         foreign = named.package and (self._mended or not isinstance(named, EnumRef))
         locator = layout.external[named.package] if foreign else layout.locator
-        if isinstance(named, ResourceRef):
+        if type(named) is ResourceRef:
             module = () if layout.is_provider(named.token) else locator.module_of(named.token)
             return Home(ResourceRef, named.package, module, named.token)
         return Home(type(named), named.package, locator.module_of(named.token))
@@ -66,10 +67,12 @@ class Imports:
         """The homes of all that `references` lead to. Upstream imports them whether it uses them or not."""
         found: set[Home] = set()
         for named in references:
-            if isinstance(named, ObjectRef):
+            if type(named) is not ObjectRef:
+                found.update(() if self.is_hand_written(named) else [self.home(named)])
+            elif not named.package and self._is_self_contained((home := self.home(named)).module):
+                found.add(home)
+            else:
                 found |= self._closures.get((named.package, named.token)) or self._closure(named)
-            elif not self.is_hand_written(named):
-                found.add(self.home(named))
         return found
 
     def accepted_outputs(self, references: Iterable[NamedRef]) -> set[Home]:
@@ -81,6 +84,18 @@ class Imports:
         return {
             self.home(named) for named in local if named.token in layout.home(named.token).classes.outputs
         }
+
+    def _is_self_contained(self, path: ModulePath) -> bool:
+        """Whether the module's objects are all generated and mention only each other, as in most modules."""
+        if path not in self._self_contained:
+            objects, mentions = self._layout.modules[path].module.objects, self._layout.usage.mentions
+            tokens = {type_.token for type_ in objects if not type_.overlay}
+            self._self_contained[path] = len(tokens) == len(objects) and all(
+                type(named) is ObjectRef and not named.package and named.token in tokens
+                for token in tokens
+                for named in mentions[token]
+            )
+        return self._self_contained[path]
 
     def _closure(self, root: ObjectRef) -> frozenset[Home]:
         def children(key: tuple[str, str]) -> list[tuple[str, str]]:

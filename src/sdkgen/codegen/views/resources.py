@@ -1,6 +1,6 @@
 """A resource's file: its args and state classes, and the resource's own class."""
 
-from collections.abc import Container
+from functools import partial
 
 from msgspec import Struct
 
@@ -12,7 +12,7 @@ from sdkgen.codegen.plan.conversions import is_filled_in
 from sdkgen.codegen.plan.layout import Shape
 from sdkgen.codegen.plan.prepare import travels_as_string
 from sdkgen.codegen.plan.usage import mentioned
-from sdkgen.codegen.spelling.annotations import Position
+from sdkgen.codegen.spelling.annotations import Position, Speller
 from sdkgen.codegen.spelling.docstrings import IN_METHOD, indented
 from sdkgen.codegen.spelling.imports import resource_mentions
 from sdkgen.codegen.spelling.literals import double_quoted, quoted
@@ -100,7 +100,11 @@ def resource_file(context: ModuleContext, resource: Resource) -> ResourceFile:
         for name, function in resource.methods
     ]
 
-    constructor = _signature(context, resource, resource.inputs, members.keywords, members)
+    hidden_late = context.hidden_late(in_class)
+    signature = partial(
+        _signature, context, resource, members, context.speller(Shape.WRAPPED, Position.KEYWORD, hidden_late)
+    )
+    constructor = signature(resource.inputs, members.keywords)
     keywords = {keyword.name for keyword in constructor.keywords}
     renamed = [
         keyword for keyword in constructor.keywords if keyword.attribute != keyword.name and context.mended
@@ -121,9 +125,7 @@ def resource_file(context: ModuleContext, resource: Resource) -> ResourceFile:
         lead=indented(lead + "\n" * context.dialect.spaced_lead_text, IN_METHOD),
         args_optional=not any(prop.required for prop in resource.inputs),
         constructor=constructor,
-        lookup=_signature(context, resource, resource.state_inputs, members.lookup_keywords, members)
-        if is_custom
-        else None,
+        lookup=signature(resource.state_inputs, members.lookup_keywords) if is_custom else None,
         keyword_for=", ".join(f"{quoted(keyword.attribute)}: {quoted(keyword.name)}" for keyword in renamed),
         options=_options(context, resource),
         getters=accessor_order(context, getters),
@@ -134,13 +136,8 @@ def resource_file(context: ModuleContext, resource: Resource) -> ResourceFile:
         warnings=warnings,
         py=context.globals(keywords),
         hides_import=names.resource in CLASSES,
-        text=context.globals(_hidden_late(context, resource, members)).str,
+        text=context.globals(hidden_late).str,
     )
-
-
-def _hidden_late(context: ModuleContext, resource: Resource, members: ResourceMembers) -> Container[str]:
-    getters = (members.attributes[prop.name] for prop in resource.outputs)
-    return context.hidden_late({*getters, *members.methods.values()})
 
 
 def _input_class(
@@ -154,11 +151,11 @@ def _input_class(
 def _signature(
     context: ModuleContext,
     resource: Resource,
+    members: ResourceMembers,
+    speller: Speller,
     inputs: Properties,
     names: dict[str, str],
-    members: ResourceMembers,
 ) -> Signature:
-    speller = context.speller(Shape.WRAPPED, Position.KEYWORD, _hidden_late(context, resource, members))
     as_json = resource is context.package.provider
     keywords, hidden = [], {names[prop.name] for prop in inputs}
     for prop in inputs:
