@@ -89,6 +89,7 @@ class Dialect(Struct, frozen=True, kw_only=True):
     relocatable: Annotated[bool, OwnTrait((0, 2), "no module imports its package by name")]
     late_annotations: Annotated[bool, OwnTrait((0, 2), "annotations hold when Python evaluates them late")]
     true_metadata: Annotated[bool, OwnTrait((0, 2), "the project declares all that the SDK needs")]
+    numbered_members: Annotated[bool, OwnTrait((0, 2), "the 33rd enum member of one name gets a number")]
 
     @property
     def builtins_prefix(self) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 from sdkgen.codegen.names.upstream import title, token_name
@@ -128,8 +129,11 @@ class _Assembly:
             members = [*file.resource.outputs, *(m for found in file.module.classes for m in found.members)]
             wire_names = {member.name: member.wire_name for member in members}
             restore_self_references(spec, token, file.resource, file.self_references, wire_names)
-        for path in file.resource.replace_on_changes:
-            self._mark_replacing(spec.get("properties", {}), path)
+        if paths := file.resource.replace_on_changes:
+            outputs = spec.get("properties", {})
+            longest_name = max([self._longest_name_in_types, *map(len, outputs)])
+            for path in paths:
+                self._mark_replacing(outputs, path, longest_name)
         inputs = [spec.get("inputProperties", {}), spec.get("stateInputs", {}).get("properties", {})]
         site = FileUses("resource", folder, file.module.imports, inputs, [spec.get("properties", {})], [], [])
         for name, (method_token, method) in self._definitions.methods(folder, file, token, itself).items():
@@ -140,10 +144,16 @@ class _Assembly:
             site.results.append(result.get("properties", {"res": result}))
         self._sites.append(site)
 
-    def _mark_replacing(self, properties: Spec, path: str) -> None:
+    @cached_property
+    def _longest_name_in_types(self) -> int:
+        return max(
+            (len(name) for spec in self._types.values() for name in spec.get("properties", ())), default=0
+        )
+
+    def _mark_replacing(self, properties: Spec, path: str, longest_name: int) -> None:
         """Follows a path such as `rules[*].ports`. A property's own name may hold a dot."""
         while True:
-            head = path[: max(map(len, properties), default=0) + len("[*]")]  # no name reaches further
+            head = path[: longest_name + len("[*]")]
             ends = [step.start() for step in re.finditer(r"\[\*\]|\.|$", head)]
             name = next((path[:end] for end in reversed(ends) if path[:end] in properties), "")
             rest = path[len(name) :].removeprefix("[*]").removeprefix(".*") if name else ""

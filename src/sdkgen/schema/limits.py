@@ -8,6 +8,7 @@ MAX_TYPE_DEPTH = 32  # arrays, maps and unions inside each other: Python's parse
 # Each array or map doubles the time that `typing` takes over an input's annotation when the SDK is used.
 MAX_COLLECTION_DEPTH = 10
 MAX_MODULE_DEPTH = 32  # parts of a module's path
+MAX_NAMESAKES = 200  # definitions of one name in one module: each gets an underscore more than the last
 MAX_ALIAS_VALUES = 2_000_000  # values that YAML aliases add to a document
 MAX_ALIAS_CHARACTERS = 128 * 2**20  # text that they add
 

@@ -9,6 +9,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Sequence
 from functools import cache
+from itertools import count
 
 from sdkgen.codegen.names.upstream import KEYWORDS, enum_member_name, is_lone_symbol, snake
 
@@ -46,6 +47,7 @@ CLASSES = RESOURCE_CLASSES | _names(
 FILE_GLOBALS = MODULE_FILES | _names(
     "bool dict float int isinstance list outputs overload staticmethod str super sys types warnings"
 )
+_TOO_MANY_UNDERSCORES = "_" * 32
 
 
 def identifier(name: str) -> str:
@@ -72,20 +74,30 @@ def unmangled(name: str) -> str:
     return "_" + name.lstrip("_") if name.startswith("__") and not name.endswith("__") else name
 
 
-def give_out(wanted: Sequence[str], reserved: frozenset[str], upstream: Iterable[str] = ()) -> Sequence[str]:
+def give_out(
+    wanted: Sequence[str], reserved: frozenset[str], upstream: Iterable[str] = (), numbers: bool = True
+) -> Sequence[str]:
     """Distinct names outside `reserved`. Those that can keep their `upstream` spelling choose first."""
     distinct = set(wanted)
     if len(distinct) == len(wanted) and reserved.isdisjoint(distinct):
         return wanted
-    return Scope(reserved).take_all(wanted, list(upstream))
+    return Scope(reserved, numbers=numbers).take_all(wanted, list(upstream))
 
 
 class Scope:
     """One namespace, filled a name at a time."""
 
-    def __init__(self, reserved: Iterable[str] = (), key: Callable[[str], str] = str) -> None:
+    def __init__(
+        self, reserved: Iterable[str] = (), key: Callable[[str], str] = str, numbers: bool = False
+    ) -> None:
+        """`numbers`: a name that too many want gets a number, and not ever more underscores.
+
+        That is for members. Only underscores lead back from a class or file to its definition.
+        """
         self._key = key
         self._taken = set(map(key, reserved))
+        self._numbers = numbers
+        self._last_number: dict[str, int] = {}
 
     def __contains__(self, name: object) -> bool:
         return self._key(str(name)) in self._taken
@@ -99,7 +111,14 @@ class Scope:
     def take(self, name: str, avoid: Container[str] = ()) -> str:
         while name in avoid or not self.claim(name):
             name += "_"
+            if self._numbers and name.endswith(_TOO_MANY_UNDERSCORES):
+                return self._take_numbered(name.rstrip("_"))
         return name
+
+    def _take_numbered(self, stem: str) -> str:
+        numbers = count(self._last_number.get(self._key(stem), len(_TOO_MANY_UNDERSCORES)) + 1)
+        number = self._last_number[self._key(stem)] = next(n for n in numbers if self.claim(f"{stem}_{n}"))
+        return f"{stem}_{number}"
 
     def take_all(self, wanted: Sequence[str], upstream: Sequence[str] = ()) -> list[str]:
         """Names that are free, and spelled as `upstream` has them, are claimed before any is changed."""
@@ -108,7 +127,7 @@ class Scope:
         return [name if keep else self.take(name) for name, keep in zip(wanted, kept, strict=True)]
 
 
-def enum_members(labels: Sequence[str], enum_name: str) -> Sequence[str]:
+def enum_members(labels: Sequence[str], enum_name: str, numbers: bool = True) -> Sequence[str]:
     upstream = [enum_member_name(label, enum_name) for label in labels]
     repeated = {name for name, count in Counter(upstream).items() if count > 1}
     wanted = []
@@ -120,7 +139,7 @@ def enum_members(labels: Sequence[str], enum_name: str) -> Sequence[str]:
             name = enum_member_name(words.lower(), enum_name)
         name = identifier(name)
         wanted.append("VALUE" + name if name.startswith("_") else name)  # `_x_` is the enum module's own
-    return give_out(wanted, ALWAYS, upstream)
+    return give_out(wanted, ALWAYS, upstream, numbers)
 
 
 class Globals:
@@ -128,11 +147,14 @@ class Globals:
 
     def __init__(self, *hidden: Container[str]) -> None:
         self._hidden = hidden
+        self._is_hidden: dict[str, bool] = {}  # `hidden` may hold long lists
 
     def __getattr__(self, name: str) -> str:
         return self.spell(name)
 
     def spell(self, name: str) -> str:
-        if not any(name in names for names in self._hidden):
+        if name not in self._is_hidden:
+            self._is_hidden[name] = any(name in names for names in self._hidden)
+        if not self._is_hidden[name]:
             return name
         return f"_builtins.{name}" if hasattr(builtins, name) else f"_{name}"

@@ -1,5 +1,6 @@
 """The names of an SDK's files, classes and functions."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from enum import Enum
@@ -17,9 +18,10 @@ from sdkgen.codegen.plan.replacements import Replacements
 from sdkgen.codegen.plan.usage import Usage
 from sdkgen.dialects import Dialect
 from sdkgen.schema.bind import bind
+from sdkgen.schema.limits import MAX_NAMESAKES
 from sdkgen.schema.model import Function, ObjectRef, ObjectType, Package, Resource
 from sdkgen.schema.tokens import PROVIDER_PREFIX
-from sdkgen.support.errors import InvalidSchemaError
+from sdkgen.support.errors import InvalidSchemaError, Problem, SdkgenError
 
 
 class Shape(Enum):
@@ -128,6 +130,8 @@ class ModuleNames:
         ]
         self.functions: dict[str, FunctionNames] = {}
         self.resource_files: dict[str, str] = {}
+        for definitions in ([*module.objects, *module.enums], module.resources, module.functions):
+            _refuse_many_namesakes(layout, [definition.token for definition in definitions])
         self._name_files()
 
     def _name_files(self) -> None:
@@ -174,7 +178,7 @@ class ModuleNames:
         names: Sequence[str] = [self._layout.resource_class(token) for token in tokens]
         if self._mended:
             taken = {*self.function_names, *self.module.submodules, *scopes.MODULE_FILES}
-            names = scopes.give_out(names, scopes.RESOURCE_CLASSES | taken)
+            names = scopes.give_out(names, scopes.RESOURCE_CLASSES | taken, numbers=False)
         return dict(zip(tokens, names, strict=True))
 
     @cached_property
@@ -280,8 +284,20 @@ class ClassNames:
         if self._mended:
             # `outputs.py` imports the module's enums, and would hide one of the same name.
             reserved = scopes.CLASSES | scopes.MODULE_FILES | {*self.enums.values()}
-            given = list(scopes.give_out(wanted, reserved))
+            given = list(scopes.give_out(wanted, reserved, numbers=False))
             for name, safe in zip(wanted, given, strict=True):
                 if name != safe and name in scopes.CLASSES and name not in scopes.RESOURCE_CLASSES:
                     self.output_aliases.setdefault(name, safe)
         return dict(zip((type_.token for type_ in types), given, strict=True))
+
+
+def _refuse_many_namesakes(layout: Layout, tokens: list[str]) -> None:
+    if len(tokens) > MAX_NAMESAKES and layout.dialect.mended:
+        letters = {token: layout.class_stem(token).replace("_", "").lower() for token in tokens}
+        name, count = Counter(letters.values()).most_common(1)[0]
+        if count > MAX_NAMESAKES:
+            first = next(token for token in tokens if letters[token] == name)
+            message = (
+                f"{count:,} definitions in one module are named like {first!r}; the limit is {MAX_NAMESAKES}"
+            )
+            raise SdkgenError(Problem(message, layout.package.origin, "give them names of their own"))

@@ -35,9 +35,10 @@ def enums_file(context: ModuleContext) -> EnumsFile:
 
     views = []
     for enum in context.module.module.enums:
+        names = member_names(enum, context.mended, context.dialect.numbered_members)
         members = [
             (name, _literal(member.value), docstring(member.description))
-            for member, name in zip(enum.members, member_names(enum, context.mended), strict=True)
+            for member, name in zip(enum.members, names, strict=True)
         ]
         text = docstring(enum.description)
         views.append(
@@ -62,10 +63,10 @@ def member_labels(enum: EnumType) -> list[str]:
     ]
 
 
-def member_names(enum: EnumType, mended: bool) -> Sequence[str]:
+def member_names(enum: EnumType, mended: bool, numbers: bool = True) -> Sequence[str]:
     labels, enum_name = member_labels(enum), token_name(enum.token)
     if mended:
-        return scopes.enum_members(labels, enum_name)
+        return scopes.enum_members(labels, enum_name, numbers)
     return [enum_member_name(label, enum_name) for label in labels]
 
 
