@@ -19,7 +19,7 @@ from sdkgen.codegen.plan.usage import Usage
 from sdkgen.dialects import Dialect
 from sdkgen.schema.bind import bind
 from sdkgen.schema.limits import MAX_NAMESAKES
-from sdkgen.schema.model import Function, ObjectRef, ObjectType, Package, Resource
+from sdkgen.schema.model import EnumType, Function, ObjectRef, ObjectType, Package, Resource
 from sdkgen.schema.tokens import PROVIDER_PREFIX
 from sdkgen.support.errors import InvalidSchemaError, Problem, SdkgenError
 
@@ -130,8 +130,9 @@ class ModuleNames:
         ]
         self.functions: dict[str, FunctionNames] = {}
         self.resource_files: dict[str, str] = {}
-        for definitions in ([*module.objects, *module.enums], module.resources, module.functions):
-            _refuse_many_namesakes(layout, [definition.token for definition in definitions])
+        _refuse_many_namesakes(layout, [*module.objects, *module.enums])
+        _refuse_many_namesakes(layout, module.resources)
+        _refuse_many_namesakes(layout, module.functions)
         self._name_files()
 
     def _name_files(self) -> None:
@@ -291,8 +292,11 @@ class ClassNames:
         return dict(zip((type_.token for type_ in types), given, strict=True))
 
 
-def _refuse_many_namesakes(layout: Layout, tokens: list[str]) -> None:
-    if len(tokens) > MAX_NAMESAKES and layout.dialect.mended:
+def _refuse_many_namesakes(
+    layout: Layout, definitions: Sequence[ObjectType | EnumType | Resource | Function]
+) -> None:
+    if len(definitions) > MAX_NAMESAKES and layout.dialect.mended:
+        tokens = [definition.token for definition in definitions]
         letters = {token: layout.class_stem(token).replace("_", "").lower() for token in tokens}
         name, count = Counter(letters.values()).most_common(1)[0]
         if count > MAX_NAMESAKES:
