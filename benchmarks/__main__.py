@@ -17,7 +17,7 @@ from tests.support.engine import offline_environment
 
 # Name: title, rows, columns, and the seconds to spend on repeating each command.
 SECTIONS = {
-    "targets": ("Targets", targets.ROWS, table.COMPARED, 5.0),
+    "targets": ("Targets", targets.ROWS, table.COMPARED, 10.0),
     "slim": ("Slim SDKs", slim.ROWS, table.COMPARED, 5.0),
     "survey": ("Other inputs", survey.ROWS, table.ALONE, 0.6),
     "scaling": ("Ten times the size", scaling.ROWS, table.COMPARED, 0.8),

@@ -57,9 +57,9 @@ def extracted(path: Path) -> Path:
 
 
 @cache
-def generated(schema: Path) -> Path:
-    folder = SCRATCH / f"{schema.name}-sdk"
-    prepare("generate", schema, "-o", folder)
+def generated(schema: Path, *options: str) -> Path:
+    folder = SCRATCH / "".join([schema.name, "-sdk", *options])
+    prepare("generate", schema, "-o", folder, *options)
     return folder
 
 

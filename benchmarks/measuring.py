@@ -40,6 +40,8 @@ def measure(jobs: list[Job], budget: float, most_runs: int) -> list[Figures]:
     """
     first_runs = [_watched_run(job) for job in jobs]
     repeats = [min(most_runs, int(budget / seconds)) for seconds, _ in first_runs]
+    # Watching slows a run, so both sides of a ratio are timed unwatched, or neither is.
+    repeats = [max(count, 1) for count in repeats] if any(repeats) else repeats
     times = [[] for _ in jobs]
     for turn in range(max(repeats)):
         for job, count, seconds in zip(jobs, repeats, times, strict=True):

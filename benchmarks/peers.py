@@ -1,14 +1,7 @@
-"""The peers that are libraries. Arguments: `griffe OLD NEW PACKAGE`, `libcst DIR` or `ast DIR`."""
+"""The peers that are libraries. Arguments: `libcst DIR` or `ast DIR`."""
 
 import sys
 from pathlib import Path
-
-
-def breaking_changes(old, new, package):
-    import griffe
-
-    versions = [griffe.load(package, search_paths=[folder], allow_inspection=False) for folder in (old, new)]
-    print(sum(1 for _ in griffe.find_breaking_changes(*versions)))
 
 
 def parse_visit_print(path):
@@ -34,4 +27,4 @@ def ast_pass(folder):
 
 
 if __name__ == "__main__":
-    {"griffe": breaking_changes, "libcst": libcst_pass, "ast": ast_pass}[sys.argv[1]](*sys.argv[2:])
+    {"libcst": libcst_pass, "ast": ast_pass}[sys.argv[1]](*sys.argv[2:])

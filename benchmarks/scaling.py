@@ -49,11 +49,24 @@ def many_properties(count):
     return _schema({f"setting{n}": _TEXT for n in range(count)})
 
 
+def same_members(count):
+    kind = {"type": "string", "enum": [{"name": "Same", "value": f"value{n}"} for n in range(count)]}
+    return _schema({"kind": _ref(0)}) | {"types": {"shape:index:Part0": kind}}
+
+
+def renamed_members(count):
+    """No two sizes share a member's name, so a diff finds them all renamed."""
+    members = [{"name": f"Of{count}Member{n}", "value": f"value{n}"} for n in range(count)]
+    return _schema({"kind": _ref(0)}) | {"types": {"shape:index:Part0": {"type": "string", "enum": members}}}
+
+
 SHAPES = {
     "types": (many_types, 20_000, "types in one module"),
     "chain": (chain, 2_000, "nested types"),
     "cycles": (cycles, 40_000, "references between types that all refer to each other"),
     "properties": (many_properties, 5_000, "properties of one resource"),
+    "same": (same_members, 40_000, "enum members of one name"),
+    "renamed": (renamed_members, 8_000, "enum members, all renamed"),
 }
 
 
@@ -90,11 +103,25 @@ def _unrelated_files(count):
     return sdkgen("diff", *folders, label=f"{count:,}")
 
 
+def _short_lines(options, count):
+    folders = [inputs.SCRATCH / f"short-{side}-{count}" for side in ("old", "new")]
+    for folder, text in zip(folders, ("", "1\n" * count), strict=True):
+        folder.mkdir(exist_ok=True)
+        (folder / "data.py").write_text(text)
+    return sdkgen("diff", *folders, *options, label=f"{count:,}")
+
+
 ROWS = {
     **{
         f"scaling/{shape}/{command.split('--')[-1]}": partial(shape_row, shape, command)
         for shape in SHAPES
         for command in ("generate", "audit", "diff --api")
+    },
+    **{
+        f"scaling/lines/{options[-1].strip('-')}": partial(
+            _row, f"diff {' '.join(options)}, 4,500,000 new lines", partial(_short_lines, options), 4_500_000
+        )
+        for options in (["--api"], ["--format", "html"])
     },
     "scaling/unrelated/diff": partial(
         _row, "diff, 500,000 lines with none in common", _unrelated_files, 500_000

@@ -13,7 +13,7 @@ def heading(title: str, columns: list[str]) -> str:
 
 def line(row: Row, columns: list[str], ours: Figures, baseline: Figures | None = None) -> str:
     targets = dict(_targets(row, ours, baseline))
-    result = "met" if all(targets.values()) else "**missed**"
+    result = "**missed**" if not all(targets.values()) else "met" if targets else ""
     if result == "met" and row.aim and baseline.seconds / ours.seconds >= row.aim:
         result = "aim met"
     cells = [

@@ -34,7 +34,7 @@ def generate_real(name, **targets):
 
 
 def generate_large():
-    return _generate("25 copies of spotinst", inputs.large_schema(), at_least=5, aim=10, memory_share=1)
+    return _generate("25 copies of spotinst", inputs.large_schema(), at_least=10, aim=12, memory_share=1)
 
 
 def generate_aws():
@@ -56,24 +56,19 @@ def _pair(pair):
     return f"{name} {old} to {new}", *inputs.wheels(name, old, new)
 
 
-def diff(pair, **targets):
+def diff(pair, *options, **targets):
     title, old, new = _pair(pair)
     unzip = [["unzip", "-q", old, "-d", "old"], ["unzip", "-q", new, "-d", "new"]]
     peer = Job("unzip, git diff", [*unzip, ["git", "diff", "--no-index", "old", "new"]], exit_codes=(0, 1))
-    return Row(f"diff, {title}", sdkgen("diff", old, new), peer, **targets)
+    return Row(
+        f"{' '.join(['diff', *options])}, {title}", sdkgen("diff", old, new, *options), peer, **targets
+    )
 
 
 def beside_plain_diff(pair, option, within):
     title, old, new = _pair(pair)
     plain = sdkgen("diff", old, new, label="plain diff")
     return Row(f"diff {option}, {title}", sdkgen("diff", old, new, option), plain, within=within)
-
-
-def api_harness():
-    title, old, new = _pair("harness")
-    griffe = script("peers.py", "griffe", inputs.unpacked(old), inputs.unpacked(new), "pulumi_harness")
-    job = sdkgen("diff", old, new, "--api")
-    return Row(f"diff --api, {title}", job, Job("griffe", [griffe]), at_least=30, memory_share=0.25)
 
 
 def html(pair, *shown, most_seconds=2):
@@ -92,6 +87,11 @@ def rewrite(name, version):
     folder = inputs.unpacked(*inputs.wheels(name, version))
     peer = Job("libcst", [script("peers.py", "libcst", folder)])
     return Row(f"rewrite, {name} {version}", sdkgen("rewrite", "work", copies=folder), peer, at_least=5)
+
+
+def rewrite_memory(name, version):
+    folder = inputs.unpacked(*inputs.wheels(name, version))
+    return Row(f"rewrite, {name} {version}", sdkgen("rewrite", "work", copies=folder), most_megabytes=250)
 
 
 def audit(release):
@@ -127,22 +127,24 @@ def help_text():
 
 
 ROWS = {
-    "generate/random": partial(generate_real, "random-4.21.1", at_least=1, aim=1.5),
-    "generate/spotinst": partial(generate_real, "spotinst-3.137.0", at_least=2, aim=3),
-    "generate/digitalocean": partial(generate_real, "digitalocean-4.76.0", at_least=2, aim=4),
+    "generate/random": partial(generate_real, "random-4.21.1", at_least=2, aim=2.5),
+    "generate/spotinst": partial(generate_real, "spotinst-3.137.0", at_least=3, aim=4),
+    "generate/digitalocean": partial(generate_real, "digitalocean-4.76.0", at_least=5, aim=6),
     "generate/large": generate_large,
     "generate/aws": generate_aws,
     "wheel/large": wheel_large,
-    "diff/harness": partial(diff, "harness", at_least=1.5, aim=2),
-    "diff/aws": partial(diff, "aws", at_least=2.5, aim=4),
-    "api/harness": api_harness,
-    **{f"api/{pair}": partial(beside_plain_diff, pair, "--api", 4) for pair in ("aws", "aws-major")},
+    "diff/harness": partial(diff, "harness", at_least=1.7, aim=2),
+    "diff/aws": partial(diff, "aws", at_least=3.5, aim=4),
+    "api/aws": partial(diff, "aws", "--api", at_least=1.5, aim=2.5),
+    "api/azure-native": partial(diff, "azure-native", "--api", at_least=3, aim=6),
+    **{f"api/{pair}": partial(diff, pair, "--api") for pair in ("aws-major", "harness")},
     **{f"fold/{pair}": partial(beside_plain_diff, pair, "--fold", 2) for pair in PAIRS},
     **{f"html/{pair}": partial(html, pair) for pair in ("harness", "aws")},
     "html/azure-native": partial(html, "azure-native", most_seconds=3),
     "html/largest-change": partial(html, "harness", "pulumi_harness/platform/_inputs.py"),
     "rewrite/spotinst": partial(rewrite, "pulumi-spotinst", "3.124.0a1753339288"),
     "rewrite/harness": partial(rewrite, "pulumi-harness", "0.7.7"),
+    "rewrite/cloudflare": partial(rewrite_memory, "pulumi-cloudflare", "6.4.1"),
     "audit/aws": partial(audit, AWS),
     "audit/azure-native": partial(audit, AZURE),
     "audit/per-byte": audit_azure,
