@@ -1,3 +1,4 @@
+import gzip
 import io
 import os
 import pickle
@@ -134,3 +135,23 @@ def test_a_damaged_archive_never_yields_wrong_content_or_a_traceback(tmp_path, w
         except SdkgenError:
             refused += 1
     assert refused > len(whole) / 3
+
+
+def test_an_sdist_in_several_gzip_streams_is_read_whole(tmp_path):
+    def member(name, content):
+        header = tarfile.TarInfo(name)
+        header.size = len(content)
+        return gzip.compress(header.tobuf() + content.ljust(tarfile.BLOCKSIZE, b"\0"), mtime=0)
+
+    path = tmp_path / "a.tar.gz"
+    path.write_bytes(member("a.py", b"a") + member("hidden.py", b"b") + member("a.py", b"a"))
+    assert dict(open_tree(path)) == {"a.py": b"a", "hidden.py": b"b"}
+
+
+def test_a_tar_that_was_cut_before_it_was_compressed_is_damaged(tmp_path):
+    header = tarfile.TarInfo("a.py")
+    header.size = 5000
+    path = tmp_path / "a.tar.gz"
+    path.write_bytes(gzip.compress(header.tobuf() + b"a" * 1000))
+    with pytest.raises(SdkgenError, match="cut short"):
+        open_tree(path)
