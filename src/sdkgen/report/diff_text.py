@@ -14,11 +14,11 @@ from sdkgen.support.errors import Problem
 from sdkgen.support.listing import first_few
 from sdkgen.workflows.diff import Diff
 
-_LINE_COLOURS = {
-    re.compile(rb"^@@.*", re.MULTILINE): "cyan",
-    re.compile(rb"^-.*", re.MULTILINE): "red",
-    re.compile(rb"^\+.*", re.MULTILINE): "green",
+_COLOURED_LINES = {
+    sign: click.style("%b", fg=shade).encode()
+    for sign, shade in {b"@": "cyan", b"-": "red", b"+": "green"}.items()
 }
+_SOME_LINES = re.compile(rb"(?s:.{1,65536}).*\n?")  # a list of all would take 50 bytes for each
 _MOST_LEFT_OUT = 8
 
 
@@ -43,10 +43,12 @@ def hunks_text(file: FileDiff, colour: bool = False) -> bytes:
     if b"\r" in hunks and not re.search(rb"^[ +-].*(?<!\r)\n(?!\\)", hunks, re.MULTILINE):
         hunks = hunks.replace(b"\r\n", b"\n")
     hunks = printable_bytes(hunks)
-    if colour:
-        for lines, shade in _LINE_COLOURS.items():
-            hunks = lines.sub(click.style(r"\g<0>", fg=shade).encode(), hunks)
-    return hunks
+    return b"".join([_coloured(lines[0]) for lines in _SOME_LINES.finditer(hunks)]) if colour else hunks
+
+
+def _coloured(text: bytes) -> bytes:
+    forms = _COLOURED_LINES
+    return b"\n".join([forms[line[:1]] % line if line[:1] in forms else line for line in text.split(b"\n")])
 
 
 def printable_bytes(text: bytes) -> bytes:
