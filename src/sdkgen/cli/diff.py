@@ -122,7 +122,7 @@ def diff(
     show_problems(notes)
     result = result._replace(warnings=[*logged, *result.warnings])
 
-    chunks = _report(result, form, colour=wants_colour(color, output), stat=stat, fold=fold)
+    chunks = _report(result, form, colour=wants_colour(color, output), stat=stat, fold=fold, jobs=jobs)
     if is_patch and is_terminal(output):
         from sdkgen.report.diff_text import printable_bytes
 
@@ -147,7 +147,9 @@ def _ignored_in_settings(config: str | None) -> tuple[str, ...]:
     return read_settings(_settings_file(config)).api.ignore
 
 
-def _report(result: "Diff", form: str, *, colour: bool, stat: bool, fold: bool) -> Iterable[bytes]:
+def _report(
+    result: "Diff", form: str, *, colour: bool, stat: bool, fold: bool, jobs: int | None
+) -> Iterable[bytes]:
     if form == "text":
         from sdkgen.report.diff_text import diff_text
 
@@ -166,7 +168,7 @@ def _report(result: "Diff", form: str, *, colour: bool, stat: bool, fold: bool) 
         return [diff_markdown(result).encode()]
     from sdkgen.report.diff_html import diff_html
 
-    return [diff_html(result, start_folded=fold).encode()]
+    return [diff_html(result, start_folded=fold, jobs=jobs).encode()]
 
 
 def _fails(result: "Diff", fail_on: "_FailOn", *, only_api: bool) -> bool:

@@ -7,7 +7,6 @@ from sdkgen.linediff.results import FileDiff
 from sdkgen.report import disclosures
 from sdkgen.report.findings_html import api_view
 from sdkgen.report.page import DrawnHunks, Packs, PageFile, page_file, render_page, under_headings
-from sdkgen.support import progress
 from sdkgen.workflows.diff import Diff
 
 _UNEXPLAINED = "not explained by the generator"
@@ -18,8 +17,8 @@ class _Churn(NamedTuple):
     beyond_rules: int  # what that has beyond the sum of the rules, which count a rewritten line once
 
 
-def diff_html(diff: Diff, start_folded: bool = True) -> str:
-    packs = Packs()
+def diff_html(diff: Diff, start_folded: bool = True, jobs: int | None = None) -> str:
+    packs = Packs(jobs)
     can_fold = bool(diff.folded) and diff.unfolded is not None
     churn = _changed_lines(diff.unfolded) - _changed_lines(diff.files) if can_fold else 0
     options = (f"`{option}`" for option in disclosures.selection_options(diff))
@@ -46,7 +45,7 @@ def _files(diff: Diff, packs: Packs, can_fold: bool) -> Iterator[PageFile]:
     only_audited = {path: file._replace(path=path) for path, file in unexplained.items() if path not in plain}
     plain = plain | only_audited
     # A browser reads the packs in order, and removed files are the least likely to be opened.
-    for done, file in enumerate(sorted(plain.values(), key=lambda file: file.status == "removed"), 1):
+    for file in sorted(plain.values(), key=lambda file: file.status == "removed"):
         audited = unexplained.get(file.path)
         folded = left.get(file.path, audited)
         has_churn = can_fold and folded != file
@@ -55,7 +54,6 @@ def _files(diff: Diff, packs: Packs, can_fold: bool) -> Iterator[PageFile]:
         if has_churn:
             entry.folded = folded and _changes(packs, folded, audited, [])
         yield entry
-        progress.report("Packing", done, len(plain))
 
 
 def _by_path(files: Sequence[FileDiff] | None) -> dict[str, FileDiff]:

@@ -8,6 +8,7 @@ import base64
 import hashlib
 import re
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import deflate
@@ -20,7 +21,10 @@ from sdkgen.report.diff_text import hunks_text
 from sdkgen.report.disclosures import warning_sentence
 from sdkgen.report.page_assets import page_script, page_style
 from sdkgen.report.wording import counted, one_line
+from sdkgen.support import progress
 from sdkgen.support.data import data_folder
+from sdkgen.support.parallel import available_cores
+from sdkgen.support.search import count
 
 _PACK_BYTES = 1 << 20
 _COMPRESSION_LEVEL = 5  # past this, packs shrink little and take much longer
@@ -63,33 +67,37 @@ def under_headings(files: Mapping[str, FileDiff]) -> bytes:
 class Packs:
     """Collects the hunks of a page."""
 
-    def __init__(self) -> None:
-        self._packed: list[str] = []
-        self._pending = bytearray()
+    def __init__(self, jobs: int | None = None) -> None:
+        self._jobs = jobs
+        self._packs: list[list[bytes]] = [[]]
+        self._size = 0  # of the last
 
     def add(self, file: FileDiff, remarks: Sequence[str] = ()) -> DrawnHunks:
         hunks = hunks_text(file)
-        if self._pending and len(self._pending) + len(hunks) > _PACK_BYTES:
-            self._pack()
-        start = len(self._pending)
-        self._pending += hunks
+        if self._size and self._size + len(hunks) > _PACK_BYTES:
+            self._packs.append([])
+            self._size = 0
+        self._packs[-1].append(hunks)
+        start, self._size = self._size, self._size + len(hunks)
         return DrawnHunks(
             added=file.added,
             removed=file.removed,
-            lines=hunks.count(b"\n"),
-            place=(len(self._packed), start, len(self._pending)),
+            lines=count(hunks, b"\n"),
+            place=(len(self._packs) - 1, start, self._size),
             remarks=[one_line(remark) for remark in (*remarks, *file.remarks)],
         )
 
     def finished(self) -> list[str]:
-        self._pack()
-        return self._packed
+        packed = []
+        with ThreadPoolExecutor(self._jobs or available_cores()) as threads:  # libdeflate releases the GIL
+            for pack in threads.map(_packed, self._packs):
+                packed.append(pack)
+                progress.report("Packing", len(packed), len(self._packs))
+        return packed
 
-    def _pack(self) -> None:
-        self._packed.append(
-            base64.b64encode(deflate.zlib_compress(self._pending, _COMPRESSION_LEVEL)).decode()
-        )
-        self._pending.clear()
+
+def _packed(hunks: list[bytes]) -> str:
+    return base64.b64encode(deflate.zlib_compress(b"".join(hunks), _COMPRESSION_LEVEL)).decode()
 
 
 def render_page(template: str, packs: Packs, files: list[PageFile], **context: Any) -> str:
