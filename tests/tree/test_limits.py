@@ -2,34 +2,24 @@
 
 import gzip
 import struct
-import subprocess
-import sys
 import tarfile
 import zipfile
 
 import pytest
 from support.archives import write_folder, write_sdist, write_zip
+from support.capped import only_linux, run_capped
 from support.providers import run, write_schema
 
 import sdkgen
 from sdkgen.tree import limits, open_tree
 
-resource = pytest.importorskip("resource")
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces these caps")
-
-MEMORY_CAP = 400 * limits.MEGABYTE
-CPU_CAP_SECONDS = 10
+pytestmark = only_linux
 
 
 def refusal(path):
-    def cap():
-        resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
-        resource.setrlimit(resource.RLIMIT_CPU, (CPU_CAP_SECONDS, CPU_CAP_SECONDS))
-
     empty = path.parent / "empty"
     empty.mkdir()
-    command = [sys.executable, "-m", "sdkgen", "diff", empty, path]
-    done = subprocess.run(command, capture_output=True, text=True, preexec_fn=cap)
+    done = run_capped("diff", empty, path, megabytes=400, cpu_seconds=10)
     assert (done.returncode, done.stdout) == (2, ""), done.stderr
     assert path.name in done.stderr
     return done.stderr

@@ -41,8 +41,8 @@ def describe_file(path: str, old: bytes | None, new: bytes | None, old_path: str
     return FileDiff(path, old_path, status, binary=binary, line_ends=line_ends)
 
 
-def has_too_many_lines(content: bytes) -> bool:
-    return len(content) > MAX_LINES and count(content, b"\n") > MAX_LINES
+def has_too_many_lines(content: bytes, most: int = MAX_LINES) -> bool:
+    return len(content) > most and count(content, b"\n") > most
 
 
 def count_lines(text: bytes) -> int:

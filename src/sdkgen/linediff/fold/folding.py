@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sdkgen.distribution.paths import moved_with_version
 from sdkgen.linediff import engine
 from sdkgen.linediff.engine import Ranges
-from sdkgen.linediff.files import compare_file, count_lines, describe_file
+from sdkgen.linediff.files import compare_file, count_lines, describe_file, has_too_many_lines
 from sdkgen.linediff.fold import rules, stamps, structure
 from sdkgen.linediff.fold.annotations import fold_annotations
 from sdkgen.linediff.fold.hunks import print_hunks
@@ -20,6 +20,9 @@ from sdkgen.sdk.syntax.blocks import has_property_code
 from sdkgen.sdk.syntax.strings import QUOTES, code_of
 from sdkgen.support.search import contains
 from sdkgen.tree import MODULE_SUFFIXES
+
+# Five times the longest real module. Folding takes up to 500 bytes of memory for each line.
+MOST_FOLDED_LINES = 1_000_000
 
 
 class Folding(NamedTuple):
@@ -34,7 +37,7 @@ class Folding(NamedTuple):
         if stamps.is_git_file(path, old, new):
             return None, _all_lines(rules.GIT_FILES, old, new)
         file = describe_file(path, old, new, old_path)
-        if old is None or new is None or file.binary or has_marks(old) or has_marks(new):
+        if old is None or new is None or file.binary or not (_can_rewrite(old) and _can_rewrite(new)):
             return compare_file(path, old, new, old_path), {}
         before, after = FoldedText(old), FoldedText(new)
         self._rewrite(path, before, after)
@@ -87,6 +90,10 @@ class Folding(NamedTuple):
                     structure.fold_type_tokens(side, other)
         structure.fold_tool_name(old, new)
         stamps.fold_version(name, old, new, self.versions)
+
+
+def _can_rewrite(text: bytes) -> bool:
+    return not has_marks(text) and not has_too_many_lines(text, MOST_FOLDED_LINES)
 
 
 def _all_lines(rule: FoldRule, old: bytes | None, new: bytes | None) -> dict[str, int]:
