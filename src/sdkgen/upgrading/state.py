@@ -15,7 +15,7 @@ from sdkgen.api.pairing import Compared, Comparison
 from sdkgen.api.results import Effect, Severity
 from sdkgen.support.errors import Problem, SdkgenError
 from sdkgen.support.text_files import read_text
-from sdkgen.upgrading.providers import PROVIDER_TOKENS, provider_name, resource_with
+from sdkgen.upgrading.providers import PROVIDER_TOKENS, Tokens, provider_name
 from sdkgen.upgrading.results import Analysis, Unfollowed, UseFinding, in_order
 
 _STDIN = "-"
@@ -89,16 +89,16 @@ def find_in_state(state: State, upgrades: Sequence[Comparison]) -> Analysis:
         ):
             by_token.setdefault(resource.token, []).append(resource)
     for upgrade in upgrades:
-        name = provider_name(upgrade.old)
+        name, tokens = provider_name(upgrade.old), (Tokens(upgrade.old), Tokens(upgrade.new))
         for token in (token for token in by_token if _provider(token) == name):
-            found = list(_check_type(token, by_token[token], upgrade, state.file))
+            found = list(_check_type(token, by_token[token], upgrade, tokens, state.file))
             findings += [each for each in found if isinstance(each, UseFinding)]
             unfollowed += [each for each in found if isinstance(each, Unfollowed)]
     return Analysis(in_order(findings), tuple(sorted(unfollowed)))
 
 
 def _check_type(
-    token: str, resources: list[StateResource], upgrade: Comparison, file: str
+    token: str, resources: list[StateResource], upgrade: Comparison, tokens: tuple[Tokens, Tokens], file: str
 ) -> Iterator[UseFinding | Unfollowed]:
     def finding(resource: StateResource, rule: str, what: str, advice: str) -> UseFinding:
         return UseFinding(
@@ -115,11 +115,12 @@ def _check_type(
             package=upgrade.old.sdk.package,
         )
 
-    old = resource_with(token, upgrade.old) or next(iter(upgrade.old.with_alias(token)), None)
+    before, after = tokens
+    old = before.resource(token) or next(iter(upgrade.old.with_alias(token)), None)
     compared = upgrade.of(old.name) if old else None
     new = compared.new if compared else None
     is_kept = bool(new and token in (new.token, *new.aliases)) or bool(
-        resource_with(token, upgrade.new) or upgrade.new.with_alias(token)
+        after.resource(token) or upgrade.new.with_alias(token)
     )
     for resource in resources:
         if not (old or is_kept):

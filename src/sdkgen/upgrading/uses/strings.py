@@ -1,9 +1,7 @@
 """Strings that name something of a provider: type tokens, and the keys of its settings."""
 
-from sdkgen.api.declarations import Declaration, Kind, Role
-from sdkgen.api.renames import letters
+from sdkgen.api.declarations import Kind, Role
 from sdkgen.api.results import Effect
-from sdkgen.api.surface import Surface
 from sdkgen.program.tracing import Token
 from sdkgen.program.uses import Setting
 from sdkgen.sdk import shape
@@ -52,11 +50,8 @@ def check_setting(setting: Setting, versions: Versions, ledger: Ledger) -> None:
 
 
 def check_tokens(tokens: list[Token], versions: Versions, ledger: Ledger) -> None:
-    modules: dict[str, list[str]] = {}
-    for module in versions.old.sdk.paths if tokens else ():
-        modules.setdefault(letters(module.rpartition(".")[2]), []).append(module)
     for token in tokens:
-        old = _owner_of(token.text, modules, versions.old)
+        old = versions.old_tokens.namesake(token.text)  # tags and policies have many strings of this form
         compared = old and versions.comparison.of(old.name)
         if not old or not compared or (compared.new and compared.new.token == token.text):
             continue
@@ -70,9 +65,3 @@ def check_tokens(tokens: list[Token], versions: Versions, ledger: Ledger) -> Non
         plan = Plan(f"change to `{new.token}`", compared.certain, edits) if edits else None
         advice = write(f'"{new.token}"', compared.certain)
         ledger.report(token.site, UseVerdict("token-changed", Effect.DEPLOYS, message, advice), plan)
-
-
-def _owner_of(token: str, modules: dict[str, list[str]], sdk: Surface) -> Declaration | None:
-    """Only the files that are named after it are read: tags and policies have many strings of this form."""
-    namesakes = modules.get(letters(token.rpartition(":")[2]), ())
-    return next((found for name in namesakes for found in sdk.in_module(name) if found.token == token), None)

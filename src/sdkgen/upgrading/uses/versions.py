@@ -4,6 +4,7 @@ A program may be half way through its upgrade, so a name that only the new versi
 one that it replaced. What is still wrong below it is then found as before.
 """
 
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -13,9 +14,11 @@ from sdkgen.api.pairing import Compared, Comparison, Pair
 from sdkgen.api.types import classes_in
 from sdkgen.sdk.model import Sdk, Symbol
 from sdkgen.sdk.syntax.annotations import TypeNode, parse_annotation
+from sdkgen.upgrading.providers import Tokens
 from sdkgen.upgrading.uses.ledger import BREAKING
 
 _MOST_TYPES_SEARCHED = 40
+_MOST_MODULES_SEARCHED = 2000
 
 
 class Named(NamedTuple):
@@ -51,6 +54,7 @@ class SpeltMember(NamedTuple):
 class Versions:
     def __init__(self, comparison: Comparison) -> None:
         self.comparison, self.old, self.new = comparison, comparison.old, comparison.new
+        self.old_tokens = Tokens(self.old)
         self.named = cache(self._find_named)
         self._by_name: dict[str, Compared | None] = {}
         self._breaks: dict[tuple[str, Role], bool] = {}
@@ -81,9 +85,17 @@ class Versions:
             return self.comparison.of(found.name)
         if not found.token:
             return None
-        pairs = (self.comparison.pair_of(gone) for gone in self.old.missing_from(self.new))
+        pairs = map(self.comparison.pair_of, self._possible_predecessors(found))
         pair = next((pair for pair in pairs if pair and pair.new == found.name), None)
         return self.comparison.compare(Pair(pair.old, pair.new)) if pair else None
+
+    def _possible_predecessors(self, new: Declaration) -> Iterator[Declaration]:
+        """Of a resource or function, among those that are gone. Of thousands, only those with its names."""
+        names = dict.fromkeys((new.short_name, new.token, *new.aliases))
+        for module in dict.fromkeys(each for name in names for each in self.old_tokens.modules_named(name)):
+            yield from (each for each in self.old.in_module(module) if each.token and self.new.lacks(each))
+        if len(self.old.sdk.paths.keys() - self.new.sdk.paths.keys()) <= _MOST_MODULES_SEARCHED:
+            yield from self.old.missing_from(self.new)
 
     def field_of(
         self, owner: Compared, role: Role, spelling: str, python: bool = True, wire: bool = False
