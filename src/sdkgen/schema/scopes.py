@@ -40,6 +40,7 @@ class ReferencedSchema(NamedTuple):
     document: Spec
     origin: str
     is_stand_in: bool = False  # it has only the names that are referred to
+    shows_secrets: bool = True  # an SDK does, for the fields of its types, only in sdkgen's default dialect
 
 
 Resolver: TypeAlias = Callable[[str, str], ReferencedSchema | None]  # takes a name and the version wanted

@@ -45,8 +45,12 @@ def bind_document(
     version: str | None,
     *,
     fetch_refs: bool = False,
+    marks_secrets: bool = False,
 ) -> tuple[Package, list[Problem]]:
-    """As `load_package`, for a document that has been read from `source`."""
+    """As `load_package`, for a document that has been read from `source`.
+
+    With `marks_secrets`, it warns of each reference that cannot say what is secret.
+    """
     resolve = RefSources(refs, fetch_refs)
     if "guessedTokens" in document:  # `extract` wrote it without these packages
         from sdkgen.recover.externals import look_up_guesses
@@ -60,6 +64,7 @@ def bind_document(
         if resolve.failed_downloads:  # the schema itself may be sound
             raise SdkgenError(*resolve.failed_downloads, *error.problems) from None
         raise
+    warnings += resolve.secret_warnings(package) if marks_secrets else []
     return package, [problem._replace(warning=True) for problem in resolve.failed_downloads] + warnings
 
 

@@ -7,10 +7,13 @@ from pathlib import Path
 
 from sdkgen.distribution.paths import is_package_on_disk
 from sdkgen.distribution.versions import is_semver, to_python
+from sdkgen.schema.model import ObjectRef, Package
 from sdkgen.schema.reading import SCHEMA_SUFFIXES, read_document
 from sdkgen.schema.scopes import ReferencedSchema
+from sdkgen.sdk.shape import UTILITIES_FILE
 from sdkgen.sources import is_requirement, is_sdk, on_disk
 from sdkgen.support.errors import InvalidSchemaError, Problem, SdkgenError
+from sdkgen.support.graph import reachable
 
 _Loader = Callable[[], ReferencedSchema]
 
@@ -22,6 +25,7 @@ class RefSources:
         """With `fetch`, a package that is not among `sources` is downloaded."""
         self.failed_downloads: list[Problem] = []
         self._fetch = fetch
+        self._hiding_secrets: set[str] = set()
         self._sources = [on_disk(source) for source in sources]
         self._loaded: dict[str, ReferencedSchema] = {}
         for source in self._sources:
@@ -30,9 +34,34 @@ class RefSources:
                 raise SdkgenError(Problem("no such file or folder", source, hint))
 
     def __call__(self, name: str, version: str) -> ReferencedSchema | None:
-        return self._given(name, version) or (
+        schema = self._given(name, version) or (
             self._published(name, version) if self._fetch and version else None
         )
+        if schema and not schema.shows_secrets:
+            self._hiding_secrets.add(name)
+        return schema
+
+    def secret_warnings(self, package: Package) -> list[Problem]:
+        """One for each package whose types `package` takes as inputs without knowing their secret fields."""
+        if not self._hiding_secrets:
+            return []
+        from sdkgen.codegen.plan.usage import NamedRef, all_resources, mentioned
+
+        groups = [resource.inputs for resource in all_resources(package)]
+        groups += [method.inputs for resource in all_resources(package) for _, method in resource.methods]
+        groups += [function.inputs for function in package.functions.values()]
+
+        def held(named: NamedRef) -> list[NamedRef]:
+            is_own_object = type(named) is ObjectRef and not named.package
+            return mentioned(package.objects[named.token].properties) if is_own_object else []
+
+        taken = reachable([named for group in groups for named in mentioned(group)], held)
+        names = self._hiding_secrets & {named.package for named in taken if type(named) is ObjectRef}
+        message = "this SDK does not record which fields of its types are secret, so they are sent unmarked"
+        return [
+            Problem(message, package.externals[name].origin, f"give the schema of {name} as --ref", True)
+            for name in sorted(names)
+        ]
 
     def by_package_name(self) -> dict[str, ReferencedSchema]:
         """The given packages that set a `packageName`."""
@@ -114,4 +143,6 @@ def _load_sdk(source: str) -> ReferencedSchema:
     from sdkgen.recover.reference import as_reference
     from sdkgen.sources.sdks import open_sdk
 
-    return ReferencedSchema(as_reference(*open_sdk(source)), source)
+    tree, detected = open_sdk(source)
+    shows_secrets = b"\ndef secret_field(" in tree.get(detected.folder + UTILITIES_FILE, b"")
+    return ReferencedSchema(as_reference(tree, detected), source, shows_secrets=shows_secrets)

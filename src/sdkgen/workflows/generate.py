@@ -61,6 +61,7 @@ def generate(
         settings.refs,
         settings.version,
         fetch_refs=bool(settings.fetch_refs),
+        marks_secrets=options.dialect.mended,
     )
     package = as_local(package) if settings.local else package
     require_accepted(options.dialect, package.refusals)
