@@ -71,6 +71,37 @@ def test_the_python_example_runs(clone):
     assert "breaking pulumi_orchard.Scarecrow" in printed.stdout
 
 
+def test_the_examples_with_the_orchard_print_what_they_show(clone):
+    pages = "".join(
+        (ROOT / "docs" / name).read_text("utf-8") for name in ("generating.md", "output-folder.md")
+    )
+    examples = re.findall(r"(?s)```console\n\$ sdkgen (.*?)\n(.*?)```", pages)
+    assert len(examples) == 3
+    for command, shown in examples:
+        assert sdkgen(*command.split(), cwd=clone).stdout.replace(os.sep, "/") == shown
+
+
+@pytest.mark.parametrize(
+    ("command", "page"),
+    [
+        ("generate", "generating.md"),
+        ("diff", "diffs.md"),
+        ("upgrade", "upgrade.md"),
+        ("slim", "slim.md"),
+        ("rewrite", "rewrite.md"),
+        ("extract", "extract-and-audit.md"),
+        ("audit", "extract-and-audit.md"),
+        ("validate", "schemas.md"),
+    ],
+)
+def test_a_commands_page_has_all_of_its_options(command, page):
+    options = re.findall(r"(?m)^  (-o|(?:-\w, )?--[\w-]+)", sdkgen(command, "--help").stdout)
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+    names = {option.rpartition(" ")[2] for option in options} - {"--help"}
+    assert names
+    assert [name for name in sorted(names) if not re.search(rf"[` ]{name}\b", text)] == []
+
+
 def test_the_shell_completes_commands():
     asked = {"_SDKGEN_COMPLETE": "bash_complete", "COMP_WORDS": "sdkgen ", "COMP_CWORD": "1"}
     assert sdkgen(env=os.environ | asked).stdout.split() == [f"plain,{command}" for command in COMMANDS]
@@ -111,7 +142,7 @@ def anchors(page: Path):
     return {re.sub(r"[^\w\- ]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text(encoding="utf-8")):
         target = page.parent / path if path else page
