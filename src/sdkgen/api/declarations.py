@@ -2,6 +2,7 @@
 
 from enum import StrEnum
 from functools import lru_cache
+from typing import Any
 
 from msgspec import Struct, msgpack
 
@@ -75,10 +76,12 @@ class Declaration(Struct, frozen=True, gc=False, array_like=True):
     handwritten: bool = False
     origin: str = ""  # where a re-exported hand-written declaration is defined
     is_generated_export: bool = False  # it has this name only through a generated `__init__.py`
+    # Of a type that was read in outline, whose `packed_members` are empty: gives them by module and name.
+    read_members: Any = None
 
     @property
     def members(self) -> Members:
-        return _unpack(self.packed_members)
+        return _unpack(self.packed_members or self.read_members(self.module, self.short_name))
 
     @property
     def short_name(self) -> str:

@@ -9,10 +9,10 @@ from sdkgen.api.declarations import COMPONENT, Declaration, Kind, Member, Role, 
 from sdkgen.api.types import classes_in, output_levels, spelled
 from sdkgen.sdk import declarations as scanned
 from sdkgen.sdk.model import SdkModule
-from sdkgen.sdk.shape import OUTPUT_FORM_SUFFIX
-from sdkgen.sdk.syntax.annotations import parse_annotation
+from sdkgen.sdk.shape import OUTPUT_FORM_SUFFIX, OUTPUTS
+from sdkgen.sdk.syntax.annotations import class_names, parse_annotation
 from sdkgen.sdk.syntax.literals import Scalar, unescape
-from sdkgen.sdk.type_names import TypeName, locate, names_from_root
+from sdkgen.sdk.type_names import locate, names_from_root
 
 RETURN_VALUE = "return"  # the one output of a function whose result is not an object
 
@@ -20,23 +20,23 @@ _NATURES = {"custom": "a custom resource", "component": COMPONENT, "provider": "
 
 
 class ModuleReader:
-    def __init__(self, declared: scanned.Declarations, module: SdkModule, package: str) -> None:
-        self._declared, self._module = declared, module.name
-        self._folder = ".".join(filter(None, (package, module.package)))
-        self._sdk, self._package, self._path = module.sdk, package, module.package.replace(".", "/")
-        self._from_root = names_from_root(declared.imports)
-        self._classes = {found.name: found for found in declared.classes}
+    def __init__(self, imports: list[str], module: SdkModule, package: str) -> None:
+        """`imports` are the module's `Declarations.imports`."""
+        self._module, folder = module.name, module.package
+        self._folder = f"{package}.{folder}" if package and folder else package or folder
+        self._sdk, self._package, self._path = module.sdk, package, folder.replace(".", "/")
+        self._from_root = names_from_root(imports)
         self._types: dict[str, tuple[str, int, tuple[str, ...]]] = {}
 
-    def declarations(self) -> Iterator[Declaration]:
-        module = self._declared
+    def declarations(self, module: scanned.Declarations) -> Iterator[Declaration]:
+        classes = {found.name: found for found in module.classes}
         for resource in module.resources:
-            yield self._resource(resource)
+            yield self._resource(resource, classes)
             results = {result.name: result for result in resource.results}
             for method in resource.methods:
                 yield self._function(method, Kind.METHOD, f"{self._folder}.{resource.name}", results)
         for function in module.functions:
-            yield self._function(function, Kind.FUNCTION, self._folder, self._classes)
+            yield self._function(function, Kind.FUNCTION, self._folder, classes)
         if not module.resources and not module.functions:
             yield from map(self._object_type, module.classes)
         yield from map(self._enum, module.enums)
@@ -45,9 +45,20 @@ class ModuleReader:
                 Kind.CONFIG, self._folder, self._module, pack({Role.SETTING: self._members(module.config)})
             )
 
-    def _resource(self, resource: scanned.SdkResource) -> Declaration:
+    def outline(self, found: scanned.TypeOutline) -> Declaration:
+        if found.role == "enum":
+            return Declaration(Kind.ENUM, self._own(found.name), self._module, b"", nature=found.base)
+        is_output = found.role == "output"
+        names = {self._public(name) for text in found.annotations for name in class_names(text)}
+        kind = Kind.OUTPUT_TYPE if is_output else Kind.INPUT_TYPE
+        return Declaration(kind, self._own(found.name, is_output), self._module, b"", tuple(sorted(names)))
+
+    def _resource(
+        self, resource: scanned.SdkResource, classes: dict[str, scanned.ObjectClass]
+    ) -> Declaration:
         inputs, lookups = (
-            _members_of(self._classes, name) for name in (resource.args_class, resource.state_class)
+            _members_of(classes, resource.args_class),
+            _members_of(classes, resource.state_class),
         )
         secret_outputs = {
             found.name for found in resource.outputs if found.wire_name in resource.secret_outputs
@@ -108,7 +119,7 @@ class ModuleReader:
         kind, role = (
             (Kind.INPUT_TYPE, Role.INPUT) if found.role == "input" else (Kind.OUTPUT_TYPE, Role.OUTPUT)
         )
-        name = TypeName("", self._path, role is Role.OUTPUT, found.name).public(self._package)
+        name = self._own(found.name, role is Role.OUTPUT)
         members = pack({role: self._members(found.members, is_read=role is Role.OUTPUT)})
         return Declaration(kind, name, self._module, members, self._references(found.members))
 
@@ -148,20 +159,28 @@ class ModuleReader:
         )
 
     def _type(self, annotation: str) -> tuple[str, int, tuple[str, ...]]:
-        names = tuple(map(self._public, classes_in(annotation)))
-        self._types[annotation] = *_spelled(annotation, names), names
-        return self._types[annotation]
+        written = classes_in(annotation)
+        names = written and tuple(map(self._public, written))
+        found = self._types[annotation] = _spelled(annotation, names)
+        return found
+
+    def _own(self, name: str, is_output: bool = False) -> str:
+        """The dotted name of a type in this module's folder."""
+        return f"{self._folder}.{OUTPUTS}.{name}" if is_output else f"{self._folder}.{name}"
 
     def _public(self, spelling: str) -> str:
+        module, _, name = spelling.rpartition(".")
+        if module in ("", OUTPUTS) and spelling not in self._from_root:
+            return self._own(name, bool(module))
         folder = "" if spelling in self._from_root else self._path
         return locate(spelling, folder, self._sdk.package, self._sdk.top_folders).public(self._package)
 
 
 @lru_cache(maxsize=1 << 14)
-def _spelled(annotation: str, public_names: tuple[str, ...]) -> tuple[str, int]:
-    """The `type` and `output_levels` of a member. Most annotations occur in both versions."""
+def _spelled(annotation: str, public_names: tuple[str, ...]) -> tuple[str, int, tuple[str, ...]]:
+    """The `type` and `output_levels` of a member, and those names. Most annotations occur twice."""
     node, names = parse_annotation(annotation), dict(zip(classes_in(annotation), public_names, strict=True))
-    return spelled(node, names.__getitem__), output_levels(node)
+    return spelled(node, names.__getitem__), output_levels(node), public_names
 
 
 def _with_keywords(parameters: tuple[str, ...]) -> set[str]:

@@ -54,7 +54,7 @@ def _is_taken_over(generated: Reading | None, written: Reading | None, side: Sur
     if not generated or not written or not module:
         return False
     names = module.definitions if written.is_handwritten else written.additions
-    return any(found.short_name in names for found in generated.declarations)
+    return any(found.short_name in names for found in (*generated.declarations, *generated.outlines))
 
 
 def _changed_binaries(old: Sdk, new: Sdk) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """All that one version of a package offers, by dotted name, read as far as it is asked about."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -38,6 +38,7 @@ class Surface(Mapping[str, Declaration]):
         self._declarations: dict[str, Declaration] = {}
         self._readings: dict[str, Reading] = {}  # of the modules that were read whole
         self._origins: dict[str, dict[str, str]] = {}
+        self._written: set[str] = set()  # the modules read so far that have hand-written code
         self._asked: set[str] = set()
         self._is_complete = False
         self._recent = lru_cache(maxsize=_MODULES_KEPT)(sdk.uncached)
@@ -163,7 +164,7 @@ class Surface(Mapping[str, Declaration]):
         modules = [name for name, source in self._sources_with_aliases.items() if token.encode() in source]
         return [found for module in modules for found in self.in_module(module) if token in found.aliases]
 
-    def in_module(self, name: str) -> list[Declaration]:
+    def in_module(self, name: str) -> Sequence[Declaration]:
         """What a file of resources, functions, enums or settings declares."""
         if name not in self._readings and not self._is_complete:
             module = self.sdk.module(name)
@@ -192,14 +193,13 @@ class Surface(Mapping[str, Declaration]):
     def complete(self, readings: Mapping[str, Reading]) -> None:
         """Takes the reading of every module."""
         self._is_complete = True
-        modules = [module for name in readings if (module := self.sdk.module(name))]
-        for module in modules:
-            if summary := readings[module.name].summary:
-                module.restore(summary)
-        for module in modules:
-            self._add(module.name, readings[module.name])
-        for module in modules:
-            self._add_handwritten(module)
+        self.sdk.restore({name: reading.summary for name, reading in readings.items() if reading.summary})
+        for name, reading in readings.items():
+            self._add(name, reading)
+        for name in readings if self._written else ():
+            is_package = self.sdk.paths[name].endswith(shape.INIT_FILE)
+            if (is_package or name in self._written) and (module := self.sdk.module(name)):
+                self._add_handwritten(module)
 
     def add_empty_config(self, other: "Surface") -> None:
         """An SDK without settings has no `config` module, and each must still be seen to come or go."""
@@ -261,11 +261,13 @@ class Surface(Mapping[str, Declaration]):
             ]
             reading = reading._replace(declarations=named)
         self._readings[module] = reading
+        if reading.is_handwritten or reading.additions:
+            self._written.add(module)
         self._add_declarations(module, reading)
 
     def _add_declarations(self, module: str, reading: Reading) -> None:
         self.imports[module] = reading.imports
-        for found in reading.declarations:
+        for found in (*reading.declarations, *reading.outlines):
             if self._declarations.setdefault(found.name, found) is not found and self.exports(found):
                 self._declarations[found.name] = found
 
@@ -303,8 +305,7 @@ class Surface(Mapping[str, Declaration]):
 
     def _has_writing(self, module: str) -> bool:
         self.in_module(module)
-        reading = self._readings.get(module, _NOT_READ)
-        return reading.is_handwritten or bool(reading.additions)
+        return module in self._written
 
     def _is_handwritten(self, symbol: Symbol) -> bool:
         if not self._has_writing(symbol.module.name):

@@ -4,6 +4,8 @@ Every reader takes what it knows, and appends to `leftovers` the text that it co
 """
 
 import re
+from functools import lru_cache
+from itertools import starmap
 from typing import Any, Literal
 
 from msgspec.structs import replace
@@ -22,6 +24,8 @@ from sdkgen.sdk.syntax.literals import (
 from sdkgen.sdk.syntax.matching import split_matches
 
 _OPTIONAL = ("Optional[", "pulumi.Input[Optional[", "pulumi.Output[Optional[")
+_PROPERTY, _PRIVATE_PROPERTY = "\n    @property\n", "\n    @_builtins.property\n"
+_GETTERS_KEPT = 4096  # most recur: in a resource's state class, in similar types, in the other version
 _DECORATORS = (
     r"\n    @(?:_builtins\.)?property\n"
     rf'    @pulumi\.getter(?:\(name="({IN_DOUBLE_QUOTES})"\))?'
@@ -53,25 +57,48 @@ _TYPE_CHECK = re.compile(r"isinstance\((\w+), (?:_builtins\.)?(\w*)")
 
 def read_getters(text: str, leftovers: list[str]) -> tuple[str, list[SdkMember], str]:
     """The text before the getters of a class, their members, and the text after them."""
+    before, *pieces = text.split(_PRIVATE_PROPERTY if _PRIVATE_PROPERTY in text else _PROPERTY)
+    members, gaps = zip(*map(_read_getter, pieces), strict=True) if pieces else ((), ("",))
+    if all(members) and not any(gaps[:-1]) and not _has_getter(before) and not _has_getter(gaps[-1]):
+        return before, list(members), gaps[-1]
+    return _read_irregular_getters(text, leftovers)
+
+
+@lru_cache(maxsize=_GETTERS_KEPT)
+def _read_getter(piece: str) -> tuple[SdkMember | None, str]:
+    """The member of what follows a `@property`, and the text after it."""
+    text = _PROPERTY + piece
+    found = _GETTER.match(text)
+    return (_member(*found.groups()), text[found.end() :]) if found else (None, piece)
+
+
+def _has_getter(text: str) -> bool:
+    return "(self) -> " in text and bool(_ANY_GETTER.search(text))
+
+
+def _read_irregular_getters(text: str, leftovers: list[str]) -> tuple[str, list[SdkMember], str]:
     gaps, getters = split_matches(_GETTER, text)
-    if _ANY_GETTER.search("".join(gaps)):
+    if _has_getter("".join(gaps)):
         # A member whose decorators were edited still counts: other files' imports depend on its type.
         gaps, getters = split_matches(_EDITED_GETTER, text)
         leftovers.append(gaps[0].rpartition("\n\n")[2] if len(gaps) > 1 else "")
-    members = [
-        SdkMember(
-            name,
-            wire_name or name,
-            annotation,
-            not annotation.startswith(_OPTIONAL),
-            docstring_text(docstring, 8) if docstring else "",
-            deprecation or warning or "",
-            **_marked(marks) if marks else {},
-        )
-        for wire_name, deprecation, marks, name, annotation, docstring, warning in getters
-    ]
+    members = list(starmap(_member, getters))
     leftovers += filter(None, gaps[1:-1])
     return gaps[0], members, gaps[-1] if members else ""
+
+
+def _member(
+    wire_name: str, deprecation: str, marks: str, name: str, annotation: str, docstring: str, warning: str
+) -> SdkMember:
+    member = SdkMember(
+        name,
+        wire_name or name,
+        annotation,
+        not annotation.startswith(_OPTIONAL),
+        docstring_text(docstring, 8) if docstring else "",
+        deprecation or warning or "",
+    )
+    return replace(member, **_marked(marks)) if marks else member
 
 
 def _marked(decorators: str) -> dict[str, Any]:

@@ -9,12 +9,10 @@ from sdkgen.sdk.declarations import Declarations
 from sdkgen.sdk.files import ModuleFile
 from sdkgen.sdk.model import Sdk
 from sdkgen.sdk.modules import Block, scan_blocks
-from sdkgen.support.search import count
 
 _TYPE_FILES = (f"/{shape.INPUTS_FILE}", f"/{shape.OUTPUTS_FILE}")
 _OPTIONAL_ITEM = re.compile(rb": NotRequired\[.*Args(?:Dict)?'.*")
 _CLASS_FIELD = re.compile(rb"\n {17}\w+: .*Args'.*")
-_DEFAULT = re.compile(rb" is None:\n.*")
 _HELPER_CALL = re.compile(rb"\b_utilities\.(\w+)\(")
 
 DICT_IN_DICT, CLASS_IN_DICT, DICT_IN_CLASS = "a dict in a dict", "a class in a dict", "a dict in a class"
@@ -75,45 +73,6 @@ def sources_with_aliases(sdk: Sdk) -> dict[str, bytes]:
     """The modules in which a resource may have an alias. Unpacks every resource and function."""
     sources = ((name, sdk.tree[path]) for name, path in sdk.paths.items() if not shape.is_shared_file(path))
     return {name: source for name, source in sources if b"pulumi.Alias(" in source}
-
-
-def same_classes(old: ModuleFile, new: ModuleFile) -> set[str]:
-    """Those that declare the same in two versions of a file, as far as their text shows without scanning."""
-    before = {block.name: block.source for block in old.code_blocks}
-    return {
-        name for _, name, source in new.code_blocks if (was := before.get(name)) and _are_alike(was, source)
-    }
-
-
-def declare_the_same(old: ModuleFile, new: ModuleFile) -> bool:
-    """Whether two versions of a generated file differ only in docstrings and spelling."""
-    if not new.has_header or new.is_package or not 1 < len(old.code_blocks) == len(new.code_blocks):
-        return False
-    (old_head, *old_blocks), (new_head, *new_blocks) = old.code_blocks, new.code_blocks
-    if not all(_are_alike(was.source, now.source) for was, now in zip(old_blocks, new_blocks, strict=True)):
-        return False
-    return scan_blocks([old_head]) == scan_blocks([new_head])
-
-
-def _are_alike(old: bytes, new: bytes) -> bool:
-    if old == new:
-        return True
-    old, new = _without_typed_dict(old), _without_typed_dict(new)
-    return (
-        count(old, b"\n") == count(new, b"\n")
-        and _in_one_spelling(old) == _in_one_spelling(new)
-        and _DEFAULT.findall(old) == _DEFAULT.findall(new)  # respelling also reaches into strings
-    )
-
-
-def _without_typed_dict(source: bytes) -> bytes:
-    """It only repeats the class after it."""
-    return source if source.startswith(b"@") else source[source.find(b"\n@pulumi.input_type\n") + 1 :]
-
-
-def _in_one_spelling(source: bytes) -> bytes:
-    source = source.replace(b"_builtins.", b"").replace(b"builtins.", b"")
-    return source.replace(b"pulumi.Input[Optional[", b"Optional[pulumi.Input[")
 
 
 def read_contents(module: ModuleFile, wanted: Callable[[Block], bool] = lambda _: True) -> Contents:

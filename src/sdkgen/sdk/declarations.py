@@ -105,6 +105,15 @@ class Enum(Struct, frozen=True, gc=False):
     description: str = ""
 
 
+class TypeOutline(Struct, frozen=True, gc=False):
+    """A class of a file of types, without its members."""
+
+    name: str
+    role: Literal["input", "output", "enum"]
+    annotations: list[str] = []  # those of its members that may name a class
+    base: str = ""  # of an enum
+
+
 class Registration(Struct, frozen=True, gc=False):
     """One class that the root `__init__.py` registers with the Pulumi runtime."""
 

@@ -10,20 +10,19 @@ from sdkgen.sdk import shape
 from sdkgen.sdk.bindings import Binding, bindings_in, listed_in_all
 from sdkgen.sdk.declarations import Declarations
 from sdkgen.sdk.handwritten import Class, Def, read_definitions
-from sdkgen.sdk.modules import Block, names_of, scan_blocks, split_blocks
+from sdkgen.sdk.modules import Block, names_of, scan_blocks, split_blocks, type_imports_in
 from sdkgen.sdk.origin import is_generated
-from sdkgen.sdk.syntax.literals import IN_TRIPLE_QUOTES
+from sdkgen.sdk.syntax.literals import IN_TRIPLE_QUOTES, without_docstrings
 from sdkgen.sdk.syntax.statements import parse
 from sdkgen.support.line_ends import with_unix_lines
-from sdkgen.support.search import count
+from sdkgen.support.search import contains, count, find
 from sdkgen.tree import Tree
 
 _OPENING_SIZE = 2048  # holds the `__all__` of nearly every resource and function
 _ALL = re.compile(rb"\n__all__ = \[([^\]\"#(]*+)\](?=\r?\n)")
 _DOCSTRING = re.compile(rf'"""{IN_TRIPLE_QUOTES}"""')
-_CLASS = re.compile(rb"\nclass ([^\s(:]+)[(:]")
+_CLASS = re.compile(rb"\nclass ([^\t-\r (:]++)[(:]")
 _GETTER = re.compile(rb"\n    def ([^\s(]+)\(self\)")
-_DOCSTRING_EDGE = b'    """\n'  # a generated docstring has its quotes on lines of their own
 # Where a member is declared, likeliest first: a getter or method, a line of its own, within a signature.
 _MEMBER_FORMS = (r"^ *(?:async def|def|class) {}\b", r"^ *{}(?::| =)", r"[(, ]{}[:=,)]", r"\bself\.{} ?[:=]")
 
@@ -46,6 +45,7 @@ class _Parsed(NamedTuple):
     listed: list[str] | None
     definitions: dict[str, Def | Class]
     error: str = ""
+    imports: tuple[Binding, ...] = ()  # the bindings by imports that run
 
 
 Summary: TypeAlias = tuple[list[str] | None, _Parsed | None]
@@ -83,11 +83,11 @@ class ModuleFile:
         """As `blocks`, but perhaps without docstrings. Those are most of a file, and slow its scanning."""
         if self.is_package or "blocks" in vars(self):
             return self.blocks
-        parts = self.source.split(_DOCSTRING_EDGE)
+        code = without_docstrings(self.source)
         # Only its docstring says that a function's parameter is a constant.
-        if len(parts) % 2 == 0 or (b" Literal" in parts[0] and b"\ndef " in self.source):
+        if code is None or (_imports_literal(code) and contains(code, b"\ndef ")):
             return self.blocks
-        return split_blocks(b"".join([part.rstrip(b" ") for part in parts[::2]]))
+        return split_blocks(code)
 
     @cached_property
     def declarations(self) -> Declarations:
@@ -130,8 +130,9 @@ class ModuleFile:
     @cached_property
     def listed(self) -> list[str] | None:
         """`__all__`, or None if there is none. Reads only the first lines of a generated file."""
-        opening = vars(self).get("source") or self._tree.opening(self.path, _OPENING_SIZE)
-        if self.is_package or not is_generated(opening):
+        is_read = "source" in vars(self)
+        opening = self.source if is_read else self._tree.opening(self.path, _OPENING_SIZE)
+        if self.is_package or not (self.has_header if is_read else is_generated(opening)):
             return self._parsed.listed
         found = _ALL.search(opening) or _ALL.search(self.source)
         return _quoted_names(found[1]) if found else self._parsed.listed
@@ -144,15 +145,27 @@ class ModuleFile:
         return self._bindings_by_blocks
 
     @property
-    def imports(self) -> list[Binding]:
+    def imports(self) -> tuple[Binding, ...]:
         """Those that run. Of a file with the generator's header, only the opening ones are looked for."""
-        parsed = self._head if self.has_header and not self.is_package else self._parsed
-        return [found for found in parsed.bindings if found.module and found.runs]
+        return (self._head if self.has_header and not self.is_package else self._parsed).imports
+
+    @cached_property
+    def type_imports(self) -> list[str]:
+        """As `declarations.imports`, without a scan."""
+        return type_imports_in(self.code_blocks[0].source.decode(errors="replace"))
 
     @property
     def first_lines(self) -> dict[str, int]:
         """Where each block starts."""
-        return {block.name: line for block, line in zip(self.blocks, self._first_lines, strict=False)}
+        if "blocks" in vars(self):
+            return {block.name: line for block, line in zip(self.blocks, self._first_lines, strict=False)}
+        lines, offset, line = {}, 0, 1
+        for _, name, code in self.code_blocks[1:]:
+            opening = code[: code.find(b"\n", code.find(f" {name}".encode()))]
+            if name and (start := find(self.source, b"\n" + opening, offset) + 1):
+                line += count(self.source, b"\n", offset, start)
+                lines[name], offset = line, start
+        return lines
 
     @property
     def summary(self) -> Summary:
@@ -253,14 +266,20 @@ def _starts(pattern: re.Pattern[bytes], source: bytes, at: _Start, end: int | No
     return starts
 
 
+def _imports_literal(code: bytes) -> bool:
+    return contains(code[: find(code, b"\n__all__")], b" Literal")
+
+
 def _quoted_names(items: bytes) -> list[str]:
-    return re.findall(r"'([^']*)'", items.decode(errors="replace"))
+    return items.decode(errors="replace").split("'")[1:-1:2]
 
 
 def _read(source: bytes) -> _Parsed:
     try:
         tree = parse(source)
-        return _Parsed(bindings_in(tree), listed_in_all(tree), read_definitions(tree))
+        bindings = bindings_in(tree)
+        imports = tuple(found for found in bindings if found.module and found.runs)
+        return _Parsed(bindings, listed_in_all(tree), read_definitions(tree), imports=imports)
     except SyntaxError as error:
         return _Parsed([], None, {}, f"line {error.lineno or 1} does not parse: {error.msg}")
 

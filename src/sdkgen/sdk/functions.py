@@ -1,6 +1,7 @@
 """Reads functions and methods."""
 
 import re
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -8,6 +9,7 @@ from sdkgen.sdk.classes import count_blank_lines, with_default
 from sdkgen.sdk.declarations import SdkFunction, SdkMember
 from sdkgen.sdk.syntax.annotations import parse_annotation
 from sdkgen.sdk.syntax.literals import IN_DOCSTRING, IN_SINGLE_QUOTES, IN_TRIPLE_QUOTES, docstring_text
+from sdkgen.sdk.syntax.matching import RECENT
 
 _HEAD = re.compile(
     r"def (?P<name>\w+)\((?>(?P<parameters>(?>.*,\n)*+.*)\) -> )(?P<returns>.*):"
@@ -78,7 +80,26 @@ def _read_def(
     if not head or not call:
         leftovers.append(text)
         return None
-    preamble = text[head.end() : call.start()]
+    output_form = call["function"].startswith("invoke_output")
+    function, unplaced = _read_up_to_call(text[: call.start()], method, documented, output_form)
+    leftovers += unplaced
+    return replace(
+        function,
+        token=call["token"],
+        result_class=(call["result"] or "").rpartition(".")[2],
+        call=call["function"].replace("_output", ""),
+        lifted=method and (call[0].startswith("\n    __result__") or not call["rest"].endswith(")")),
+    )
+
+
+@lru_cache(maxsize=RECENT)
+def _read_up_to_call(
+    text: str, method: bool, documented: bool, output_form: bool
+) -> tuple[SdkFunction, list[str]]:
+    """With its leftovers."""
+    head = _HEAD.match(text)
+    assert head
+    preamble, leftovers = text[head.end() :], list[str]()
     wire_names = {name: wire_name for wire_name, name in _ARGUMENT.findall(preamble)}
     signature = _PARAMETER.findall(head["parameters"])
     if not method:
@@ -86,8 +107,7 @@ def _read_def(
     docstring = docstring_text(head["docstring"], 4) if head["docstring"] and documented else ""
     lead, entries = _split_entries(docstring, [name for name, _, _ in signature])
     description, blank_lines = count_blank_lines(lead)
-    output_form = call["function"].startswith("invoke_output")
-    defaults, secrets = dict(_DEFAULT.findall(preamble)), _SECRET.findall(preamble)
+    defaults, secrets = dict(_DEFAULT.findall(preamble)), set(_SECRET.findall(preamble))
     parameters = []
     for name, annotation, default in signature:
         if name not in wire_names:
@@ -103,20 +123,18 @@ def _read_def(
             with_default(parameter, defaults[name], leftovers) if name in defaults else parameter
         )
     deprecation = _DEPRECATION.search(preamble)
-    return SdkFunction(
+    function = SdkFunction(
         name=head["name"].removesuffix("_output") if output_form else head["name"],
-        token=call["token"],
+        token="",
         parameters=tuple(parameters),
         returns=head["returns"],
-        result_class=(call["result"] or "").rpartition(".")[2],
         description=description,
         blank_lines=blank_lines if entries else -1,
         deprecation=deprecation[1] if deprecation else "",
         has_plain_form=not output_form,
         has_output_form=output_form,
-        call=call["function"].replace("_output", ""),
-        lifted=method and (call[0].startswith("\n    __result__") or not call["rest"].endswith(")")),
     )
+    return function, leftovers
 
 
 def _split_entries(docstring: str, names: list[str]) -> tuple[str, dict[str, tuple[str, str]]]:

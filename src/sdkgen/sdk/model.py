@@ -15,9 +15,9 @@ from. Only the file that has the name is read whole, and only that name's block 
 cached, so to go through a whole SDK without keeping it in memory, take modules from `Sdk.uncached`.
 """
 
-from collections.abc import Iterator, KeysView
+from collections.abc import Iterator, KeysView, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
 from sdkgen.distribution.paths import package_folder
@@ -25,7 +25,7 @@ from sdkgen.sdk import shape
 from sdkgen.sdk.bindings import MODULE_CLASS, Binding, absolute
 from sdkgen.sdk.declarations import Enum, ObjectClass, SdkFunction, SdkMember, SdkResource, Unread
 from sdkgen.sdk.detect import package_name
-from sdkgen.sdk.files import Lines, ModuleFile
+from sdkgen.sdk.files import Lines, ModuleFile, Summary
 from sdkgen.sdk.handwritten import Class, Def
 from sdkgen.sdk.plain_view import PlainView, plain_view
 from sdkgen.tree import Tree
@@ -73,6 +73,7 @@ class Sdk:
         self.tree, self.folder, self.package = plain_view(tree), folder, package
         self.importing: set[str] = set()  # the modules whose star imports are being followed
         self._modules: dict[str, SdkModule | None] = {}
+        self._summaries: dict[str, Summary] = {}
 
     def __reduce__(self) -> tuple[type["Sdk"], tuple[Tree, str, str]]:
         return Sdk, (self.tree, self.folder, self.package)  # a worker process starts without the caches
@@ -91,14 +92,31 @@ class Sdk:
     def module(self, name: str) -> "SdkModule | None":
         """What `import` gives for this name, whether or not its package exports it."""
         if name not in self._modules:
-            self._modules[name] = self.uncached(name)
+            module = self._modules[name] = self.uncached(name)
+            if module and name in self._summaries:
+                module.restore(self._summaries[name])
         return self._modules[name]
 
     def uncached(self, name: str) -> "SdkModule | None":
         """As `module`, but what it reads of its own file is freed with it."""
         stem = self.folder + name.replace(".", "/")
-        paths = (f"{stem}/{shape.INIT_FILE}", f"{stem}.py") if name else (stem + shape.INIT_FILE,)
-        return next((SdkModule(self, name, path) for path in paths if path in self.tree), None)
+        for path in (f"{stem}/{shape.INIT_FILE}", f"{stem}.py") if name else (stem + shape.INIT_FILE,):
+            if path in self.tree:
+                return SdkModule(self, name, path)
+        return None
+
+    def restore(self, summaries: dict[str, Summary]) -> None:
+        """Takes what worker processes have found out about these modules."""
+        self._summaries = summaries
+        for name, module in self._modules.items():
+            if module and name in summaries:
+                module.restore(summaries[name])
+
+    def public_names(self, name: str) -> list[str]:
+        """What `import *` takes from a module."""
+        if (summary := self._summaries.get(name)) and summary[0] is not None:
+            return summary[0]
+        return module.public_names() if (module := self.module(name)) else []
 
     def resolve(self, dotted: str) -> "Target | None":
         """What a program gets by this name, as an attribute or by an import: `s3.outputs.BucketLogging`."""
@@ -130,8 +148,8 @@ class Sdk:
         return rest if package == self.package else None
 
     def _name_of(self, path: str) -> str:
-        parts = path.removeprefix(self.folder).removesuffix(".py").split("/")
-        return ".".join(parts[:-1] if parts[-1] == shape.INIT else parts)
+        dotted = path.removeprefix(self.folder).removesuffix(".py").replace("/", ".")
+        return "" if dotted == shape.INIT else dotted.removesuffix(f".{shape.INIT}")
 
 
 class SdkModule(ModuleFile):
@@ -185,7 +203,7 @@ class SdkModule(ModuleFile):
         That module's name is absolute. This reads only the first lines of other files, so it is the quick
         way to see which exports two versions differ in.
         """
-        bound = ((name, self._names.get(name)) for name in (*self._public(), *self._settings))
+        bound = ((name, self._names.get(name)) for name in (*self.public_names(), *self._settings))
         written = {name: found.module if found else "" for name, found in bound}
         modules = {module: self._absolute(module) for module in set(written.values())}
         return {name: modules[module] for name, module in written.items()}
@@ -196,11 +214,9 @@ class SdkModule(ModuleFile):
         return {name: target for name in self.origins if (target := self.get(name))}
 
     @property
-    def sdk_imports(self) -> dict[str, int]:
+    def sdk_imports(self) -> Mapping[str, int]:
         """The absolute names that it imports from its own or another SDK, each with its line."""
-        starts = (".", self.sdk.package or ".", shape.PACKAGE_PREFIX)
-        imports = (found for found in self.imports if found.module.startswith(starts))
-        return {_joined(self._absolute(found.module), found.attribute): found.line for found in imports}
+        return _sdk_imports(self.imports, self.sdk.package, self.package)
 
     @cached_property
     def broken_imports(self) -> list[Binding]:
@@ -226,11 +242,12 @@ class SdkModule(ModuleFile):
                 names.pop(found.name, None)
             elif found.kind != "star":
                 names[found.name] = found
-            elif isinstance(source := self._imported(found), SdkModule):
-                names.update(dict.fromkeys(source._public(), found))
+            elif (source := self.sdk.relative(self._absolute(found.module))) is not None:
+                names.update(dict.fromkeys(self.sdk.public_names(source), found))
         return names
 
-    def _public(self) -> list[str]:
+    def public_names(self) -> list[str]:
+        """What `import *` takes from it."""
         if self.listed is not None:
             return self.listed
         if self.name in self.sdk.importing or len(self.sdk.importing) > _LONGEST_TRAIL:
@@ -381,5 +398,15 @@ def _follow(target: "Target | None", names: list[str], trail: _Trail) -> "Target
     return target
 
 
-def _joined(*names: str) -> str:
-    return ".".join(filter(None, names))
+@lru_cache(maxsize=1024)  # the files of a folder have few heads between them
+def _sdk_imports(imports: tuple[Binding, ...], sdk_package: str, package: str) -> Mapping[str, int]:
+    starts, here = (".", sdk_package or ".", shape.PACKAGE_PREFIX), _joined(sdk_package, package)
+    return {
+        _joined(absolute(found.module, here), found.attribute): found.line
+        for found in imports
+        if found.module.startswith(starts)
+    }
+
+
+def _joined(first: str, second: str) -> str:
+    return f"{first}.{second}" if first and second else first or second

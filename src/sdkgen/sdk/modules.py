@@ -6,6 +6,7 @@ declarations, and do not verify the statements in a body: `sdkgen audit` does th
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
 import msgspec
@@ -13,11 +14,12 @@ import msgspec
 from sdkgen.sdk import shape
 from sdkgen.sdk.classes import read_object_class
 from sdkgen.sdk.config import read_config, read_config_variables
-from sdkgen.sdk.declarations import Declarations, Registration, Unread
+from sdkgen.sdk.declarations import Declarations, ObjectClass, Registration, Unread
 from sdkgen.sdk.enums import read_enum
 from sdkgen.sdk.functions import read_function
 from sdkgen.sdk.resources import read_resource
 from sdkgen.sdk.syntax.literals import IN_TRIPLE_QUOTES
+from sdkgen.sdk.syntax.matching import RECENT
 from sdkgen.sdk.type_names import INPUTS_IMPORT, OUTPUTS_IMPORT
 from sdkgen.support.line_ends import with_unix_lines
 
@@ -38,15 +40,15 @@ class Block(NamedTuple):
 _START = re.compile(
     rb"\n(?=[@cdiw])(?:"
     rb"(?:@pulumi\.(input_type|output_type|type_token).*\n|if not MYPY:\n    )?"
-    rb"class ([^\s(:]+)(?:\((.*)\))?:$"
-    rb'|def (?!_register_module\(\))([^\s(]+)\(|warnings\.warn\(""")',
+    rb"class ([^\t-\r (:]++)(?:\((.*)\))?:$"
+    rb'|def (?!_register_module\(\))([^\t-\r (]++)\(|warnings\.warn\(""")',
     re.MULTILINE,
 )
 _TYPED_DICT = re.compile(rb"(?:if not MYPY:\n    )?class ([^\s(:]+)\(TypedDict\):")
 _HEAD_LINES = re.compile(
     r"(?>\n*+(?:#[^\r\n]*|(?:    )?(?:import [\w.]+(?: as \w+)?|from [\w.]+ import [\w, *]+)"
     r"|if sys\.version_info >= \(3, 11\):|else:|if typing\.TYPE_CHECKING:|MYPY = False"
-    r"|__all__ = \[[\w\s',]*+\]|__config__ = pulumi\.Config\('[\w-]+'\)"
+    r"|__all__ = \[[A-Za-z\w\s',]*+\]|__config__ = pulumi\.Config\('[\w-]+'\)"
     r"|    \w+ = (?:__\w+|_utilities\.lazy_import\('[\w.]+'\))"
     r"|sys\.modules\[__name__\]\.__class__ = _ExportableConfig)(?:\n|\Z))*+"
 )
@@ -131,10 +133,12 @@ def scan_blocks(blocks: Iterable[Block]) -> Declarations:
     """The declarations in any of a module's blocks. Each is read on its own."""
     module = Declarations()
     for kind, name, source in blocks:
-        text = source.removesuffix(_LAST_STATEMENT).decode(errors="replace")
+        source = source.removesuffix(_LAST_STATEMENT)
+        text = "" if kind == "class" else source.decode(errors="replace")
         leftovers: list[str] = []
         if kind == "class":
-            if object_class := read_object_class(text, leftovers):
+            object_class, leftovers = _read_class(source)
+            if object_class:
                 module.classes.append(object_class)
         elif kind == "resource":
             if resource := read_resource(text, leftovers):
@@ -156,6 +160,17 @@ def scan_blocks(blocks: Iterable[Block]) -> Declarations:
     return module
 
 
+@lru_cache(maxsize=RECENT)
+def _read_class(source: bytes) -> tuple[ObjectClass | None, list[str]]:
+    leftovers: list[str] = []
+    return read_object_class(source.decode(errors="replace"), leftovers), leftovers
+
+
+def type_imports_in(head: str) -> list[str]:
+    """`Declarations.imports`, of any module but an `__init__.py`."""
+    return found[1].splitlines() if (found := _TYPE_IMPORTS.search(head)) else []
+
+
 def _read_head(text: str, module: Declarations, leftovers: list[str]) -> None:
     if _INDEX_MARK.search(text):
         module.exports = [name for name in _EXPORT.findall(text) if name != shape.INPUTS]
@@ -167,11 +182,17 @@ def _read_head(text: str, module: Declarations, leftovers: list[str]) -> None:
         if register := _REGISTER.search(text):
             text = text[: register.start()] + text[register.end() :]
             module.registrations = _registrations(register[1], leftovers)
-    elif imports := _TYPE_IMPORTS.search(text):
-        module.imports = imports[1].splitlines()
+    else:
+        module.imports = type_imports_in(text)
     if " = __config__.get(" in text:
         module.config, text = read_config_variables(text, leftovers)
-    leftovers.append(_HEAD_LINES.sub("", text, count=1))
+    imports_end = max(text.find("\n__all__ = ["), 0)
+    leftovers += _beyond_head_lines(text[:imports_end]), _HEAD_LINES.sub("", text[imports_end:], count=1)
+
+
+@lru_cache(maxsize=RECENT)
+def _beyond_head_lines(text: str) -> str:
+    return _HEAD_LINES.sub("", text, count=1)
 
 
 def _registrations(table: str, leftovers: list[str]) -> list[Registration]:

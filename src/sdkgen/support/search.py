@@ -29,6 +29,17 @@ def trimmed(text: bytes, ordinary: bytes) -> bytes:
     return text[start : stringzilla.find_last_not_of(text, ordinary) + 1] if start >= 0 else b""
 
 
+def replaced(text: bytes, old: bytes, new: bytes) -> bytes:
+    """`text.replace(old, new)`."""
+    return new.join(stringzilla.split(text, old)) if contains(text, old) else text
+
+
+def outside(text: bytes, edge: bytes) -> bytes | None:
+    """The text without each pair of edges and what lies between them. None if one is left over."""
+    parts = stringzilla.split(text, edge)
+    return b"".join(parts[::2]) if len(parts) % 2 else None
+
+
 class LineStarts:
     """Where the lines of a text start. Splitting it would build an object for each of millions."""
 

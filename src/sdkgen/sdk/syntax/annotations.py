@@ -1,7 +1,6 @@
 """Annotations as trees that are the same in every dialect."""
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal, TypeAlias
 
@@ -40,6 +39,7 @@ _ATOMS = {
 }
 _TRANSPARENT = frozenset(("pulumi.Output", "pulumi.InputType", "Awaitable", "NotRequired"))
 _DOTTED_NAME = re.compile(r"[^\W\d][\w.-]*")
+_ONE_CLASS = re.compile(r"(?>(?:Optional|pulumi\.Input|Sequence)\[)*+'((?:\w++\.)*+[A-Z]\w*+)'\]*+")
 _LITERAL = re.compile(LITERAL)
 _PUNCTUATION = re.compile(r"[\[\],]")
 
@@ -57,14 +57,17 @@ def may_name_classes(annotation: str) -> bool:
     return "'" in annotation
 
 
-def class_names(annotation: str) -> Iterator[str]:
+def class_names(annotation: str) -> list[str]:
     """The dotted names in it, as written."""
-    pending = [parse_annotation(annotation)] if may_name_classes(annotation) else []
+    if only := _ONE_CLASS.fullmatch(annotation):
+        return [only[1]]
+    names, pending = [], [parse_annotation(annotation)] if may_name_classes(annotation) else []
     while pending:
         node = pending.pop()
         pending += node.items
         if node.kind == "named":
-            yield node.name
+            names.append(node.name)
+    return names
 
 
 def takes_outputs(annotation: str) -> bool:

@@ -8,6 +8,8 @@ import re
 import warnings
 from typing import TypeAlias
 
+from sdkgen.support.search import count, outside
+
 Scalar: TypeAlias = str | int | float | bool
 
 # Repeated groups are atomic as well as possessive, because Python before 3.11.5 gets `(?:...)*+` wrong.
@@ -61,6 +63,15 @@ def unescape(spelling: str) -> str:
             return str(ast.literal_eval(f"{quotes}{spelling} {quotes}"))[:-1]
         except (SyntaxError, ValueError):
             return spelling
+
+
+def without_docstrings(source: bytes) -> bytes | None:
+    """Without those that have their quotes on lines of their own, as generated ones do. None if in doubt."""
+    code = outside(source, b'        """\n')
+    if code is None or (code := outside(code, b'    """\n')) is None:
+        return None
+    # Quotes elsewhere in what was cut out would end a docstring early, and code could follow them.
+    return code if count(source, b'"""') == count(source, b'    """\n') + count(code, b'"""') else None
 
 
 def docstring_text(body: str, indent: int) -> str:
