@@ -12,7 +12,7 @@ ADDED = "added"
 REMOVED = "removed"
 
 
-class Subject(NamedTuple):
+class Subject(Struct, frozen=True, gc=False):
     """What a change is about, in one version: a declaration, or a member of it."""
 
     declaration: Declaration
@@ -71,6 +71,10 @@ class DeclarationChange(Change, frozen=True, kw_only=True):
         return self.old if self.under_old_name else self.new
 
     @property
+    def owners(self) -> tuple[Declaration, Declaration]:
+        return self.old, self.new
+
+    @property
     def subjects(self) -> tuple[Subject, Subject]:
         return Subject(self.old), Subject(self.new)
 
@@ -93,6 +97,10 @@ class MemberChange(Change, frozen=True, kw_only=True):
     def shown(self) -> Declaration:
         """The owner that a message speaks of."""
         return self.old_owner if self.under_old_name else self.owner
+
+    @property
+    def owners(self) -> tuple[Declaration, Declaration]:
+        return self.old_owner, self.owner
 
     @property
     def subjects(self) -> tuple[Subject, Subject]:

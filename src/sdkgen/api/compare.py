@@ -42,7 +42,9 @@ def compare(
         add_schema_facts(before, after)
 
     comparison = Comparison(before, after)
-    listed = (each for each in all_changes(comparison) if is_selected(_file(each[0], comparison)))
+    listed = all_changes(comparison)
+    if selected:
+        listed = [each for each in listed if selected(_file(each[0], comparison))]
     changes = {
         finding_of(change, change.path, group): change for change, group in merge_twins(listed, comparison)
     }
@@ -84,6 +86,6 @@ def _bump(findings: Sequence[Finding], is_incomplete: bool) -> Bump:
 
 
 def _file(change: SymbolChange, comparison: Comparison) -> str:
-    old, new = change.subjects
-    module = (old if change.is_loss else new).declaration.module
+    old, new = change.owners
+    module = (old if change.is_loss else new).module
     return comparison.new.sdk.paths.get(module) or comparison.old.sdk.paths[module]

@@ -76,6 +76,7 @@ class Declaration(Struct, frozen=True, gc=False, array_like=True):
     handwritten: bool = False
     origin: str = ""  # where a re-exported hand-written declaration is defined
     is_generated_export: bool = False  # it has this name only through a generated `__init__.py`
+    packed_names: str = ""  # of a resource or function: `member_names`, sorted, one to a line
     # Of a type that was read in outline, whose `packed_members` are empty: gives them by module and name.
     read_members: Any = None
 
@@ -84,10 +85,15 @@ class Declaration(Struct, frozen=True, gc=False, array_like=True):
         return _unpack(self.packed_members or self.read_members(self.module, self.short_name))
 
     @property
+    def member_names(self) -> frozenset[str]:
+        """What tells it under another name. A constant or an enum member goes by its value."""
+        return frozenset(self.packed_names.split("\n") if self.packed_names else names_of(self.members))
+
+    @property
     def short_name(self) -> str:
-        return (
-            ".".join(self.name.split(".")[-2:]) if self.kind is Kind.METHOD else self.name.rpartition(".")[2]
-        )
+        if self.kind is Kind.METHOD:
+            return ".".join(self.name.split(".")[-2:])
+        return self.name.rpartition(".")[2]
 
     @property
     def folder(self) -> str:
@@ -102,6 +108,10 @@ class Declaration(Struct, frozen=True, gc=False, array_like=True):
     def group(self) -> str:
         """What its findings are listed under."""
         return self.name.rpartition(".")[0] if self.kind is Kind.METHOD else self.name
+
+
+def names_of(members: Members) -> set[str]:
+    return {member.value or name for of_a_role in members.values() for name, member in of_a_role.items()}
 
 
 def literal(value: str | float | bool) -> str:

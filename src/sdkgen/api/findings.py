@@ -41,11 +41,14 @@ def merge_twins(listed: Iterable[Listed], comparison: Comparison) -> Iterator[Li
     for change, group in listed:
         twins.setdefault(_identity(change, comparison), []).append((change, group))
     for alike in twins.values():
+        if len(alike) == 1:
+            yield alike[0]
+            continue
         effects = {change.effect for change, _ in alike}
         for effect in sorted(effects - {Effect.NONE} or effects):
             same = [twin for twin in alike if twin[0].effect is effect]
             change, group = min(same, key=lambda twin: _precedence(twin[0]))
-            declaration = change.subjects[1].declaration
+            declaration = change.owners[1]
             if declaration.kind in TYPES and any(other != group for _, other in same):
                 group = shared_group(declaration)
             if isinstance(change, MemberChange):
@@ -59,7 +62,7 @@ def merge_twins(listed: Iterable[Listed], comparison: Comparison) -> Iterator[Li
 
 def _identity(change: SymbolChange, comparison: Comparison) -> Hashable:
     """Equal for one change as seen in an input and an output, their classes, or two exported names."""
-    old, new = (subject.declaration for subject in change.subjects)
+    old, new = change.owners
     owners = _stem(old, comparison.old), _stem(new, comparison.new), bool(change.ahead)
     if isinstance(change, DeclarationChange):
         return owners, change.field

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from sdkgen.api.declarations import COMPONENT, Declaration, Kind, Member, Role, literal, pack
+from sdkgen.api.declarations import COMPONENT, Declaration, Kind, Member, Role, literal, names_of, pack
 from sdkgen.api.types import classes_in, output_levels, spelled
 from sdkgen.sdk import declarations as scanned
 from sdkgen.sdk.model import SdkModule
@@ -86,6 +86,7 @@ class ModuleReader:
             deprecation=_text(resource.deprecation),
             nature=_NATURES[resource.kind],
             replace_on_changes=tuple(sorted(resource.replace_on_changes)),
+            packed_names="\n".join(sorted(names_of(members))),
         )
 
     def _function(
@@ -102,17 +103,19 @@ class ModuleReader:
         inputs = self._members(function.parameters, unwrapped=is_function)
         if is_function and not function.has_output_form:  # only that form says which are required
             inputs = {name: replace(member, required=None) for name, member in inputs.items()}
+        members = {Role.INPUT: inputs, Role.OUTPUT: self._members(outputs)}
         return Declaration(
             kind,
             f"{owner}.{function.name}",
             self._module,
-            pack({Role.INPUT: inputs, Role.OUTPUT: self._members(outputs)}),
+            pack(members),
             self._references((*function.parameters, *outputs)),
             token=function.token,
             deprecation=_text(function.deprecation),
             positional=tuple(parameter.name for parameter in function.parameters if is_function),
             forms=tuple(name for name, exists in forms.items() if exists),
             result_class=f"{owner}.{function.result_class}" if function.result_class else "",
+            packed_names="\n".join(sorted(names_of(members))),
         )
 
     def _object_type(self, found: scanned.ObjectClass) -> Declaration:

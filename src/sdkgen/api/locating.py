@@ -9,12 +9,12 @@ from sdkgen.sdk.model import SdkModule
 
 def line_of(surface: Surface, subject: Subject) -> tuple[str, int]:
     """The file that declares it, and the number of the line."""
-    found, role, member = subject
+    found, role, member = subject.declaration, subject.role, subject.member
+    if not member and not found.handwritten and (line := surface.first_line(found)):
+        return surface.sdk.real_place(surface.sdk.paths[found.module], line)
     module = surface.sdk.module(found.module) if found.handwritten else surface.reopen(found.module)
     if module is None:  # the `config` of a version without settings
         return "", 0
-    if not member and not found.handwritten and (line := surface.first_line(found)):
-        return surface.sdk.real_place(module.path, line)
     names = found.short_name.split(".")
     if found.handwritten:
         symbol = surface.symbol(found.group)

@@ -89,9 +89,9 @@ class Comparison:
     def places(self, change: SymbolChange) -> tuple[Place, ...]:
         """Where each version declares what changed. This reads the files again, so ask only to show it."""
         old, new = change.subjects
-        before = [] if change.field == ADDED else [Place(*line_of(self.old, old), "old")]
-        after = [] if change.is_loss else [Place(*line_of(self.new, new), "new")]
-        return tuple(place for place in (*before, *after) if place.file)
+        places = [] if change.field == ADDED else [Place(*line_of(self.old, old), "old")]
+        places += [] if change.is_loss else [Place(*line_of(self.new, new), "new")]
+        return tuple([place for place in places if place.file])
 
     def pair_of(self, old: Declaration) -> Pair | None:
         """With the declaration of the same name or, unless it is a type, with its successor."""

@@ -158,15 +158,9 @@ class _Renames:
 
 def are_alike(old: Declaration, new: Declaration) -> bool:
     """Whether two declarations share enough members to be one under two names."""
-    before, after = member_names(old), member_names(new)
+    before, after = old.member_names, new.member_names
     return old.kind is new.kind and (
         before == after or 2 * len(before & after) >= max(1, min(len(before), len(after)))
-    )
-
-
-def member_names(declaration: Declaration) -> frozenset[str]:
-    return frozenset(
-        member.value or name for members in declaration.members.values() for name, member in members.items()
     )
 
 

@@ -50,15 +50,18 @@ def merge_repeats(entries: Iterable[PatternedFinding]) -> Iterator[tuple[Finding
     within = _merged((_Merged(*entry, entry[0]) for entry in entries), lambda found: found.group, _MANY_TYPES)
     across = _merged(
         (
-            each._replace(shared=None) if each.finding.severity is Severity.BREAKING else each
+            each._replace(shared=None)
+            if each.shared is not None and each.finding.severity is Severity.BREAKING
+            else each
             for each in within
         ),
         lambda found: found.group.partition(".")[0],
         _MANY_GROUPS,
     )
     for finding, _, first in across:
-        more = f" (and {len(finding.also):,} more like it)" if finding.also else ""
-        yield replace(finding, message=finding.message + more), first
+        if finding.also:
+            finding = replace(finding, message=f"{finding.message} (and {len(finding.also):,} more like it)")
+        yield finding, first
 
 
 def _merged(entries: Iterable[_Merged], group_of: Callable[[Finding], str], many: int) -> list[_Merged]:

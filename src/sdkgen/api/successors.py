@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator
 from functools import cached_property
 
 from sdkgen.api.declarations import Declaration, Kind
-from sdkgen.api.renames import Successor, advised_names, are_alike, letters, member_names, singled_out
+from sdkgen.api.renames import Successor, advised_names, are_alike, letters, singled_out
 from sdkgen.api.surface import Surface
 
 _FEWEST_TELLING_MEMBERS = 4
@@ -52,10 +52,11 @@ class Successors:
         """The resource that takes over its state. Of several, the one that has its name."""
         heirs = self._new.with_alias(old.token) if old.kind is Kind.RESOURCE else []
         heirs = [found for found in heirs if found.name != old.name]
-        heirs = [found for found in heirs if found.short_name == old.short_name] or heirs
-        heirs = [found for found in heirs if not found.deprecation] or heirs
-        nearest = min(heirs, key=lambda found: (found.name.count("."), found.name), default=None)
-        return Successor(nearest.name, len(heirs) == 1) if nearest else None
+        if len(heirs) > 1:
+            heirs = [found for found in heirs if found.short_name == old.short_name] or heirs
+            heirs = [found for found in heirs if not found.deprecation] or heirs
+            heirs.sort(key=lambda found: (found.name.count("."), found.name))
+        return Successor(heirs[0].name, len(heirs) == 1) if heirs else None
 
     def _advised(self, old: Declaration) -> Successor | None:
         """As in `s3.Bucket`, `aws.s3/bucket.Bucket`, `aws:s3/bucket:Bucket`, `aws_s3_bucket` or `Bucket`."""
@@ -92,14 +93,14 @@ class Successors:
     def _fresh_namesake(self, old: Declaration) -> Successor | None:
         namesakes = self._fresh_with(old.kind, "name", old.short_name)
         alike = [found for found in namesakes[:_MOST_NAMESAKES] if are_alike(old, found)]
-        same = [found for found in alike if member_names(found) == member_names(old)]
+        same = [found for found in alike if found.packed_names == old.packed_names]
         return _only(same or alike, certain=False) if len(namesakes) <= _MOST_NAMESAKES else None
 
     @cached_property
     def _with_same_members(self) -> dict[str, Successor]:
         def keys(found: Declaration) -> list[Hashable]:
-            names = member_names(found)
-            return [(found.kind, names)] if len(names) >= _FEWEST_TELLING_MEMBERS else []
+            is_telling = found.packed_names.count("\n") + 1 >= _FEWEST_TELLING_MEMBERS
+            return [(found.kind, found.packed_names)] if is_telling else []
 
         gone = self._old.missing_from(self._new) if self._fresh else []
         pairs = singled_out(gone, self._fresh, keys)

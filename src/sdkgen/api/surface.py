@@ -15,7 +15,6 @@ from sdkgen.sdk import shape
 from sdkgen.sdk.contents import converts_dicts, holds_types, sources_with_aliases
 from sdkgen.sdk.declarations import ObjectClass
 from sdkgen.sdk.model import Sdk, SdkModule, Symbol
-from sdkgen.support.graph import reachable
 from sdkgen.tree import Tree
 
 _NOT_READ = Reading([])
@@ -103,8 +102,8 @@ class Surface(Mapping[str, Declaration]):
         if folder not in self._origins:
             package = self.sdk.module(folder.partition(".")[2])
             origins = package.origins if package and package.is_package else {}
-            prefix = f"{self.sdk.package}."
-            self._origins[folder] = {name: module.removeprefix(prefix) for name, module in origins.items()}
+            within = {module: module.removeprefix(f"{self.sdk.package}.") for module in set(origins.values())}
+            self._origins[folder] = dict(zip(origins, map(within.__getitem__, origins.values()), strict=True))
         return self._origins[folder]
 
     def exports(self, found: Declaration) -> bool:
@@ -135,6 +134,8 @@ class Surface(Mapping[str, Declaration]):
             if found.handwritten or other.handwritten:
                 return found.handwritten != other.handwritten and found.module != other.module
             return found.kind is not other.kind
+        if self._is_complete and not self._opaque and other.module not in self._readings:
+            return True
         neighbours = () if other.kind in TYPES else self.in_module(other.module)  # types come in thousands
         if any(each.short_name == other.short_name for each in neighbours if each.token):
             return True  # by that name, though its module still has it
@@ -182,13 +183,15 @@ class Surface(Mapping[str, Declaration]):
 
     def types_below(self, users: Iterable[Declaration]) -> set[str]:
         """The names in the types of their members, at any depth."""
-
-        def named_by(name: str) -> tuple[str, ...]:
-            found = self.get(name)
-            return found.references if found and found.kind in TYPES else ()
-
-        direct = (name for user in users for name in user.references + user.lookup_references)
-        return reachable(direct, named_by)
+        get = self._declarations.get if self._is_complete else self.get
+        pending = [name for user in users for name in user.references + user.lookup_references]
+        below = set()
+        for name in pending:
+            if name not in below:
+                below.add(name)
+                if (found := get(name)) and found.kind in TYPES:
+                    pending += found.references
+        return below
 
     def complete(self, readings: Mapping[str, Reading]) -> None:
         """Takes the reading of every module."""

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable
-from itertools import accumulate
 
 from msgspec.structs import replace
 
@@ -27,12 +26,15 @@ class ModuleFinding(Finding, frozen=True):
 def condensed(report: ApiReport) -> ApiReport:
     gone = set(report.removed_modules)
     findings: list[Finding] = []
-    runs: dict[str, dict[str, list[Finding]]] = {}
+    in_gone: dict[str, list[Finding]] = {}
     for finding in report.findings:
         if module := _gone_module_of(finding, gone):
-            runs.setdefault(_run_of(module), {}).setdefault(module, []).append(finding)
+            in_gone.setdefault(module, []).append(finding)
         else:
             findings.append(finding)
+    runs: dict[str, dict[str, list[Finding]]] = {}
+    for module, members in in_gone.items():
+        runs.setdefault(_run_of(module), {})[module] = members
     findings += map(_one_finding, runs.values())
     findings.sort(key=lambda each: (RANKS[each.severity], each.group, _EFFECT_RANKS[each.effect]))
     return replace(report, findings=tuple(findings))
@@ -64,8 +66,9 @@ def by_group(findings: Iterable[Finding]) -> dict[str, list[Finding]]:
 def _gone_module_of(finding: Finding, gone: Collection[str]) -> str | None:
     if not gone or not _LOSSES.fullmatch(finding.rule):
         return None
-    parents = accumulate(finding.path.split(".")[:-1], "{}.{}".format)
-    module = next((parent for parent in parents if parent in gone), None)
+    module = finding.path.rpartition(".")[0]
+    while module and module not in gone:
+        module = module.rpartition(".")[0]
     return module if module and all(path.startswith(f"{module}.") for path in finding.also) else None
 
 

@@ -1,8 +1,9 @@
 """API findings as text and as JSON."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from textwrap import wrap
+from itertools import islice
 from typing import Any
 
 import msgspec
@@ -14,7 +15,7 @@ from sdkgen.report.text_style import Style
 from sdkgen.support.listing import first_few
 
 MOST_LINES = 7_500
-_WIDTH = 110
+_WRAPPED_LINE = re.compile(r"\S.{0,109}(?= |$)|\S+")  # as `textwrap`, which is slow on thousands of names
 _COLOURS = {Severity.BREAKING: "red", Severity.WARNING: "yellow", Severity.INFO: "green"}
 _AT_RUN_TIME = (Effect.CRASHES, Effect.DEPLOYS, Effect.INSTALL)
 _SECTIONS = (
@@ -41,10 +42,12 @@ def findings_text(report: ApiReport, colour: bool = False, limitation: str = "")
     lines += [style(limitation, fg="yellow", bold=True)] if limitation else []
     lines += [style(sentence, dim=True) for sentence in words.remarks(report)]
     lines += _counts(report.findings, style)
-    for is_brief, counts_others in ((False, False), (True, False), (True, True)):
-        listing = list(_listing(report.findings, style, is_brief, counts_others))
+    for is_brief in (False, True):
+        listing = list(islice(_listing(report.findings, style, is_brief, counts_others=False), MOST_LINES))
         if len(lines) + len(listing) <= MOST_LINES:
             break
+    else:
+        listing = list(_listing(report.findings, style, is_brief=True, counts_others=True))
     lines += listing
     if report.not_compared:
         lines += ["", style("Not compared", fg="yellow", bold=True)]
@@ -105,7 +108,7 @@ def _details(finding: Finding, style: Style, is_brief: bool) -> Iterator[str]:
         if is_brief:
             yield style(f"also: {first_few(names, 3)}", dim=True)
         else:
-            lines = wrap(f"also: {', '.join(names)}", _WIDTH, break_long_words=False)
+            lines = _WRAPPED_LINE.findall(f"also: {', '.join(names)}")
             yield from (style(line, dim=True) for line in lines)
 
 

@@ -21,8 +21,8 @@ from sdkgen.tree import Tree
 _OPENING_SIZE = 2048  # holds the `__all__` of nearly every resource and function
 _ALL = re.compile(rb"\n__all__ = \[([^\]\"#(]*+)\](?=\r?\n)")
 _DOCSTRING = re.compile(rf'"""{IN_TRIPLE_QUOTES}"""')
-_CLASS = re.compile(rb"\nclass ([^\t-\r (:]++)[(:]")
-_GETTER = re.compile(rb"\n    def ([^\s(]+)\(self\)")
+_CLASS, _GETTER = b"\nclass ", b"\n    def "
+_NAME_AFTER = {_CLASS: re.compile(rb"([^\t-\r (:]++)[(:]"), _GETTER: re.compile(rb"([^\t-\r (]++)\(self\)")}
 # Where a member is declared, likeliest first: a getter or method, a line of its own, within a signature.
 _MEMBER_FORMS = (r"^ *(?:async def|def|class) {}\b", r"^ *{}(?::| =)", r"[(, ]{}[:=,)]", r"\bself\.{} ?[:=]")
 
@@ -35,9 +35,7 @@ class Lines(NamedTuple):
     last_line: int
 
 
-class _Start(NamedTuple):
-    offset: int
-    line: int
+_Start: TypeAlias = tuple[int, int]  # an offset, and its line
 
 
 class _Parsed(NamedTuple):
@@ -182,10 +180,11 @@ class ModuleFile:
         found = self._class_starts.get(name) if self.has_header and len(members) < 2 else None
         if found and members:
             if name not in self._getter_starts:
-                end = self.source.find(b"\nclass ", found.offset)
-                self._getter_starts[name] = _starts(_GETTER, self.source, found, end if end >= 0 else None)
+                end = find(self.source, _CLASS, found[0])
+                end = end if end >= 0 else len(self.source)
+                self._getter_starts[name] = _starts(_GETTER, self.source, found, end)
             found = self._getter_starts[name].get(members[0])
-        return found.line if found else self.place_of(name, *members).line
+        return found[1] if found else self.place_of(name, *members).line
 
     def place_of(self, name: str, *members: str) -> Lines:
         """The lines that define `name`; with `members`, the line of the last, each inside the one before."""
@@ -222,7 +221,7 @@ class ModuleFile:
 
     @cached_property
     def _class_starts(self) -> dict[str, _Start]:
-        return _starts(_CLASS, self.source, _Start(0, 1), None)
+        return _starts(_CLASS, self.source, (0, 1), len(self.source))
 
     @cached_property
     def _block_by_name(self) -> dict[str, int]:
@@ -257,12 +256,15 @@ class ModuleFile:
         return _read(self.source)
 
 
-def _starts(pattern: re.Pattern[bytes], source: bytes, at: _Start, end: int | None) -> dict[str, _Start]:
-    """Where each name that `pattern` captures first stands, from `at` on."""
+def _starts(lead: bytes, source: bytes, at: _Start, end: int) -> dict[str, _Start]:
+    """Where each name that follows `lead` first stands, from `at` to `end`."""
     starts: dict[str, _Start] = {}
-    for match in pattern.finditer(source, at.offset, len(source) if end is None else end):
-        at = _Start(match.start(1), at.line + count(source, b"\n", at.offset, match.start(1)))
-        starts.setdefault(match[1].decode(errors="replace"), at)
+    name, (offset, line) = _NAME_AFTER[lead], at
+    while (found := find(source, lead, offset, end)) >= 0:
+        found += len(lead)
+        offset, line = found, line + count(source, b"\n", offset, found)
+        if match := name.match(source, found):
+            starts.setdefault(match[1].decode(errors="replace"), (offset, line))
     return starts
 
 
