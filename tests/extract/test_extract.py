@@ -9,7 +9,7 @@ from random import Random
 import pytest
 from click.testing import CliRunner
 from support import examples
-from support.random_schemas import random_schema
+from support.random_schemas import random_schema, schema_with_twins
 from support.running import write_tree
 from support.sdks import STRING, from_file, from_parts, in_and_out, object_of, options, ref
 
@@ -90,15 +90,7 @@ def test_any_module_format(seed):
 
 @pytest.mark.parametrize("seed", range(20))
 def test_types_that_want_one_class_name(seed):
-    random = Random(seed)
-    schema = random_schema(random)
-    for number, (token, spec) in enumerate(list(schema["types"].items())):
-        front, _, name = token.rpartition(":")
-        if "enum" not in spec and random.random() < 0.4:
-            twin = f"{front}:{name[0].swapcase()}{name[1:]}"
-            schema["types"][twin] = spec | {"properties": spec["properties"] | {"extra": STRING}}
-            random.choice(list(schema["resources"].values()))["inputProperties"][f"twin{number}"] = ref(twin)
-    assert_round_trip(unverified(None, **schema))
+    assert_round_trip(unverified(None, **schema_with_twins(Random(seed))))
 
 
 @pytest.mark.parametrize("compatibility", ["", "tfbridge20"])

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from click.testing import CliRunner
 from support.archives import write_folder
-from support.random_schemas import random_schema
+from support.random_schemas import random_schema, schema_with_twins
 from support.sdks import STRING, edited, in_and_out, object_of, options, ref
 
 import sdkgen
@@ -103,25 +103,12 @@ def upstreams(schema, release):
     return MemoryTree(GeneratedSdk(package, options(release), verify=False))
 
 
-def with_twins(seed):
-    """A schema in which some types have a twin whose name differs in its first letter's case."""
-    random = Random(seed)
-    schema = random_schema(random)
-    for number, (token, spec) in enumerate(list(schema["types"].items())):
-        front, _, name = token.rpartition(":")
-        if "enum" not in spec and random.random() < 0.4:
-            twin = f"{front}:{name[0].swapcase()}{name[1:]}"
-            schema["types"][twin] = spec | {"properties": spec["properties"] | {"extra": STRING}}
-            random.choice(list(schema["resources"].values()))["inputProperties"][f"twin{number}"] = ref(twin)
-    return schema
-
-
 @pytest.mark.parametrize(
     ("seed", "release"),
     [(5, "3.247"), (6, "3.250"), (7, "latest"), (15, "latest"), (46, "3.250"), (52, "3.235")],
 )
 def test_types_that_share_a_class_name(seed, release, tmp_path):
-    schema = with_twins(seed)
+    schema = schema_with_twins(Random(seed))
     sdk = upstreams(schema, release)
     found = statuses(sdk)
     assert set(found.values()) == {"unverified"}

@@ -92,3 +92,17 @@ def random_schema(random):
         "resources": {builder.token(name): builder.resource() for name in ("Bucket", "Queue")},
         "functions": {builder.token(name): builder.function() for name in ("getBucket", "listQueues")},
     }
+
+
+def schema_with_twins(random):
+    """A schema in which some types have a twin whose name differs in its first letter's case."""
+    schema = random_schema(random)
+    for number, (token, spec) in enumerate(list(schema["types"].items())):
+        front, _, name = token.rpartition(":")
+        if "enum" not in spec and random.random() < 0.4:
+            twin = f"{front}:{name[0].swapcase()}{name[1:]}"
+            schema["types"][twin] = spec | {"properties": spec["properties"] | {"extra": {"type": "string"}}}
+            random.choice(list(schema["resources"].values()))["inputProperties"][f"twin{number}"] = {
+                "$ref": f"#/types/{twin}"
+            }
+    return schema
