@@ -61,6 +61,20 @@ def test_an_indirect_import_is_unverified_until_the_refs_are_given(indirect):
     assert "+import pulumi_far" in printed.stdout
 
 
+@pytest.mark.parametrize("format_", ["json", "markdown", "html"])
+def test_every_format_says_unverified(indirect, format_):
+    printed = CliRunner().invoke(main, ["audit", str(indirect[0]), "--format", format_]).stdout
+    assert ("+import pulumi_far" if format_ == "json" else "cannot be verified from the SDK alone") in printed
+
+
+def test_a_diff_does_not_accuse_either(indirect, tmp_path):
+    old = sdkgen.generate(write_schema(tmp_path, "acme"), tmp_path / "old").path
+    reasons = [reason for reason in sdkgen.diff(old, indirect[0], audit=True).reasons if BOX in reason]
+    assert [reason.partition(",")[0] for reason in reasons] == [
+        f"{BOX} cannot be verified from the SDK alone"
+    ]
+
+
 def test_so_it_is_in_a_slim_sdk(indirect, tmp_path):
     assert statuses(sdkgen.slim(indirect[0], tmp_path / "slim").path) == {BOX: "unverified"}
 
