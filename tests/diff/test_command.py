@@ -235,3 +235,8 @@ def test_the_extension_of_the_output_chooses_the_format(wheels, tmp_path):
     run(*wheels, "-o", tmp_path / "text.json", "--format", "text")
     assert json.loads((tmp_path / "diff.json").read_bytes())["files"]
     assert (tmp_path / "text.json").read_bytes() == run(*wheels).stdout_bytes
+
+
+def test_stray_bytes_are_escaped_even_if_together_they_would_be_a_character(tmp_path):
+    old, new = write_wheel(tmp_path, {"a.py": "1\n"}), write_wheel(tmp_path, {"a.py": b"\xc3 \x9b2J\n"}, "2")
+    assert b"+\\xc3 \\x9b2J\n" in run(old, new).stdout_bytes

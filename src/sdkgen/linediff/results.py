@@ -8,6 +8,8 @@ from sdkgen.tree.limits import ORDINARY_BYTES
 
 Status = Literal["added", "removed", "changed", "renamed"]
 
+NOT_UTF8 = b"\xff"
+
 _HUNK_HEADER = re.compile(
     r"^(?P<header>@@ -(?P<old>\d+)(?:,\d+)? \+(?P<new>\d+)(?:,\d+)? @@.*)\n", re.MULTILINE
 )
@@ -81,8 +83,16 @@ class Folded(NamedTuple):
 
 
 def unusual_bytes(text: bytes) -> bytes:
-    """All but printable ASCII, tabs and newlines: the few bytes that a report has to look at."""
-    return trimmed(text, ORDINARY_BYTES).translate(None, ORDINARY_BYTES)
+    """All but printable ASCII, tabs and newlines: the few bytes that a report has to look at.
+
+    Or `NOT_UTF8`, since stray bytes could join into a character once the rest is gone.
+    """
+    stretch = trimmed(text, ORDINARY_BYTES)
+    try:
+        stretch.decode()
+    except UnicodeDecodeError:
+        return NOT_UTF8
+    return stretch.translate(None, ORDINARY_BYTES)
 
 
 def parse_hunks(unified: bytes) -> list[Hunk]:

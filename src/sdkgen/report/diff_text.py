@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import click
 
-from sdkgen.linediff.results import FileDiff, Folded, unusual_bytes
+from sdkgen.linediff.results import NOT_UTF8, FileDiff, Folded, unusual_bytes
 from sdkgen.report import disclosures
-from sdkgen.report.safe_text import printable
+from sdkgen.report.safe_text import printable, unprintable
 from sdkgen.report.text_style import Style
 from sdkgen.report.wording import counted
 from sdkgen.support.errors import Problem
@@ -53,14 +53,15 @@ def _coloured(text: bytes) -> bytes:
 
 def printable_bytes(text: bytes) -> bytes:
     """`printable` for UTF-8."""
-    if _is_harmless(unusual_bytes(text)):
-        return text
-    return printable(text.decode("utf-8", "backslashreplace")).encode()
+    if (unusual := unusual_bytes(text)) == NOT_UTF8:
+        return printable(text.decode("utf-8", "backslashreplace")).encode()
+    for character in unprintable(unusual.decode()):
+        text = text.replace(character.encode(), printable(character).encode())
+    return text
 
 
 def _is_harmless(unusual: bytes) -> bool:
-    characters = unusual.decode("utf-8", "surrogateescape")
-    return printable(characters) == characters
+    return unusual != NOT_UTF8 and not unprintable(unusual.decode())
 
 
 def warning_lines(warnings: Iterable[Problem], style: Style) -> list[str]:

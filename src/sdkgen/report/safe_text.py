@@ -11,3 +11,8 @@ def printable(text: str) -> str:
     if len(text) <= _PIECE:
         return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
     return "".join(printable(text[start : start + _PIECE]) for start in range(0, len(text), _PIECE))
+
+
+def unprintable(text: str) -> list[str]:
+    """Each character that `printable` would spell out, once."""
+    return list(filter(_UNPRINTABLE.match, set(text)))
