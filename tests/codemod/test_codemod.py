@@ -145,7 +145,7 @@ def test_syntax_newer_than_the_running_python():
 def test_libcst_sees_only_the_class_where_scope_matters(monkeypatch):
     seen = []
     monkeypatch.setattr(
-        shapes, "_rewrite_excerpt", lambda text, flag: seen.append(text) or rewrite_module(text, flag)
+        shapes, "_rewrite_excerpt", lambda text, *flags: seen.append(text) or rewrite_module(text, *flags)
     )
     plain = BODIES["decorator"].replace("class A", "class Plain")
     case = IMPORT + plain * 50 + BODIES["method named property"] + plain * 50

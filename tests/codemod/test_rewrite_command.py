@@ -138,3 +138,33 @@ def test_workers_give_the_same_result(project, tmp_path):
     result = sdkgen.rewrite(tmp_path, jobs=2)
     assert [file.status for file in result.files] == ["changed"] * 4
     assert set(contents(tmp_path).values()) == {NEW + padding}
+
+
+@pytest.mark.parametrize(
+    ("module", "reader"),
+    [
+        ("a.py", "from .a import builtins"),
+        ("a.py", "from p.a import (  # both (of them)\n    __name__,\n    builtins,\n)"),
+        ("a.py", "from . import a\nbuiltins = a.builtins"),
+        ("a.py", "import p.a as other\nbuiltins = other.builtins"),
+        ("a.py", "from .a import *\nbuiltins.str"),
+        ("a.py", "from .between import builtins"),
+        ("a.py", "from .between import *\nbuiltins.str"),
+        ("__init__.py", "from . import builtins"),
+        ("__init__.py", "import p\nbuiltins = p.builtins"),
+    ],
+)
+def test_a_module_keeps_the_name_that_another_reads(project, tmp_path, module, reader):
+    others = {"p/between.py": b"from .a import *\n", "p/reader.py": reader.encode(), "p/unread.py": OLD}
+    project({f"p/{module}": OLD, **others})
+    assert run(".").exit_code == 0
+    assert (tmp_path / "p" / module).read_bytes() == NEW.replace(b"import ", b"import builtins, ")
+    assert (tmp_path / "p/unread.py").read_bytes() == NEW
+    assert run(".", "--check").exit_code == 0
+    subprocess.run([sys.executable, "-c", "from p.reader import builtins"], check=True)
+
+
+def test_a_star_import_alone_keeps_no_name(project, tmp_path):
+    project({"a.py": OLD, "b.py": b"from a import *\n", "c.py": b"from a import *\n" + OLD})
+    run(".")
+    assert (tmp_path / "a.py").read_bytes() == NEW

@@ -47,17 +47,17 @@ class _NeedsWholeModule(Exception):
     pass
 
 
-def rewrite_by_shapes(parts: list[str], generated: bool) -> str:
+def rewrite_by_shapes(parts: list[str], generated: bool, keep_name: bool = False) -> str:
     """The same result as `rewrite_module`, for a module that parses, cut between top-level statements."""
     try:
         if len(parts) > 1 and not parts[-1].endswith(("\n", "\r")):
-            return _rewrite_pieces([*parts[:-1], parts[-1] + "\n"], generated).removesuffix("\n")
-        return _rewrite_pieces(parts, generated)
+            return _rewrite_pieces([*parts[:-1], parts[-1] + "\n"], generated, keep_name).removesuffix("\n")
+        return _rewrite_pieces(parts, generated, keep_name)
     except (_NeedsWholeModule, CannotRewrite):  # a refusal needs its line in the whole module
-        return rewrite_module("".join(parts), generated)
+        return rewrite_module("".join(parts), generated, keep_name)
 
 
-def _rewrite_pieces(parts: list[str], generated: bool) -> str:
+def _rewrite_pieces(parts: list[str], generated: bool, keep_name: bool) -> str:
     if any(map(_is_irregular, parts)):
         raise _NeedsWholeModule
     pieces: list[str] = []
@@ -74,7 +74,7 @@ def _rewrite_pieces(parts: list[str], generated: bool) -> str:
         pieces.append(_unmasked(masked, literals) if piece is None else piece)
     # The probe stands for the lines that the codemod does not see: what it sees must not rebind their names.
     excerpt = _CUT.join([*(pieces[index] for index in shown), _PROBE])
-    *results, probe = _rewrite_excerpt(excerpt, generated).split(_CUT)
+    *results, probe = _rewrite_excerpt(excerpt, generated, keep_name).split(_CUT)
     if not imported or probe != _REWRITTEN_PROBE:
         raise _NeedsWholeModule
     for index, result in zip(shown, results, strict=True):
@@ -87,8 +87,8 @@ def _is_irregular(text: str) -> bool:
 
 
 @lru_cache(maxsize=4)
-def _rewrite_excerpt(excerpt: str, generated: bool) -> str:
-    return rewrite_module(excerpt, generated, is_excerpt=True)
+def _rewrite_excerpt(excerpt: str, generated: bool, keep_name: bool) -> str:
+    return rewrite_module(excerpt, generated, keep_name, is_excerpt=True)
 
 
 def _masked_pieces(parts: list[str]) -> Iterator[tuple[str, list[str], bool]]:

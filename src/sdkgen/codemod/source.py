@@ -15,8 +15,11 @@ def predates_builtins(source: bytes) -> bool:
     return is_generated(source) and b"import builtins" not in source
 
 
-def rewrite_source(source: bytes) -> bytes:
-    """The rewritten module, or `source` itself if there is nothing to do. Raises CannotRewrite."""
+def rewrite_source(source: bytes, keep_name: bool = False) -> bytes:
+    """The rewritten module, or `source` itself if there is nothing to do. Raises CannotRewrite.
+
+    With `keep_name` the module goes on binding `builtins` too.
+    """
     text, encoding = decode(source)
     parts = checked_parts(text)
     if not _MAY_IMPORT.search(source):
@@ -25,5 +28,9 @@ def rewrite_source(source: bytes) -> bytes:
     from sdkgen.codemod.whole import rewrite_module
 
     generated = is_generated(source)
-    rewritten = rewrite_by_shapes(parts, generated) if parts else rewrite_module(text, generated)
+    rewritten = (
+        rewrite_by_shapes(parts, generated, keep_name)
+        if parts
+        else rewrite_module(text, generated, keep_name)
+    )
     return encode(rewritten, text, source, encoding)

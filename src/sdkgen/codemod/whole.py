@@ -23,12 +23,12 @@ _COPY_IN_TEXT = {
 _MODULE_ALONE = re.compile(r"""\w?(["']+)builtins\1""")  # as a property of that name has it
 
 
-def rewrite_module(text: str, generated: bool, is_excerpt: bool = False) -> str:
+def rewrite_module(text: str, generated: bool, keep_name: bool = False, is_excerpt: bool = False) -> str:
     try:
         codemod = _Codemod(text, parse(text))
         if is_excerpt and codemod.strings:
             raise CannotRewrite("what a string is for depends on the rest of the module")
-        edits = codemod.edits(generated)
+        edits = codemod.edits(generated, keep_name)
     except RecursionError:
         raise CannotRewrite("an expression is nested too deeply for libcst") from None
     return spliced(text, sorted(edits))
@@ -57,7 +57,7 @@ class _Codemod:
             mention for mention in self._in_role(MentionRole.STRING) if _may_name_the_module(mention)
         ]
 
-    def edits(self, generated: bool) -> list[Splice]:
+    def edits(self, generated: bool, keep_name: bool) -> list[Splice]:
         if not self._imports:
             return []
         self._refuse_clashes()
@@ -68,7 +68,7 @@ class _Codemod:
             for mention, use in uses.items()
             if use is Use.TYPE
         ]
-        edits += self._new_imports(keep_name=Use.UNKNOWN in uses.values())
+        edits += self._new_imports(keep_name or Use.UNKNOWN in uses.values())
         return edits + self._unused_copy() if generated else edits
 
     def _new(self, mention: BuiltinMention) -> str | None:

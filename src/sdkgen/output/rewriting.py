@@ -2,11 +2,13 @@
 
 import gc
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from sdkgen.codemod import CannotRewrite, predates_builtins, rewrite_source
+from sdkgen.codemod.readers import module_name, modules_read
 from sdkgen.sdk.shape import INIT, UTILITIES_FILE
 from sdkgen.support.atomic import replace_file
 from sdkgen.support.errors import Problem, SdkgenError
@@ -43,6 +45,7 @@ class Rewrite(NamedTuple):
 class _Mode(NamedTuple):
     write: bool
     patch: bool
+    read_by_others: frozenset[str]  # the modules that keep the name `builtins`
 
 
 def rewrite_modules(
@@ -50,7 +53,7 @@ def rewrite_modules(
 ) -> Rewrite:
     """`diff` is called with the changes of each file in turn."""
     sizes = _find_modules(paths)
-    mode = _Mode(write, patch=diff is not None)
+    mode = _Mode(write, patch=diff is not None, read_by_others=modules_read(_sources(sizes)))
     if sum(sizes.values()) < _BYTES_WORTH_WORKERS:
         jobs = 1
     modules = list(sizes)
@@ -98,11 +101,17 @@ def _modules_at(path: str) -> Iterator[tuple[str, int]]:
         yield path, size
 
 
+def _sources(modules: Iterable[str]) -> Iterator[tuple[Path, bytes]]:
+    for path in map(Path, modules):
+        with suppress(OSError):  # it is reported in its turn
+            yield path, path.read_bytes()
+
+
 def _rewrite_file(mode: _Mode, path: str) -> tuple[RewrittenFile, "FileDiff | None"]:
     gc.collect(0)  # libcst's scopes are cycles, and the command line turns automatic collection off
     try:
         source = limits.checked_content(path, Path(path).name, Path(path).read_bytes())
-        rewritten = rewrite_source(source)
+        rewritten = rewrite_source(source, keep_name=module_name(Path(path)) in mode.read_by_others)
         if rewritten == source:
             return RewrittenFile(path, "predates" if predates_builtins(source) else "unchanged"), None
         if mode.write:
