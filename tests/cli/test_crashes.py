@@ -10,7 +10,7 @@ PROGRAM = """
 import sdkgen.output.rewriting as workflow
 from sdkgen.cli import main
 
-def crash(source):
+def crash(source, **options):
     raise {error}
 
 workflow.rewrite_source = crash
