@@ -97,10 +97,7 @@ def _of_dict(walk: Objects, table: Table, name: str, arguments: Arguments, site:
     key, surely = arguments.at(0), table.branch == walk.branch
     match name:
         case "get" | "pop" | "setdefault" if key:
-            is_there = all(
-                isinstance(each, Constant) and each.value in table.entries.keys() - table.optional
-                for each in key
-            )
+            is_there = all(isinstance(each, Constant) and table.surely_has(each.value) for each in key)
             is_absent = not table.rest and all(
                 isinstance(each, Constant) and each.value not in table.entries for each in key
             )

@@ -170,8 +170,7 @@ class Objects(Machine):
         match owner:
             case Table() if isinstance(key, Constant):
                 self.pin(owner, known)
-                is_sure = known in owner.entries and known not in owner.optional
-                return owner.get(known) if is_sure else joined([owner.get(known), owner.rest])
+                return owner.get(known) if owner.surely_has(known) else joined([owner.get(known), owner.rest])
             case Table():
                 self.pin(owner, *owner.entries)
                 return owner.each

@@ -8,7 +8,8 @@ found.lost       # where it may get at more: keep all of `target`
 from typing import NamedTuple
 
 from sdkgen.program.project import Project
-from sdkgen.program.tracing import trace, type_tokens
+from sdkgen.program.strings import type_tokens
+from sdkgen.program.tracing import trace
 from sdkgen.program.values import ExternalName, Site
 from sdkgen.sdk.model import Sdk, SdkModule, Symbol
 

@@ -5,13 +5,10 @@ uses.calls      # each call of something of the SDK, with what may be in each ar
 uses.reads      # each attribute or item that is taken from a result
 """
 
-import ast
-import re
 from collections.abc import Collection, Iterator
-from typing import NamedTuple
 
 from sdkgen.program.calls import unknown_arguments
-from sdkgen.program.definitions import FunctionNode, UserFunction
+from sdkgen.program.definitions import UserFunction
 from sdkgen.program.import_lines import imports_among
 from sdkgen.program.importing import RUNTIME, Importer
 from sdkgen.program.project import Project
@@ -20,12 +17,6 @@ from sdkgen.program.statements import Statements
 from sdkgen.program.uses import Gap, Uses
 from sdkgen.program.values import Entry, Made, Site
 from sdkgen.support.graph import reachable
-
-
-class Token(NamedTuple):
-    text: str
-    site: Site
-    is_compared: bool  # with another value, as in `args.type_ == "aws:s3/bucket:Bucket"`
 
 
 def trace(project: Project, packages: Collection[str]) -> Uses:
@@ -40,46 +31,6 @@ def trace(project: Project, packages: Collection[str]) -> Uses:
     for read in walk.uses.reads:
         walk.uses.blind_reads.pop(read.site, None)
     return walk.uses
-
-
-def type_tokens(project: Project, provider: str) -> Iterator[Token]:
-    """Those of this provider, as whole strings or in URNs. An alias means the past, so it is left out."""
-    token = re.compile(rf"(?:^|(?<=::)|(?<=\$)){re.escape(provider)}:[\w./-]*:\w+(?=$|::|\$)")
-    hint = re.compile(rf"""{re.escape(provider)}:(?<=["':$]{re.escape(provider)}:)[\w./-]*:\w""")
-    for file in project.files.values():
-        pending: list[tuple[ast.AST, bool]] = [(file.tree, False)] if hint.search(file.text) else []
-        while pending:
-            node, is_compared = pending.pop()
-            if isinstance(node, ast.Constant) and isinstance(node.value, str):
-                yield from (Token(text, Site(file, node), is_compared) for text in token.findall(node.value))
-            elif not _is_about_aliases(node):
-                is_passed_down = is_compared and isinstance(node, ast.List | ast.Tuple | ast.Set)
-                is_compared = is_passed_down or isinstance(node, ast.Compare | ast.MatchValue)
-                pending += ((child, is_compared) for child in ast.iter_child_nodes(node))
-
-
-def transformed_keys(uses: Uses) -> Iterator[tuple[str, Site]]:
-    """The strings and keywords in each function that reads the `props` of a transformation's argument."""
-    reads: dict[SourceFile, set[ast.AST]] = {}
-    for site, name in uses.blind_reads.items():
-        if name == "props":
-            reads.setdefault(site.file, set()).add(site.node)
-    for file, nodes in reads.items():
-        for function in (each for each in ast.walk(file.tree) if isinstance(each, FunctionNode)):
-            parts = list(ast.walk(function))
-            for part in () if nodes.isdisjoint(parts) else parts:
-                match part:
-                    case ast.Constant(str(key)) | ast.keyword(str(key)):
-                        yield key, Site(file, part)
-
-
-def _is_about_aliases(node: ast.AST) -> bool:
-    match node:
-        case ast.keyword(str(name)) | ast.Call(ast.Name(name) | ast.Attribute(attr=name)):
-            return "alias" in name.lower()
-        case ast.Assign([ast.Name(name) | ast.Attribute(attr=name)]):
-            return "alias" in name.lower()
-    return False
 
 
 def _concerned_files(project: Project, importer: Importer, packages: Collection[str]) -> list[SourceFile]:

@@ -97,6 +97,9 @@ class Table(Value):
     def each(self) -> Values:
         return joined([*map(self.get, self.entries), self.rest]) if self.entries else self.rest
 
+    def surely_has(self, key: object) -> bool:
+        return key in self.entries and key not in self.optional
+
     def put(self, key: object, entries: tuple[Entry, ...], surely: bool = True) -> None:
         if surely:
             self.entries[key] = entries
@@ -112,7 +115,7 @@ class Table(Value):
         tables = [source for source in sources if isinstance(source, Table)]
         is_open = any(not isinstance(source, Table | Constant) for source in sources)
         for key in dict.fromkeys(key for table in tables for key in table.entries):
-            in_all = all(key in table.entries and key not in table.optional for table in tables)
+            in_all = all(table.surely_has(key) for table in tables)
             entries = dict.fromkeys(entry for table in tables for entry in table.entries.get(key, ()))
             self.put(key, tuple(entries), surely and in_all and not is_open)
         self.rest = joined([self.rest, *(table.rest for table in tables), ANYTHING if is_open else ()])

@@ -13,7 +13,8 @@ from msgspec.structs import replace
 from sdkgen.api.pairing import Comparison
 from sdkgen.codemod.edits import Edit
 from sdkgen.program.project import Project
-from sdkgen.program.tracing import trace, type_tokens
+from sdkgen.program.strings import type_tokens
+from sdkgen.program.tracing import trace
 from sdkgen.upgrading.providers import provider_name
 from sdkgen.upgrading.results import Analysis, Fix, Fixed, Unfollowed, UseFinding, in_order
 from sdkgen.upgrading.uses.calls import check_call, check_write

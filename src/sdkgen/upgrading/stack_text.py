@@ -2,7 +2,10 @@
 
 import json
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,15 +38,26 @@ class StackText:
         self.text = content.decode(self._encoding)
 
     def edited(self, edits: Iterable[YamlEdit]) -> "StackText":
-        text = self.text
-        for start, end, replacement in sorted(set(edits), reverse=True):
-            text = text[:start] + replacement + text[end:]
-        return StackText(self.file, text.encode(self._encoding))
+        parts: list[str] = []
+        done = 0
+        for start, end, replacement in sorted(set(edits)):
+            parts += self.text[done:start], replacement
+            done = max(done, end)
+        return StackText(self.file, "".join([*parts, self.text[done:]]).encode(self._encoding))
 
     def place_of(self, node: yaml.Node) -> tuple[int, int]:
         """The line and column, both from 1."""
         start = node.start_mark.index
-        return self.text.count("\n", 0, start) + 1, start - self.text.rfind("\n", 0, start)
+        line = bisect_right(self._line_starts, start)
+        return line, start - self._line_starts[line - 1] + 1
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return list(accumulate((len(line) + 1 for line in self.lines), initial=0))
 
     def written(self, node: yaml.Node) -> str:
         return self.text[node.start_mark.index : node.end_mark.index]

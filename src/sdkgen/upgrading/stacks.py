@@ -255,7 +255,7 @@ class _Check:
             self.unfollowed.add(Unfollowed(self._stack.file, line, reason))
 
     def _is_silenced(self, line: int, rule: str) -> bool:
-        rules = silenced_rules(self._stack.text.split("\n")[line - 1])
+        rules = silenced_rules(self._stack.lines[line - 1])
         return rules is not None and (not rules or rule in rules)
 
     def _add(

@@ -181,8 +181,7 @@ class Moves:
     def _is_private(self, variable: str) -> bool:
         """Whether one import binds it, and each use of it is known."""
         known = {_chain(use.site.node)[0] for use in self._by_variable.get(variable, [])}
-        written = (node for node in self._nodes if isinstance(node, ast.Name) and node.id == variable)
-        is_quoted = any(isinstance(node, ast.Constant) and node.value == variable for node in self._listed)
+        written, is_quoted = self._names.get(variable, []), variable in self._listed
         is_offered = (self._file.file, variable) in self._shared or self._file.file.endswith("__init__.py")
         return self._bindings[variable] == 1 and known.issuperset(written) and not (is_quoted or is_offered)
 
@@ -202,9 +201,18 @@ class Moves:
         return list(ast.walk(self._file.tree))
 
     @cached_property
-    def _listed(self) -> list[ast.expr]:
-        """The elements of its lists, among which are those of `__all__`."""
-        return [each for node in self._nodes if isinstance(node, ast.List | ast.Tuple) for each in node.elts]
+    def _names(self) -> dict[str, list[ast.Name]]:
+        names: dict[str, list[ast.Name]] = {}
+        for node in self._nodes:
+            if isinstance(node, ast.Name):
+                names.setdefault(node.id, []).append(node)
+        return names
+
+    @cached_property
+    def _listed(self) -> set[object]:
+        """The constants in its lists, among which are those of `__all__`."""
+        lists = (node.elts for node in self._nodes if isinstance(node, ast.List | ast.Tuple))
+        return {each.value for elements in lists for each in elements if isinstance(each, ast.Constant)}
 
     @cached_property
     def _bindings(self) -> Counter[str]:

@@ -11,7 +11,7 @@ from sdkgen.api.pairing import Compared
 from sdkgen.api.results import Effect
 from sdkgen.api.surface import Surface
 from sdkgen.codemod.edits import DropIndex, TakeFirst
-from sdkgen.program.tracing import transformed_keys
+from sdkgen.program.strings import transformed_keys
 from sdkgen.program.uses import Uses
 from sdkgen.program.values import ExternalName, Made, Read, Site, Step, Value
 from sdkgen.sdk.syntax.annotations import TypeNode

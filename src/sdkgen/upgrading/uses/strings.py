@@ -2,7 +2,7 @@
 
 from sdkgen.api.declarations import Kind, Role
 from sdkgen.api.results import Effect
-from sdkgen.program.tracing import Token
+from sdkgen.program.strings import Token
 from sdkgen.program.uses import Setting
 from sdkgen.sdk import shape
 from sdkgen.upgrading.uses.ledger import Ledger, Plan, UseVerdict
