@@ -82,7 +82,16 @@ class Declaration(Struct, frozen=True, gc=False, array_like=True):
 
     @property
     def members(self) -> Members:
-        return _unpack(self.packed_members or self.read_members(self.module, self.short_name))
+        return _unpack(self._packed)
+
+    @property
+    def enum_members_by_value(self) -> dict[str, str]:
+        """The name of the first that has each."""
+        return _by_value(self._packed)
+
+    @property
+    def _packed(self) -> bytes:
+        return self.packed_members or self.read_members(self.module, self.short_name)
 
     @property
     def member_names(self) -> frozenset[str]:
@@ -108,6 +117,11 @@ class Declaration(Struct, frozen=True, gc=False, array_like=True):
     def group(self) -> str:
         """What its findings are listed under."""
         return self.name.rpartition(".")[0] if self.kind is Kind.METHOD else self.name
+
+
+@lru_cache(maxsize=4)
+def _by_value(packed: bytes) -> dict[str, str]:
+    return {member.value: name for name, member in reversed(_unpack(packed)[Role.ENUM_MEMBER].items())}
 
 
 def names_of(members: Members) -> set[str]:

@@ -1,5 +1,7 @@
 """Goes back from a declaration to its source, for what is seldom needed: lines and descriptions."""
 
+from functools import lru_cache
+
 from sdkgen.api.changes import Subject
 from sdkgen.api.declarations import Declaration, Kind, Role
 from sdkgen.api.surface import Surface
@@ -42,15 +44,25 @@ def source_members(module: SdkModule, found: Declaration, role: Role) -> scanned
     if found.kind is Kind.CONFIG:
         return tuple(module.declarations.config)
     owner, _, method = found.short_name.partition(".")
-    block = module.declarations_of(owner)
     class_name = found.result_class.rpartition(".")[2] if found.forms else owner
-    for function in (*block.functions, *(each for resource in block.resources for each in resource.methods)):
-        if function.name == (method or owner) and role is Role.INPUT:
-            return function.parameters
-    for resource in block.resources:
+    functions, results = _parts_of(module, owner)
+    if role is Role.INPUT and (function := functions.get(method or owner)):
+        return function.parameters
+    for resource in module.declarations_of(owner).resources:
         if method:
-            return next((result.members for result in resource.results if result.name == class_name), ())
+            return results.get(class_name, ())
         if role is Role.OUTPUT:
             return resource.outputs
         class_name = resource.args_class if role is Role.INPUT else resource.state_class
     return next((each.members for each in module.declarations_of(class_name).classes), ())
+
+
+@lru_cache(maxsize=2)  # one for each version
+def _parts_of(
+    module: SdkModule, name: str
+) -> tuple[dict[str, scanned.SdkFunction], dict[str, scanned.SdkMembers]]:
+    """The functions and methods of a block, and the members of its methods' results."""
+    block = module.declarations_of(name)
+    methods = (method for resource in block.resources for method in resource.methods)
+    results = {result.name: result.members for resource in block.resources for result in resource.results}
+    return {function.name: function for function in (*block.functions, *methods)}, results

@@ -20,7 +20,7 @@ from sdkgen.api.changes import ADDED, REMOVED, DeclarationChange, MemberChange, 
 from sdkgen.api.declarations import TYPES, Declaration, Kind, Member, Role
 from sdkgen.api.locating import descriptions_of, line_of
 from sdkgen.api.reach import Reachability
-from sdkgen.api.renames import Successor, advised_member, are_alike, letters, renamed_members
+from sdkgen.api.renames import Advice, Successor, alike_pairs, letters, renamed_members
 from sdkgen.api.results import Place
 from sdkgen.api.rules import judged
 from sdkgen.api.successors import Successors
@@ -169,13 +169,12 @@ class Comparison:
                 return found
             return replace(found, successor=new.path_of(role, successor.name), certain=successor.certain)
 
-        before = old.members[role]
+        before, advice = old.members[role], Advice(after)
         for name, member in before.items():
             renamed = renames.get(name)
             other = after.get(renamed.name if renamed else name)
             if other is None:
-                advised = advised_member(member, new, role, member.deprecation)
-                yield naming(advised, change(old=member, new=member, field=REMOVED))
+                yield naming(advice.for_member(member), change(old=member, new=member, field=REMOVED))
                 continue
             pairs = self._pair_types(member, other, compared.certain) if "." in member.type else []
             compared.types.extend(pairs)
@@ -196,9 +195,7 @@ class Comparison:
                 yield differs(old=was, new=now, field="type", old_type=was.type)
             yield from (differs(field=field) for field in _differing(member, other, _MEMBER_FIELDS))
             if member.deprecation != other.deprecation:
-                yield naming(
-                    advised_member(other, new, role, other.deprecation), differs(field="deprecation")
-                )
+                yield naming(advice.for_member(other), differs(field="deprecation"))
         taken = {successor.name for successor in renames.values()}
         fresh = (member for name, member in after.items() if name not in before and name not in taken)
         yield from (change(old=member, new=member, field=ADDED) for member in fresh)
@@ -231,14 +228,13 @@ class Comparison:
 
     def _pair_types(self, member: Member, other: Member, certain: bool) -> list[Pair]:
         before, after = classes_in(member.type), classes_in(other.type)
-        pairs = [Pair(name, name) for name in before if name in after]
-        if before == after:
-            return list(filter(self._is_pair_of_types, pairs))
-        candidates = [self.new[name] for name in after if name not in before and name in self.new]
-        for old in (self.old[name] for name in before if name not in after and name in self.old):
-            alike = [new for new in candidates if old.kind in TYPES and are_alike(old, new)]
-            if len(alike) == 1:
-                pairs.append(Pair(old.name, alike[0].name, certain))
+        kept = set(before).intersection(after)
+        pairs = [Pair(name, name) for name in before if name in kept]
+        if before != after:
+            gone = [self.old[name] for name in before if name not in kept and name in self.old]
+            fresh = [self.new[name] for name in after if name not in kept and name in self.new]
+            alike = alike_pairs([old for old in gone if old.kind in TYPES], fresh)
+            pairs += [Pair(old.name, new.name, certain) for old, new in alike]
         return list(filter(self._is_pair_of_types, pairs))
 
     def _under_new_names(self, old_type: str, types: list[Pair]) -> str:

@@ -102,7 +102,14 @@ def _shares(sizes: Mapping[str, int]) -> Iterator[list[str]]:
 
 def _read_share(work: tuple[Sdk, Sdk, str], names: list[str]) -> dict[str, Readings]:
     old, new, package = work
-    return {name: _read_versions(old.uncached(name), new.uncached(name), package) for name in names}
+    readings: dict[str, Readings] = {}
+    for name in names:
+        was, now = old.uncached(name), new.uncached(name)
+        before, after = _read_versions(was, now, package)
+        if now and after and after is not before and now.head_limit_error:
+            after = after._replace(reason=now.head_limit_error)
+        readings[name] = before, after
+    return readings
 
 
 def _read_versions(old: SdkModule | None, new: SdkModule | None, package: str) -> Readings:

@@ -1,7 +1,9 @@
 """Recognises one member under two names, and holds the matching that declarations use too."""
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import chain
 from typing import NamedTuple, TypeVar
 
 from sdkgen.api.declarations import Declaration, Member, Role
@@ -52,11 +54,26 @@ def singled_out(
     return pairs
 
 
-def advised_member(member: Member, new: Declaration, role: Role, deprecation: str) -> Successor | None:
-    """The member that a deprecation message names. Only one of the same type can simply take its place."""
-    wanted = {letters(name) for name in advised_names(deprecation)} - {letters(member.name)}
-    named = [each for name, each in new.members[role].items() if letters(name) in wanted] if wanted else []
-    return Successor(named[0].name, len(named) == 1 and _fit(member, named[0])) if named else None
+class Advice:
+    """Finds the member that a deprecation message names. Only one of the same type simply takes its place."""
+
+    def __init__(self, members: Mapping[str, Member]) -> None:
+        self._members = members
+
+    def for_member(self, member: Member) -> Successor | None:
+        wanted = {letters(name) for name in advised_names(member.deprecation)} - {letters(member.name)}
+        named = [each for name in wanted for each in self._by_letters.get(name, ())]
+        if not named:
+            return None
+        _, first = min(named)
+        return Successor(first.name, len(named) == 1 and _fit(member, first))
+
+    @cached_property
+    def _by_letters(self) -> dict[str, list[tuple[int, Member]]]:
+        index: dict[str, list[tuple[int, Member]]] = {}
+        for place, member in enumerate(self._members.values()):
+            index.setdefault(letters(member.name), []).append((place, member))
+        return index
 
 
 def renamed_members(
@@ -162,6 +179,26 @@ def are_alike(old: Declaration, new: Declaration) -> bool:
     return old.kind is new.kind and (
         before == after or 2 * len(before & after) >= max(1, min(len(before), len(after)))
     )
+
+
+def alike_pairs(
+    gone: list[Declaration], fresh: list[Declaration]
+) -> Iterator[tuple[Declaration, Declaration]]:
+    """Each of `gone` that just one of `fresh` is like, with that one."""
+    holders: dict[str, list[int]] = {}  # by member; those that have none are alike too
+    for index, new in enumerate(fresh if gone else ()):
+        for name in new.member_names or {""}:
+            holders.setdefault(name, []).append(index)
+    for old in gone if fresh else ():
+        shared = sorted((holders.get(name, []) for name in old.member_names or {""}), key=len)
+        alike: set[int] = set()
+        for index in chain.from_iterable(shared):
+            if index not in alike and are_alike(old, fresh[index]):
+                alike.add(index)
+            if len(alike) > 1:
+                break
+        if len(alike) == 1:
+            yield old, fresh[alike.pop()]
 
 
 def _shape(member: Member) -> str:

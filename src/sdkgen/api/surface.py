@@ -37,6 +37,8 @@ class Surface(Mapping[str, Declaration]):
         self._declarations: dict[str, Declaration] = {}
         self._readings: dict[str, Reading] = {}  # of the modules that were read whole
         self._origins: dict[str, dict[str, str]] = {}
+        self._by_letters: dict[str, dict[str, str]] = {}  # the names in `_origins`
+        self._callables: dict[str, set[str]] = {}  # by module, the short names of those with a token
         self._written: set[str] = set()  # the modules read so far that have hand-written code
         self._asked: set[str] = set()
         self._is_complete = False
@@ -94,8 +96,10 @@ class Surface(Mapping[str, Declaration]):
 
     def spelled_like(self, folder: str, name: str) -> Declaration | None:
         """What a package exports by this name, whatever its case and underscores."""
-        alike = (each for each in self.origins(folder) if letters(each) == letters(name))
-        return self.get(f"{folder}.{name}") or self.get(f"{folder}.{next(alike, name)}")
+        if folder not in self._by_letters:
+            self._by_letters[folder] = {letters(each): each for each in reversed(self.origins(folder))}
+        alike = self._by_letters[folder].get(letters(name), name)
+        return self.get(f"{folder}.{name}") or self.get(f"{folder}.{alike}")
 
     def origins(self, folder: str) -> dict[str, str]:
         """The names that a package exports, each with the module that it is taken from."""
@@ -136,8 +140,7 @@ class Surface(Mapping[str, Declaration]):
             return found.kind is not other.kind
         if self._is_complete and not self._opaque and other.module not in self._readings:
             return True
-        neighbours = () if other.kind in TYPES else self.in_module(other.module)  # types come in thousands
-        if any(each.short_name == other.short_name for each in neighbours if each.token):
+        if other.kind not in TYPES and other.short_name in self._callables_in(other.module):
             return True  # by that name, though its module still has it
         parent = other.name.rpartition(".")[0]
         return not (
@@ -231,6 +234,11 @@ class Surface(Mapping[str, Declaration]):
             for alias in found.aliases:
                 heirs.setdefault(alias, []).append(found)
         return heirs
+
+    def _callables_in(self, module: str) -> set[str]:
+        if module not in self._callables:
+            self._callables[module] = {each.short_name for each in self.in_module(module) if each.token}
+        return self._callables[module]
 
     def _look_for(self, name: str) -> None:
         parent, _, last = name.rpartition(".")

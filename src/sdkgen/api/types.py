@@ -71,7 +71,7 @@ def holds(wide: TypeNode, narrow: TypeNode, declarations: Mapping[str, Declarati
     if wide.kind == "any":
         return True
     if narrow.kind == "union":
-        return all(holds(wide, member, declarations) for member in narrow.items)
+        return all(holds(wide, member, declarations) for member in _beyond(narrow, wide))
     if wide.kind == "union":
         return any(holds(member, narrow, declarations) for member in wide.items)
     if narrow.kind == wide.kind:
@@ -120,6 +120,12 @@ def members_below(names: Iterable[str], declarations: Mapping[str, Declaration])
             yield from members.values()
         pending += [each for each in objects(declarations[name].references) if each not in seen]
         seen.update(declarations[name].references)
+
+
+def _beyond(union: TypeNode, other: TypeNode) -> list[TypeNode]:
+    """The members of a union that `other` does not list."""
+    listed = set(other.items if other.kind == "union" else ())
+    return [member for member in union.items if member not in listed]
 
 
 def _alternatives(node: TypeNode) -> list[TypeNode]:

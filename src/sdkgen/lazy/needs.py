@@ -152,7 +152,7 @@ class Needs:
     def _imported_by_hand(self, module: SdkModule) -> Iterator[Unit]:
         """Hand-written code may import in a function, and may do anything with a module that it has."""
         if module.is_package or module.parse_error:
-            yield from self._all_of(self.sdk.module(module.package) or module)
+            yield from self._all_of(self.sdk.module("" if module.is_too_large else module.package) or module)
         for found in _imports_in(module):
             target = self.imported(module, found)
             if isinstance(target, SdkModule):

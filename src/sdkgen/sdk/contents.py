@@ -103,7 +103,7 @@ def read_contents(module: ModuleFile, wanted: Callable[[Block], bool] = lambda _
     )
     # Such as Kubernetes's `CustomResource`, a copy of generated code that works out its token when it runs.
     computes_token = any(not resource.token for resource in scanned.resources)
-    if module.parse_error or not is_generated or computes_token:
+    if (module.parse_error and not module.is_too_large) or not is_generated or computes_token:
         return _handwritten(module)
     return _without_edits(scanned, module)
 
@@ -117,14 +117,14 @@ def _without_edits(scanned: Declarations, module: ModuleFile) -> Contents:
     unread = {part.block: part.line for part in scanned.unread}
     kinds = (scanned.resources, scanned.functions, scanned.classes, scanned.enums)
     declared = {found.name for of_a_kind in kinds for found in of_a_kind}
-    additions = tuple(
+    additions = dict.fromkeys(
         block
         for block, line in unread.items()
         if block in module.definitions and block not in declared and f" {block}" in line
     )
-    edited = [block for block in unread if block and block not in additions]
+    edited = dict.fromkeys(block for block in unread if block and block not in additions)
     if not edited:
-        return Contents(scanned, additions=additions)
+        return Contents(scanned, additions=tuple(additions), reason=module.parse_error)
     # The args, state and result classes of a file are parts of its one resource or function.
     types = [] if scanned.resources or scanned.functions else scanned.classes
     kept = Declarations(
@@ -132,5 +132,6 @@ def _without_edits(scanned: Declarations, module: ModuleFile) -> Contents:
         classes=[found for found in types if found.name not in edited],
         enums=[found for found in scanned.enums if found.name not in edited],
     )
-    reason = f"`{edited[0]}` has a line that no generator writes: {unread[edited[0]][:80]}"
-    return Contents(kept, additions=additions, reason=reason)
+    first = next(iter(edited))
+    reason = f"`{first}` has a line that no generator writes: {unread[first][:80]}"
+    return Contents(kept, additions=tuple(additions), reason=reason)

@@ -12,19 +12,17 @@ from sdkgen.sdk.declarations import Declarations
 from sdkgen.sdk.handwritten import Class, Def, read_definitions
 from sdkgen.sdk.modules import Block, names_of, scan_blocks, split_blocks, type_imports_in
 from sdkgen.sdk.origin import is_generated
-from sdkgen.sdk.syntax.literals import IN_TRIPLE_QUOTES, without_docstrings
-from sdkgen.sdk.syntax.statements import parse
+from sdkgen.sdk.places import Definition
+from sdkgen.sdk.syntax.literals import without_docstrings
+from sdkgen.sdk.syntax.statements import TooLargeToParse, parse
 from sdkgen.support.line_ends import with_unix_lines
 from sdkgen.support.search import contains, count, find
 from sdkgen.tree import Tree
 
 _OPENING_SIZE = 2048  # holds the `__all__` of nearly every resource and function
 _ALL = re.compile(rb"\n__all__ = \[([^\]\"#(]*+)\](?=\r?\n)")
-_DOCSTRING = re.compile(rf'"""{IN_TRIPLE_QUOTES}"""')
 _CLASS, _GETTER = b"\nclass ", b"\n    def "
 _NAME_AFTER = {_CLASS: re.compile(rb"([^\t-\r (:]++)[(:]"), _GETTER: re.compile(rb"([^\t-\r (]++)\(self\)")}
-# Where a member is declared, likeliest first: a getter or method, a line of its own, within a signature.
-_MEMBER_FORMS = (r"^ *(?:async def|def|class) {}\b", r"^ *{}(?::| =)", r"[(, ]{}[:=,)]", r"\bself\.{} ?[:=]")
 
 
 class Lines(NamedTuple):
@@ -44,6 +42,7 @@ class _Parsed(NamedTuple):
     definitions: dict[str, Def | Class]
     error: str = ""
     imports: tuple[Binding, ...] = ()  # the bindings by imports that run
+    is_too_large: bool = False
 
 
 Summary: TypeAlias = tuple[list[str] | None, _Parsed | None]
@@ -56,6 +55,7 @@ class ModuleFile:
         self._tree, self.path = tree, path
         self.is_package = path.rpartition("/")[2] == shape.INIT_FILE
         self._scanned: dict[int, Declarations] = {}
+        self._definitions: dict[str, Definition] = {}
         self._getter_starts: dict[str, dict[str, _Start]] = {}
 
     @cached_property
@@ -116,6 +116,16 @@ class ModuleFile:
         return self._parsed.error
 
     @property
+    def is_too_large(self) -> bool:
+        """Whether `parse_error` only says that it was not tried."""
+        return self._parsed.is_too_large
+
+    @property
+    def head_limit_error(self) -> str:
+        """Empty unless its imports, or the exports of a package, are too many to be read."""
+        return self._importing.error if self._importing.is_too_large else ""
+
+    @property
     def syntax_error(self) -> str:
         """Empty if it parses. Of a file that has only generated blocks, just the head is parsed."""
         return "" if self._is_regular else self._parsed.error
@@ -145,7 +155,7 @@ class ModuleFile:
     @property
     def imports(self) -> tuple[Binding, ...]:
         """Those that run. Of a file with the generator's header, only the opening ones are looked for."""
-        return (self._head if self.has_header and not self.is_package else self._parsed).imports
+        return self._importing.imports
 
     @cached_property
     def type_imports(self) -> list[str]:
@@ -190,34 +200,35 @@ class ModuleFile:
         """The lines that define `name`; with `members`, the line of the last, each inside the one before."""
         if self._is_setting(name) and shape.CONFIG_CLASS in self._block_by_name:
             name, members = shape.CONFIG_CLASS, (name, *members)
-        first, text = self._text_of(name)
-        whole = Lines(self.path, first, first + text.rstrip().count("\n"))
-        if not members:
-            return whole
-        code = _DOCSTRING.sub(lambda docstring: "\n" * docstring[0].count("\n"), text)
-        offset = 0
-        for member in members:
-            forms = (re.compile(form.format(re.escape(member)), re.MULTILINE) for form in _MEMBER_FORMS)
-            found = next(filter(None, (form.search(code, offset) for form in forms)), None)
-            if not found:
-                return whole
-            offset = found.end()
-        line = first + code.count("\n", 0, offset)
-        return Lines(self.path, line, line)
+        if name not in self._definitions:
+            self._definitions[name] = self._definition(name)
+        found = self._definitions[name]
+        line = found.line_of(*members)
+        return Lines(self.path, line or found.first_line, line or found.last_line)
 
-    def _text_of(self, name: str) -> tuple[int, str]:
-        """The number of the first line that defines `name`, and the text from there to the last."""
-        if not self._is_regular:
-            for found in reversed(self._parsed.bindings):
-                if found.name == name and not self.declarations_of(name).functions:
-                    lines = self.source.split(b"\n")[found.line - 1 : found.last_line]
-                    return found.line, b"\n".join(lines).decode(errors="replace")
-        index = self._block_by_name.get(name, 0)
-        return self._first_lines[index], self.blocks[index].source.decode(errors="replace")
+    def _definition(self, name: str) -> Definition:
+        bound = None if self._is_regular else self._last_bindings.get(name)
+        if bound and not self.declarations_of(name).functions:
+            first, text = bound.line, b"\n".join(self._lines[bound.line - 1 : bound.last_line])
+        else:
+            index = self._block_by_name.get(name, 0)
+            first, text = self._first_lines[index], self.blocks[index].source
+        return Definition(first, text.decode(errors="replace"))
 
     def _is_setting(self, name: str) -> bool:
-        is_config = self.path.endswith(shape.CONFIG_FILE)
-        return is_config and any(setting.name == name for setting in self.declarations.config)
+        return self.path.endswith(shape.CONFIG_FILE) and name in self._setting_names
+
+    @cached_property
+    def _setting_names(self) -> set[str]:
+        return {setting.name for setting in self.declarations.config}
+
+    @cached_property
+    def _last_bindings(self) -> dict[str, Binding]:
+        return {found.name: found for found in self._parsed.bindings}
+
+    @cached_property
+    def _lines(self) -> list[bytes]:
+        return self.source.split(b"\n")
 
     @cached_property
     def _class_starts(self) -> dict[str, _Start]:
@@ -246,6 +257,10 @@ class ModuleFile:
         # After the last class of a file of types come the second names of any that were renamed.
         trailer = self.blocks[-1].source.rpartition(b"\n ")[2].partition(b"\n")[2].strip()
         return [*self._head.bindings, *defined, *_read_small(trailer).bindings]
+
+    @property
+    def _importing(self) -> _Parsed:
+        return self._head if self.has_header and not self.is_package else self._parsed
 
     @cached_property
     def _head(self) -> _Parsed:
@@ -282,6 +297,8 @@ def _read(source: bytes) -> _Parsed:
         bindings = bindings_in(tree)
         imports = tuple(found for found in bindings if found.module and found.runs)
         return _Parsed(bindings, listed_in_all(tree), read_definitions(tree), imports=imports)
+    except TooLargeToParse as error:
+        return _Parsed([], None, {}, error.msg, is_too_large=True)
     except SyntaxError as error:
         return _Parsed([], None, {}, f"line {error.lineno or 1} does not parse: {error.msg}")
 

@@ -69,13 +69,11 @@ def _class(node: ast.ClassDef) -> Class:
 
 def _function(node: _Def, is_method: bool) -> Def:
     arguments, decorators = node.args, _decorators(node)
-    positional = [*arguments.posonlyargs, *arguments.args]
+    positional, first_keyword = [*arguments.posonlyargs, *arguments.args], len(arguments.posonlyargs)
     defaults = [None] * (len(positional) - len(arguments.defaults)) + [*map(ast.unparse, arguments.defaults)]
     parameters = [
-        Parameter(
-            argument.arg, True, argument in arguments.args and not argument.arg.startswith("_"), default
-        )
-        for argument, default in zip(positional, defaults, strict=True)
+        Parameter(argument.arg, True, place >= first_keyword and not argument.arg.startswith("_"), default)
+        for place, (argument, default) in enumerate(zip(positional, defaults, strict=True))
     ]
     if is_method and "staticmethod" not in decorators:
         del parameters[:1]

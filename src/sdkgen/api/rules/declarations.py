@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from sdkgen.api.changes import ADDED, REMOVED, DeclarationChange, SymbolChange
-from sdkgen.api.declarations import TYPES, Kind, Role
+from sdkgen.api.declarations import TYPES, Declaration, Kind, Role
 from sdkgen.api.results import Effect, Severity
 from sdkgen.api.rules.registry import RULES, Note, Verdict, listed, note_on, rule
 
@@ -82,9 +82,7 @@ def token_aliased(change: DeclarationChange) -> Verdict:
 @rule("alias-removed", Severity.WARNING, Effect.DEPLOYS, on=[Kind.RESOURCE], field="aliases", extends=False)
 def alias_removed(change: DeclarationChange) -> Verdict:
     """A stack that still records the resource under that token will replace it."""
-    if lost := [
-        alias for alias in change.old.aliases if alias not in (*change.new.aliases, change.new.token)
-    ]:
+    if lost := _aliases_beyond(change.old, change.new):
         return f"`{change.shown.short_name}` is no longer an alias of {listed(lost, 2)}"
     return None
 
@@ -92,11 +90,14 @@ def alias_removed(change: DeclarationChange) -> Verdict:
 @rule("alias-added", Severity.INFO, Effect.NONE, on=[Kind.RESOURCE], field="aliases", extends=False)
 def alias_added(change: DeclarationChange) -> Verdict:
     """The resource takes over those that a stack records under another token."""
-    if gained := [
-        alias for alias in change.new.aliases if alias not in (*change.old.aliases, change.old.token)
-    ]:
+    if gained := _aliases_beyond(change.new, change.old):
         return f"`{change.shown.short_name}` is now an alias of {listed(gained, 2)}"
     return None
+
+
+def _aliases_beyond(one: Declaration, other: Declaration) -> list[str]:
+    known = {*other.aliases, other.token}
+    return [alias for alias in one.aliases if alias not in known]
 
 
 @rule("replacement-added", Severity.WARNING, Effect.DEPLOYS, on=[Kind.RESOURCE], field="replace_on_changes")
@@ -126,7 +127,8 @@ def _paths_only_in(change: DeclarationChange, new: bool) -> list[str]:
     """Of properties that both sides have: a new property's mark changes nothing that worked."""
     one, other = (change.new, change.old) if new else (change.old, change.new)
     shared = {member.wire_name for member in other.members[Role.OUTPUT].values()}
-    paths = (path for path in one.replace_on_changes if path not in other.replace_on_changes)
+    marked = set(other.replace_on_changes)
+    paths = (path for path in one.replace_on_changes if path not in marked)
     return [path for path in paths if path.partition(".")[0].removesuffix("[*]") in shared]
 
 
@@ -178,12 +180,9 @@ def function_token_changed(change: DeclarationChange) -> Verdict:
 def positional_shift(change: DeclarationChange) -> Verdict:
     """A value passed by position now reaches another parameter, or none. Keyword callers are safe."""
     old, new = change.old.positional, change.new.positional
-    kept = {
-        name
-        for members in change.new.members.values()
-        for name in members
-        if name in new or change.new.handwritten
-    }
+    kept = {name for members in change.new.members.values() for name in members}
+    if not change.new.handwritten:
+        kept.intersection_update(new)
     for index, name in enumerate(old):
         if name in kept and new[index : index + 1] != (name,):
             now = f"is now `{new[index]}`" if index < len(new) else "is no longer taken"

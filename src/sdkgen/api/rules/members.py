@@ -218,8 +218,7 @@ def provider_replacement_removed(change: MemberChange) -> Verdict:
 def enum_member_removed(change: MemberChange) -> Verdict:
     """Code that names it raises AttributeError."""
     message = f"the enum member {change.name} was removed"
-    others = change.owner.members[Role.ENUM_MEMBER].values()
-    if twin := next((member.name for member in others if member.value == change.old.value), None):
+    if twin := change.owner.enum_members_by_value.get(change.old.value):
         return f"{message}; `{twin}` has its value"
     return Note(message, change.old.value)
 

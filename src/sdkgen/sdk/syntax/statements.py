@@ -1,9 +1,22 @@
 """Walks ordinary Python, for the code that the patterns for generated code do not cover."""
 
 import ast
+import re
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+
+from sdkgen.sdk.syntax.literals import COMMENT, LONG_STRING, SHORT_STRING
+
+MOST_TOKENS = 500_000  # Python's parser takes up to a kilobyte for each
+_TOKEN = (
+    rf"(?P<formatted>(?i:[ft]r?|r[ft]))?(?:{LONG_STRING}|{SHORT_STRING})"
+    rf"""|(?P<comments>(?>{COMMENT}\s*+)++)|(?P<unclosed>["'])|[\w\x80-\xff]++|\S"""
+).encode()
+
+
+class TooLargeToParse(SyntaxError):
+    pass
 
 
 @contextmanager
@@ -17,8 +30,22 @@ def within_limits() -> Iterator[None]:
 
 def parse(source: bytes) -> ast.Module:
     """Raises SyntaxError."""
+    if len(source) > MOST_TOKENS and _has_too_many_tokens(source):
+        raise TooLargeToParse(f"it has more than the limit of {MOST_TOKENS:,} tokens for hand-written code")
     with within_limits(), warnings.catch_warnings(action="ignore"):
         return ast.parse(source)
+
+
+def _has_too_many_tokens(source: bytes) -> bool:
+    tokens = 0
+    for token in re.finditer(_TOKEN, source):
+        if token["unclosed"]:
+            return tokens + len(source) - token.start() > MOST_TOKENS
+        if not token["comments"]:
+            tokens += len(token[0]) if token["formatted"] else 1  # its fields are code
+        if tokens > MOST_TOKENS:
+            return True
+    return False
 
 
 def statements(body: Iterable[ast.AST]) -> Iterator[ast.AST]:
