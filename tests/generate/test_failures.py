@@ -108,12 +108,10 @@ def test_a_read_only_folder(change, folder):
 def test_a_dead_worker_and_ctrl_c(change, act, words):
     schema, out, before, _ = change
     sabotage = f"""
-        import multiprocessing
         from sdkgen.output.staging import Staging
-        multiprocessing.set_start_method("fork")
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        write = Staging.write
-        Staging.write = lambda self, path, data: {act} if "zone" in path else write(self, path, data)
+        write, parent = Staging.write, os.getpid()
+        Staging.write = lambda self, path, data: write(self, path, data) if os.getpid() == parent else {act}
     """
     result = in_process(sabotage, schema, out, "--jobs", "2")
     assert (result.returncode, words in result.stderr, "Traceback" in result.stderr) == (2, True, False)

@@ -13,6 +13,7 @@ from sdkgen.cli.terminal import progress_bar, show_problems
 from sdkgen.report.safe_text import printable
 from sdkgen.support.collector import collector_paused
 from sdkgen.support.errors import Problem, SdkgenError, did_you_mean
+from sdkgen.support.parallel import claim_process
 
 COMMANDS = ("generate", "check", "validate", "diff", "upgrade", "slim", "rewrite", "extract", "audit")
 COULD_NOT_RUN = 2
@@ -38,6 +39,7 @@ class _Commands(click.Group):
 
     @collector_paused()
     def invoke(self, ctx: click.Context) -> Any:
+        claim_process()
         try:
             if sys.stdout is None:
                 raise SdkgenError(Problem("standard output is closed"))

@@ -83,14 +83,12 @@ def diff(
     from sdkgen.cli.terminal import download_warnings, show_problems
     from sdkgen.report.disclosures import selection_options
     from sdkgen.support.errors import Problem
-    from sdkgen.support.parallel import claim_process
     from sdkgen.workflows.diff import diff
 
     protect(output, old, new, *refs, _settings_file(config) if output else None)
     form = format_for(form, output, _FORMATS)
     is_patch, is_html = form == "patch", form == "html"
     judged = (api and not is_patch) or is_html or fail_on not in (None, "any")
-    claim_process()
     with download_warnings(old, new, *refs) as logged:
         result = diff(
             old,

@@ -26,7 +26,6 @@ def rewrite(paths: tuple[str, ...], check: bool, diff: bool, jobs: int | None) -
     from sdkgen.cli.terminal import show_problems
     from sdkgen.report.rewrite import rewrite_problems, rewrite_summary
     from sdkgen.report.safe_text import printable
-    from sdkgen.support.parallel import claim_process
     from sdkgen.workflows.rewrite import rewrite as run
 
     def show_patch(file: "FileDiff") -> None:
@@ -35,7 +34,6 @@ def rewrite(paths: tuple[str, ...], check: bool, diff: bool, jobs: int | None) -
         patch = file_patch(file)
         click.echo(printable(patch.decode(errors="replace")) if sys.stdout.isatty() else patch, nl=False)
 
-    claim_process()
     result = run(*paths, check=check, diff=show_patch if diff else None, jobs=jobs)
     pending = [] if result.written else result.with_status("changed")
     if not diff:

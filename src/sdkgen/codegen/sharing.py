@@ -1,19 +1,17 @@
 """Shares the files of an SDK out among processes."""
 
-import sys
 from abc import abstractmethod
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from sdkgen.support.parallel import available_cores, parallel_map
+from sdkgen.support.parallel import available_cores, parallel_map, workers_are_forked
 from sdkgen.tree import Tree
 
 Shared = TypeVar("Shared")
 Result = TypeVar("Result")
 
-# A forked worker starts at once. A spawned one has to import sdkgen and plan the SDK again.
-_FORKS = sys.platform == "linux" and sys.version_info < (3, 14)
-_POOL_PAYS_FROM_BYTES = 4_000_000 if _FORKS else 40_000_000
+_FORKING_PAYS_FROM_BYTES = 4_000_000
+_SPAWNING_PAYS_FROM_BYTES = 40_000_000  # a spawned worker has to import sdkgen and plan the SDK again
 _TASKS_PER_WORKER = 8
 
 
@@ -38,9 +36,10 @@ def map_files(
     """
     sizes = {path: sdk.size_hint(path) for path in paths}
     total = sum(sizes.values())
-    jobs = jobs or (available_cores() if total >= _POOL_PAYS_FROM_BYTES else 1)
+    enough = _FORKING_PAYS_FROM_BYTES if workers_are_forked() else _SPAWNING_PAYS_FROM_BYTES
+    jobs = jobs or (available_cores() if total >= enough else 1)
     # A file of well over one worker's share would keep the others waiting.
-    huge = [path for path, size in sizes.items() if size >= max(1.5 * total / jobs, _POOL_PAYS_FROM_BYTES)]
+    huge = [path for path, size in sizes.items() if size >= max(1.5 * total / jobs, enough)]
     if huge and isinstance(sdk, RenderedTree):
         sdk.render_ahead(huge, jobs)
     most = total // (jobs * _TASKS_PER_WORKER)

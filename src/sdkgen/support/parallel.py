@@ -2,7 +2,8 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing
 from typing import Any, TypeVar
 
 from sdkgen.support import progress
@@ -30,6 +31,17 @@ def is_own_process() -> bool:
 
 def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def workers_are_forked() -> bool:
+    """Forked ones start at once, and inherit their work. In another's program, its start method decides."""
+    if not hasattr(os, "memfd_create"):
+        return False
+    if _is_own_process and "multiprocessing" not in sys.modules:
+        return True
+    from multiprocessing import get_all_start_methods, get_start_method
+
+    return (get_start_method(allow_none=True) or get_all_start_methods()[0]) == "fork"
 
 
 def parallel_map(
@@ -62,30 +74,56 @@ def parallel_map(
 def _in_workers(
     function: Callable[[Shared, Task], Result], shared: Shared, tasks: Sequence[Task], workers: int
 ) -> Iterator[tuple[int, Result]]:
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+    from sdkgen.support.forking import MOST_BATCHES, in_forks
 
     # Dealing tasks out like cards spreads the large ones, which come first, over the batches.
-    count = min(len(tasks), workers * _BATCHES_PER_WORKER)
+    count = min(len(tasks), workers * _BATCHES_PER_WORKER, MOST_BATCHES)
     batches = [tasks[start::count] for start in range(count)]
-    pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(function, shared))
+
+    def run(number: int) -> list[Result]:
+        return [function(shared, task) for task in batches[number]]
+
+    if workers_are_forked():
+        finished = in_forks(run, count, min(workers, count), _start_worker)
+    else:
+        finished = _in_pool(function, shared, batches, workers)
     try:
-        for start, results in enumerate(pool.map(_run_batch, batches)):
-            yield from zip(range(start, len(tasks), count), results, strict=True)
-    except BrokenProcessPool:
+        with closing(finished):
+            for start, results in finished:
+                yield from zip(range(start, len(tasks), count), results, strict=True)
+    except ChildProcessError:
         hint = "it may have run out of memory; try --jobs 1"
         raise SdkgenError(Problem("a worker process died", hint=hint)) from None
+
+
+def _in_pool(
+    function: Callable[[Shared, Task], Result], shared: Shared, batches: list[Sequence[Task]], workers: int
+) -> Generator[tuple[int, list[Result]], None, None]:
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+
+    pool = ProcessPoolExecutor(workers, initializer=_join_pool, initargs=(function, shared))
+    try:
+        yield from enumerate(pool.map(_run_batch, batches))
+    except BrokenProcessPool as error:
+        raise ChildProcessError from error
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _start_worker(function: Callable[[Any, Any], Any], shared: Any) -> None:
+def _start_worker() -> None:
     import signal
+
+    claim_process()
+    progress.listener.set(None)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C for all
+
+
+def _join_pool(function: Callable[[Any, Any], Any], shared: Any) -> None:
     import threading
 
     global _worker_state
     _worker_state = function, shared
-    claim_process()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C for all
+    _start_worker()
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 
