@@ -77,7 +77,7 @@ class Declaration(Struct, frozen=True, gc=False, array_like=True):
     origin: str = ""  # where a re-exported hand-written declaration is defined
     is_generated_export: bool = False  # it has this name only through a generated `__init__.py`
     packed_names: str = ""  # of a resource or function: `member_names`, sorted, one to a line
-    # Of a type that was read in outline, whose `packed_members` are empty: gives them by module and name.
+    # Of what was read in outline, whose `packed_members` are empty: gives them by module and name.
     read_members: Any = None
 
     @property
@@ -96,7 +96,10 @@ class Declaration(Struct, frozen=True, gc=False, array_like=True):
     @property
     def member_names(self) -> frozenset[str]:
         """What tells it under another name. A constant or an enum member goes by its value."""
-        return frozenset(self.packed_names.split("\n") if self.packed_names else names_of(self.members))
+        if self.packed_names:
+            return frozenset(self.packed_names.split("\n"))
+        roles = self.members.values()
+        return frozenset(member.value or name for of_a_role in roles for name, member in of_a_role.items())
 
     @property
     def short_name(self) -> str:
@@ -122,10 +125,6 @@ class Declaration(Struct, frozen=True, gc=False, array_like=True):
 @lru_cache(maxsize=4)
 def _by_value(packed: bytes) -> dict[str, str]:
     return {member.value: name for name, member in reversed(_unpack(packed)[Role.ENUM_MEMBER].items())}
-
-
-def names_of(members: Members) -> set[str]:
-    return {member.value or name for of_a_role in members.values() for name, member in of_a_role.items()}
 
 
 def literal(value: str | float | bool) -> str:

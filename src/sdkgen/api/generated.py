@@ -1,11 +1,11 @@
 """Turns what `sdk` read in a generated module into declarations."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from msgspec.structs import replace
 
-from sdkgen.api.declarations import COMPONENT, Declaration, Kind, Member, Role, literal, names_of, pack
+from sdkgen.api.declarations import COMPONENT, Declaration, Kind, Member, Role, literal, pack
 from sdkgen.api.types import classes_in, output_levels, spelled
 from sdkgen.sdk import declarations as scanned
 from sdkgen.sdk.model import SdkModule
@@ -20,13 +20,17 @@ _NATURES = {"custom": "a custom resource", "component": COMPONENT, "provider": "
 
 
 class ModuleReader:
-    def __init__(self, imports: list[str], module: SdkModule, package: str) -> None:
-        """`imports` are the module's `Declarations.imports`."""
+    def __init__(self, imports: list[str], module: SdkModule, package: str, in_outline: bool = False) -> None:
+        """`imports` are the module's `Declarations.imports`.
+
+        `in_outline` leaves out the members of resources and functions, but for their names.
+        """
+        self._in_outline = in_outline
         self._module, folder = module.name, module.package
         self._folder = f"{package}.{folder}" if package and folder else package or folder
         self._sdk, self._package, self._path = module.sdk, package, folder.replace(".", "/")
         self._from_root = names_from_root(imports)
-        self._types: dict[str, tuple[str, int, tuple[str, ...]]] = {}
+        self._types: dict[str, tuple[str, int]] = {}
 
     def declarations(self, module: scanned.Declarations) -> Iterator[Declaration]:
         classes = {found.name: found for found in module.classes}
@@ -49,9 +53,10 @@ class ModuleReader:
         if found.role == "enum":
             return Declaration(Kind.ENUM, self._own(found.name), self._module, b"", nature=found.base)
         is_output = found.role == "output"
-        names = {self._public(name) for text in found.annotations for name in class_names(text)}
         kind = Kind.OUTPUT_TYPE if is_output else Kind.INPUT_TYPE
-        return Declaration(kind, self._own(found.name, is_output), self._module, b"", tuple(sorted(names)))
+        return Declaration(
+            kind, self._own(found.name, is_output), self._module, b"", self._named_in(found.annotations)
+        )
 
     def _resource(
         self, resource: scanned.SdkResource, classes: dict[str, scanned.ObjectClass]
@@ -60,25 +65,16 @@ class ModuleReader:
             _members_of(classes, resource.args_class),
             _members_of(classes, resource.state_class),
         )
-        secret_outputs = {
-            found.name for found in resource.outputs if found.wire_name in resource.secret_outputs
-        }
         # A `get` argument is mostly an input or output as well, and then only its name can change on its own.
         known = {found.name for found in (*inputs, *resource.outputs)}
         only_lookups = [found for found in lookups if found.name not in known]
-        members = {
-            Role.INPUT: self._members(inputs, _with_keywords(resource.secret_inputs)),
-            Role.OUTPUT: self._members(resource.outputs, secret_outputs),
-            Role.LOOKUP: {found.name: Member(found.name) for found in lookups} | self._members(only_lookups),
-        }
-        for name in _with_keywords(resource.json_inputs) & members[Role.INPUT].keys():
-            members[Role.INPUT][name] = replace(members[Role.INPUT][name], as_json=True)
+        members = (*inputs, *resource.outputs, *only_lookups)
         return Declaration(
             Kind.RESOURCE,
             f"{self._folder}.{resource.name}",
             self._module,
-            pack(members),
-            self._references((*inputs, *resource.outputs, *only_lookups)),
+            b"" if self._in_outline else self._of_resource(resource, inputs, lookups, only_lookups),
+            self._references(members),
             self._references(lookups),
             token=resource.token,
             args_class=resource.args_class,
@@ -86,8 +82,27 @@ class ModuleReader:
             deprecation=_text(resource.deprecation),
             nature=_NATURES[resource.kind],
             replace_on_changes=tuple(sorted(resource.replace_on_changes)),
-            packed_names="\n".join(sorted(names_of(members))),
+            packed_names=_packed_names(members, known.intersection([found.name for found in lookups])),
         )
+
+    def _of_resource(
+        self,
+        resource: scanned.SdkResource,
+        inputs: scanned.SdkMembers,
+        lookups: scanned.SdkMembers,
+        only_lookups: list[scanned.SdkMember],
+    ) -> bytes:
+        secret_outputs = {
+            found.name for found in resource.outputs if found.wire_name in resource.secret_outputs
+        }
+        members = {
+            Role.INPUT: self._members(inputs, _with_keywords(resource.secret_inputs)),
+            Role.OUTPUT: self._members(resource.outputs, secret_outputs),
+            Role.LOOKUP: {found.name: Member(found.name) for found in lookups} | self._members(only_lookups),
+        }
+        for name in _with_keywords(resource.json_inputs) & members[Role.INPUT].keys():
+            members[Role.INPUT][name] = replace(members[Role.INPUT][name], as_json=True)
+        return pack(members)
 
     def _function(
         self, function: scanned.SdkFunction, kind: Kind, owner: str, classes: dict[str, scanned.ObjectClass]
@@ -100,23 +115,28 @@ class ModuleReader:
             function.name + OUTPUT_FORM_SUFFIX: function.has_output_form,
         }
         is_function = kind is Kind.FUNCTION
-        inputs = self._members(function.parameters, unwrapped=is_function)
-        if is_function and not function.has_output_form:  # only that form says which are required
-            inputs = {name: replace(member, required=None) for name, member in inputs.items()}
-        members = {Role.INPUT: inputs, Role.OUTPUT: self._members(outputs)}
+        members = (*function.parameters, *outputs)
         return Declaration(
             kind,
             f"{owner}.{function.name}",
             self._module,
-            pack(members),
-            self._references((*function.parameters, *outputs)),
+            b"" if self._in_outline else self._of_function(function, outputs, is_function),
+            self._references(members),
             token=function.token,
             deprecation=_text(function.deprecation),
             positional=tuple(parameter.name for parameter in function.parameters if is_function),
             forms=tuple(name for name, exists in forms.items() if exists),
             result_class=f"{owner}.{function.result_class}" if function.result_class else "",
-            packed_names="\n".join(sorted(names_of(members))),
+            packed_names=_packed_names(members),
         )
+
+    def _of_function(
+        self, function: scanned.SdkFunction, outputs: scanned.SdkMembers, is_function: bool
+    ) -> bytes:
+        inputs = self._members(function.parameters, unwrapped=is_function)
+        if is_function and not function.has_output_form:  # only that form says which are required
+            inputs = {name: replace(member, required=None) for name, member in inputs.items()}
+        return pack({Role.INPUT: inputs, Role.OUTPUT: self._members(outputs)})
 
     def _object_type(self, found: scanned.ObjectClass) -> Declaration:
         kind, role = (
@@ -140,7 +160,7 @@ class ModuleReader:
     ) -> dict[str, Member]:
         result = {}
         for member in members:
-            type_, levels, _ = self._types.get(member.annotation) or self._type(member.annotation)
+            type_, levels = self._types.get(member.annotation) or self._type(member.annotation)
             result[member.name] = Member(
                 member.name,
                 member.wire_name,
@@ -156,12 +176,14 @@ class ModuleReader:
         return result
 
     def _references(self, members: Iterable[scanned.SdkMember]) -> tuple[str, ...]:
-        annotations = [member.annotation for member in members if "'" in member.annotation]
-        return tuple(
-            sorted({name for text in annotations for name in (self._types.get(text) or self._type(text))[2]})
-        )
+        return self._named_in([member.annotation for member in members if "'" in member.annotation])
 
-    def _type(self, annotation: str) -> tuple[str, int, tuple[str, ...]]:
+    def _named_in(self, annotations: Sequence[str]) -> tuple[str, ...]:
+        if not annotations:
+            return ()
+        return tuple(sorted({self._public(name) for text in annotations for name in class_names(text)}))
+
+    def _type(self, annotation: str) -> tuple[str, int]:
         written = classes_in(annotation)
         names = written and tuple(map(self._public, written))
         found = self._types[annotation] = _spelled(annotation, names)
@@ -180,10 +202,15 @@ class ModuleReader:
 
 
 @lru_cache(maxsize=1 << 14)
-def _spelled(annotation: str, public_names: tuple[str, ...]) -> tuple[str, int, tuple[str, ...]]:
-    """The `type` and `output_levels` of a member, and those names. Most annotations occur twice."""
+def _spelled(annotation: str, public_names: tuple[str, ...]) -> tuple[str, int]:
+    """The `type` and `output_levels` of a member. Most annotations occur twice."""
     node, names = parse_annotation(annotation), dict(zip(classes_in(annotation), public_names, strict=True))
-    return spelled(node, names.__getitem__), output_levels(node), public_names
+    return spelled(node, names.__getitem__), output_levels(node)
+
+
+def _packed_names(members: Iterable[scanned.SdkMember], more: Iterable[str] = ()) -> str:
+    names = {member.name if member.const is None else _literal(member.const) for member in members}
+    return "\n".join(sorted(names.union(more)))
 
 
 def _with_keywords(parameters: tuple[str, ...]) -> set[str]:

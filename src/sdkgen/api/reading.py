@@ -52,10 +52,16 @@ def _unpacked(packed: bytes) -> list[Declaration]:
     return _DECODER.decode(packed)
 
 
-def read_module(module: SdkModule, package: str, wanted: Callable[[Block], bool] = lambda _: True) -> Reading:
+def read_module(
+    module: SdkModule,
+    package: str,
+    wanted: Callable[[Block], bool] = lambda _: True,
+    in_outline: bool = False,
+) -> Reading:
     """`package` starts every name, so that the declarations of a renamed package still pair up."""
     generated, is_handwritten, additions, reason = read_contents(module, wanted)
-    declarations = _Declarations(ModuleReader(generated.imports, module, package).declarations(generated))
+    reader = ModuleReader(generated.imports, module, package, in_outline)
+    declarations = _Declarations(reader.declarations(generated))
     return Reading(declarations, is_handwritten, additions, reason, module.summary, _imports(module, package))
 
 
@@ -81,8 +87,9 @@ def read_all(old: Sdk, new: Sdk, package: str, jobs: int | None) -> dict[str, Re
     readings = {name: pair for share in results for name, pair in share.items()}
     read_members = _members_reader(old, package)
     for before, _ in readings.values():
-        for outline in before.outlines if before else ():
-            force_setattr(outline, "read_members", read_members)
+        for found in (*before.declarations, *before.outlines) if before else ():
+            if not found.packed_members:
+                force_setattr(found, "read_members", read_members)
     return {name: readings[name] for name in sorted(paths, key=paths.__getitem__)}
 
 
@@ -122,8 +129,9 @@ def _read_versions(old: SdkModule | None, new: SdkModule | None, package: str) -
         return before, before
     if has_outlines(old) and has_outlines(new) and (readings := _read_types(old, new, package)):
         return readings
-    before = read_module(old, package)
-    if before.is_handwritten or before.additions or before.reason or not declare_the_same(old, new):
+    are_alike = declare_the_same(old, new)
+    before = read_module(old, package, in_outline=are_alike)
+    if before.is_handwritten or before.additions or before.reason or not are_alike:
         return before, read_module(new, package)
     return before, Reading(before.declarations, summary=new.summary, imports=_imports(new, package))
 
@@ -138,7 +146,7 @@ def _read_in_outline(module: SdkModule, package: str) -> Reading:
         outlines, rest = _outlined(module, module.blocks[1:], package)
         if reading := _read_beside(outlines, module, [module.blocks[0], *rest], package):
             return reading
-    return read_module(module, package)
+    return read_module(module, package, in_outline=True)
 
 
 def _read_types(old: SdkModule, new: SdkModule, package: str) -> Readings | None:
@@ -183,9 +191,16 @@ def _members_reader(sdk: Sdk, package: str) -> Callable[[str, str], bytes]:
         return module, ModuleReader(module.type_imports, module, package)
 
     @cache
+    def callables_in(name: str) -> dict[str, Declaration]:
+        return {found.short_name: found for found in read_module(opened(name)[0], package).declarations}
+
+    @cache
     def read_members(module_name: str, name: str) -> bytes:
         module, reader = opened(module_name)
-        found = next(reader.declarations(module.declarations_of(name)), None)
+        if has_outlines(module):
+            found = next(reader.declarations(module.declarations_of(name)), None)
+        else:
+            found = callables_in(module_name).get(name)
         return found.packed_members if found else pack({role: {} for role in Role})
 
     return read_members

@@ -10,6 +10,7 @@ from sdkgen.sdk.syntax.spellings import (
     OPTIONAL_OUTSIDE,
     PRIVATE,
     QUALIFIED,
+    builtins_prefix,
     without_output_twins,
 )
 from sdkgen.support.search import contains, count, find, replaced
@@ -22,7 +23,9 @@ _ENUM_VALUE = re.compile(rb" = .*")
 def same_classes(old: ModuleFile, new: ModuleFile) -> set[str]:
     """Of two files of types. A name that either defines twice is left out."""
     before = {block.name: block for block in old.code_blocks[1:]}
-    same = {now.name for now in new.code_blocks[1:] if (was := before.get(now.name)) and _are_alike(was, now)}
+    pairs = ((before[now.name], now) for now in new.code_blocks[1:] if now.name in before)
+    prefixes = _prefixes_to_drop(old, new)
+    same = {now.name for was, now in pairs if _are_alike(was, now, prefixes)}
     uses = Counter(block.name for module in (old, new) for block in module.code_blocks)
     return {name for name in same if name and uses[name] == 2}
 
@@ -32,15 +35,25 @@ def declare_the_same(old: ModuleFile, new: ModuleFile) -> bool:
     if not new.has_header or new.is_package or not 1 < len(old.code_blocks) == len(new.code_blocks):
         return False
     (old_head, *old_blocks), (new_head, *new_blocks) = old.code_blocks, new.code_blocks
-    pairs = list(zip(old_blocks, new_blocks, strict=True))
-    return all(_are_alike(*pair) for pair in pairs) and scan_blocks([old_head]) == scan_blocks([new_head])
+    pairs, prefixes = zip(old_blocks, new_blocks, strict=True), _prefixes_to_drop(old, new)
+    if not all(_are_alike(was, now, prefixes) for was, now in pairs):
+        return False
+    return scan_blocks([old_head]) == scan_blocks([new_head])
 
 
-def _are_alike(was: Block, now: Block) -> bool:
+def _prefixes_to_drop(old: ModuleFile, new: ModuleFile) -> tuple[bytes, ...]:
+    return () if builtins_prefix(old.source) == builtins_prefix(new.source) else (PRIVATE, QUALIFIED)
+
+
+def _are_alike(was: Block, now: Block, prefixes: tuple[bytes, ...]) -> bool:
     if was.source == now.source:
         return True
     old, new = _without_typed_dict(was), _without_typed_dict(now)
-    if count(old, b"\n") != count(new, b"\n") or _in_one_spelling(old) != _in_one_spelling(new):
+    if old == new:
+        return True
+    if count(old, b"\n") != count(new, b"\n"):
+        return False
+    if _in_one_spelling(old, prefixes) != _in_one_spelling(new, prefixes):
         return False
     # Respelling also reaches into strings.
     if was.kind == "enum":
@@ -59,8 +72,9 @@ def _without_typed_dict(block: Block) -> bytes:
     return block.source[find(block.source, b"\n@pulumi.input_type\n") + 1 :]
 
 
-def _in_one_spelling(source: bytes) -> bytes:
-    source = replaced(replaced(source, PRIVATE, b""), QUALIFIED, b"")
+def _in_one_spelling(source: bytes, prefixes: tuple[bytes, ...]) -> bytes:
+    for prefix in prefixes:
+        source = replaced(source, prefix, b"")
     source = replaced(source, OPTIONAL_INSIDE, OPTIONAL_OUTSIDE)
     if source.startswith(b"def "):  # an `_output` form says `Optional` twice
         source = replaced(source, OPTIONAL_INSIDE, OPTIONAL_OUTSIDE)

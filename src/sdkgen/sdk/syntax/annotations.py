@@ -57,17 +57,18 @@ def may_name_classes(annotation: str) -> bool:
     return "'" in annotation
 
 
-def class_names(annotation: str) -> list[str]:
+@lru_cache(maxsize=1024)
+def class_names(annotation: str) -> tuple[str, ...]:
     """The dotted names in it, as written."""
     if only := _ONE_CLASS.fullmatch(annotation):
-        return [only[1]]
+        return (only[1],)
     names, pending = [], [parse_annotation(annotation)] if may_name_classes(annotation) else []
     while pending:
         node = pending.pop()
         pending += node.items
         if node.kind == "named":
             names.append(node.name)
-    return names
+    return tuple(names)
 
 
 def takes_outputs(annotation: str) -> bool:
