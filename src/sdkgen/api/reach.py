@@ -28,9 +28,10 @@ class Reachability:
         changes: list[SymbolChange] = []
         lost = self._lost_names(old.folder) if old.name == new.name else None
         if lost:
-            for before, after in zip(_exported(old), _exported(new), strict=True):
-                if before and before.short_name in lost and self._old.exports(before):
-                    changes += self._lost_export(before, after)
+            for place, (kind, name) in enumerate(_exported(old)):
+                if name in lost and self._old.exports(before := _part_of(old, kind, name)):
+                    kind, name = _exported(new)[place]
+                    changes += self._lost_export(before, _part_of(new, kind, name)) if name else ()
         if new.references and not all(self._is_imported(name, new) for name in new.references):
             changes += self._unresolved(old, new)
         return changes
@@ -42,8 +43,8 @@ class Reachability:
         is_still_defined = new and (new.module, new.short_name) == (old.module, old.short_name)
         return "export" if is_still_defined else "name"
 
-    def _lost_export(self, old: Declaration, new: Declaration | None) -> Iterator[DeclarationChange]:
-        if new is None or (new.name == old.name and self._new.exports(new)):
+    def _lost_export(self, old: Declaration, new: Declaration) -> Iterator[DeclarationChange]:
+        if new.name == old.name and self._new.exports(new):
             return
         if old.name.endswith(shape.DICT_SUFFIX) and not self._new.defined_as(new):
             return  # the whole package lost its TypedDicts
@@ -89,24 +90,25 @@ class Reachability:
             )
 
 
-def _exported(found: Declaration) -> list[Declaration | None]:
-    """What its package exports for it, in a fixed order. A resource's or function's own name is not listed:
-    without that, it is known by its module's name."""
+def _exported(found: Declaration) -> list[tuple[Kind, str]]:
+    """What its package exports for it, in a fixed order; a name is empty if it has no such thing.
 
-    def companion(kind: Kind, name: str) -> Declaration | None:
-        return Declaration(kind, f"{found.folder}.{name}", found.module) if name else None
+    A resource's or function's own name is not listed: without that, it is known by its module's name.
+    """
+    kind = found.kind
+    if kind is Kind.INPUT_TYPE:
+        return [(kind, name := found.short_name), (kind, name + shape.DICT_SUFFIX)]
+    if kind is Kind.RESOURCE:
+        return [(Kind.INPUT_TYPE, found.args_class)]
+    if kind is Kind.FUNCTION:
+        return [(kind, "".join(found.forms[1:])), (Kind.OUTPUT_TYPE, found.result_class.rpartition(".")[2])]
+    return [(kind, found.short_name)] if kind is Kind.ENUM else []
 
-    if found.kind is Kind.RESOURCE:
-        return [companion(Kind.INPUT_TYPE, found.args_class)]
-    if found.kind is Kind.FUNCTION:
-        second_form = "".join(found.forms[1:])
-        return [
-            companion(Kind.FUNCTION, second_form),
-            companion(Kind.OUTPUT_TYPE, found.result_class.rpartition(".")[2]),
-        ]
-    if found.kind is Kind.INPUT_TYPE:
-        return [found, companion(Kind.INPUT_TYPE, found.short_name + shape.DICT_SUFFIX)]
-    return [found] if found.kind is Kind.ENUM else []
+
+def _part_of(found: Declaration, kind: Kind, name: str) -> Declaration:
+    if (kind, name) == (found.kind, found.short_name):
+        return found
+    return Declaration(kind, f"{found.folder}.{name}", found.module)
 
 
 def _unresolved_members(surface: Surface, found: Declaration) -> list[tuple[Role, str, str]]:

@@ -106,8 +106,8 @@ class Surface(Mapping[str, Declaration]):
         if folder not in self._origins:
             package = self.sdk.module(folder.partition(".")[2])
             origins = package.origins if package and package.is_package else {}
-            within = {module: module.removeprefix(f"{self.sdk.package}.") for module in set(origins.values())}
-            self._origins[folder] = dict(zip(origins, map(within.__getitem__, origins.values()), strict=True))
+            prefix = f"{self.sdk.package}."
+            self._origins[folder] = {name: module.removeprefix(prefix) for name, module in origins.items()}
         return self._origins[folder]
 
     def exports(self, found: Declaration) -> bool:

@@ -203,10 +203,11 @@ class SdkModule(ModuleFile):
         That module's name is absolute. This reads only the first lines of other files, so it is the quick
         way to see which exports two versions differ in.
         """
-        bound = ((name, self._names.get(name)) for name in (*self.public_names(), *self._settings))
-        written = {name: found.module if found else "" for name, found in bound}
-        modules = {module: self._absolute(module) for module in set(written.values())}
-        return {name: modules[module] for name, module in written.items()}
+        names, modules = self._names, self._absolute_modules
+        return {
+            name: modules[names[name].module if name in names else ""]
+            for name in (*self.public_names(), *self._settings)
+        }
 
     @cached_property
     def exports(self) -> dict[str, "Target"]:
@@ -242,7 +243,7 @@ class SdkModule(ModuleFile):
                 names.pop(found.name, None)
             elif found.kind != "star":
                 names[found.name] = found
-            elif (source := self.sdk.relative(self._absolute(found.module))) is not None:
+            elif (source := self.sdk.relative(self._absolute_modules[found.module])) is not None:
                 names.update(dict.fromkeys(self.sdk.public_names(source), found))
         return names
 
@@ -267,10 +268,17 @@ class SdkModule(ModuleFile):
     @cached_property
     def _loaded_children(self) -> dict[str, None]:
         """Importing a submodule makes it an attribute of its package."""
-        prefix = self._absolute("") + "."
-        modules = (self._absolute(found.module) for found in self.bindings if found.module and found.runs)
-        below = (name.removeprefix(prefix) for name in modules if name.startswith(prefix))
-        return dict.fromkeys(name.partition(".")[0] for name in below)
+        prefix, modules = self._absolute("") + ".", self._absolute_modules.values()
+        return {
+            name.removeprefix(prefix).partition(".")[0]: None for name in modules if name.startswith(prefix)
+        }
+
+    @cached_property
+    def _absolute_modules(self) -> dict[str, str]:
+        """`_absolute` of itself, and of each import that runs."""
+        here = _joined(self.sdk.package, self.package)
+        written = (found.module for found in self.bindings if found.module and found.runs)
+        return {"": self._absolute("")} | {module: absolute(module, here) for module in written}
 
     def _get(self, name: str, trail: _Trail) -> "Target | None":
         if (self.name, name) in trail or len(trail) > _LONGEST_TRAIL:
