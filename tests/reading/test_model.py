@@ -8,6 +8,7 @@ from support.archives import write_zip
 from support.running import run_program, write_tree
 from support.sdks import STRING, from_file, from_parts, in_and_out, object_of, ref
 
+from sdkgen.sdk import files
 from sdkgen.sdk.declarations import ObjectClass, SdkFunction, SdkMember, SdkResource
 from sdkgen.sdk.handwritten import Class, Def
 from sdkgen.sdk.model import External, SdkModule, Symbol, open_sdk
@@ -228,3 +229,15 @@ def test_one_name_unpacks_few_files(tmp_path, monkeypatch):
     assert sdk.resolve("store.Bucket").declaration.token == "acme:store:Bucket"
     assert "pulumi_acme/store/bucket.py" in unpacked
     assert not {"pulumi_acme/store/vault.py", "pulumi_acme/provider.py"} & set(unpacked)
+
+
+def test_a_class_with_two_typed_dicts_is_found_without_parsing_its_file(monkeypatch):
+    tree = from_parts(
+        types={"acme:index:Rule": object_of(name=STRING)},
+        functions={"acme:index:getBucket": {"inputs": object_of(rule=ref("acme:index:Rule"))}},
+    )
+    parsed, parse = [], files.parse
+    monkeypatch.setattr(files, "parse", lambda source: parsed.append(source) or parse(source))
+    twin = open_sdk(tree).resolve("RuleInputDict")
+    assert (twin.form, twin.declaration.name) == ("typed dict", "Rule")
+    assert not any(b"\nclass " in source for source in parsed)

@@ -22,6 +22,7 @@ from sdkgen.sdk.syntax.literals import (
     parse_literal,
 )
 from sdkgen.sdk.syntax.matching import split_matches
+from sdkgen.support.patterns import pattern
 
 _OPTIONAL = ("Optional[", "pulumi.Input[Optional[", "pulumi.Output[Optional[")
 _PROPERTY, _PRIVATE_PROPERTY = "\n    @property\n", "\n    @_builtins.property\n"
@@ -41,18 +42,18 @@ _ACCESSORS = (
     r'(?:\n        return pulumi\.get\(self, "\w+"\)\n)?'
     r'(?:\n    @\w+\.setter\n    def .*\n        pulumi\.set\(self, "\w+", value\)\n)?'
 )
-_GETTER = re.compile(_DECORATORS + _ACCESSORS)
-_EDITED_GETTER = re.compile(f"(?:{_DECORATORS})?{_ACCESSORS}")
-_ANY_GETTER = re.compile(r"\n    def \w+\(self\) -> ")  # of the class itself, not of a method's result class
-_CLASS_HEAD = re.compile(rf'class (\w+)(\(dict\))?:(?:\n    """({IN_DOCSTRING})""")?')
-_DEFAULT = re.compile(r"\n        if (\w+) is None:\n            \w+ = (.*)")
-_CONST = re.compile(rf'pulumi\.set\(__self__, "(\w+)", ({LITERAL})\)\n')
-_CONFIGURED_CONST = re.compile(rf'_setter\("(\w+)", ({LITERAL})\)\n')  # releases 3.83 to 3.91
-_WARNING = re.compile(rf'if (\w+) is not None:\n +warnings\.warn\("""({IN_TRIPLE_QUOTES})"""')
-_ALIAS = re.compile(r"^(\w+) = \1_+$", re.MULTILINE)  # upstream's name for a class that sdkgen had to rename
-_TAG = re.compile(rf"'({IN_SINGLE_QUOTES})'")
-_ENTRY = re.compile(r"\n        :param (.*?) (\w+): ")
-_TYPE_CHECK = re.compile(r"isinstance\((\w+), (?:_builtins\.)?(\w*)")
+_GETTER = pattern(_DECORATORS + _ACCESSORS)
+_EDITED_GETTER = pattern(f"(?:{_DECORATORS})?{_ACCESSORS}")
+_ANY_GETTER = pattern(r"\n    def \w+\(self\) -> ")  # of the class itself, not of a method's result class
+_CLASS_HEAD = pattern(rf'class (\w+)(\(dict\))?:(?:\n    """({IN_DOCSTRING})""")?')
+_DEFAULT = pattern(r"\n        if (\w+) is None:\n            \w+ = (.*)")
+_CONST = pattern(rf'pulumi\.set\(__self__, "(\w+)", ({LITERAL})\)\n')
+_CONFIGURED_CONST = pattern(rf'_setter\("(\w+)", ({LITERAL})\)\n')  # releases 3.83 to 3.91
+_WARNING = pattern(rf'if (\w+) is not None:\n +warnings\.warn\("""({IN_TRIPLE_QUOTES})"""')
+_ALIAS = pattern(r"^(\w+) = \1_+$", re.MULTILINE)  # upstream's name for a class that sdkgen had to rename
+_TAG = pattern(rf"'({IN_SINGLE_QUOTES})'")
+_ENTRY = pattern(r"\n        :param (.*?) (\w+): ")
+_TYPE_CHECK = pattern(r"isinstance\((\w+), (?:_builtins\.)?(\w*)")
 
 
 def read_getters(text: str, leftovers: list[str]) -> tuple[str, list[SdkMember], str]:

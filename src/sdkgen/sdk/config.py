@@ -1,23 +1,22 @@
 """Reads the configuration: the class in `config/vars.py`, and its stub."""
 
-import re
-
 from msgspec.structs import replace
 
 from sdkgen.sdk.classes import with_default
 from sdkgen.sdk.declarations import SdkMember
 from sdkgen.sdk.syntax.literals import IN_DOCSTRING, IN_SINGLE_QUOTES, docstring_text
 from sdkgen.sdk.syntax.matching import split_matches
+from sdkgen.support.patterns import pattern
 
-_STUB_VARIABLE = re.compile(rf'\n(\S+): ((?:Optional\[)?\w+\]?)\n(?:"""({IN_DOCSTRING})"""\n)?')
-_VARIABLE = re.compile(
+_STUB_VARIABLE = pattern(rf'\n(\S+): ((?:Optional\[)?\w+\]?)\n(?:"""({IN_DOCSTRING})"""\n)?')
+_VARIABLE = pattern(
     r"\n    @(?:_builtins\.)?property\n    def (\w+)\(self\) -> (.*):\n"
     rf'(?:        """({IN_DOCSTRING})"""\n)?'
     r"        return (?:_utilities\.first_set\()?"
     rf"__config__\.get(?:_\w+)?\('({IN_SINGLE_QUOTES})'\)(?:(?: or|,) (.*))?\n"
 )
 # Until the summer of 2021, settings were variables of the module, and all were read as text.
-_MODULE_VARIABLE = re.compile(
+_MODULE_VARIABLE = pattern(
     rf"\n(\w+) = __config__\.get\('({IN_SINGLE_QUOTES})'\)(?: or (.*))?\n"
     rf'(?:"""({IN_DOCSTRING})"""\n)?'
 )

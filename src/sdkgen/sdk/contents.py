@@ -1,6 +1,5 @@
 """Tells which parts of a module are generated, which are hand-written, and which cannot be trusted."""
 
-import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -9,11 +8,12 @@ from sdkgen.sdk.declarations import Declarations
 from sdkgen.sdk.files import ModuleFile
 from sdkgen.sdk.model import Sdk
 from sdkgen.sdk.modules import Block, scan_blocks
+from sdkgen.support.patterns import pattern
 
 _TYPE_FILES = (f"/{shape.INPUTS_FILE}", f"/{shape.OUTPUTS_FILE}")
-_OPTIONAL_ITEM = re.compile(rb": NotRequired\[.*Args(?:Dict)?'.*")
-_CLASS_FIELD = re.compile(rb"\n {17}\w+: .*Args'.*")
-_HELPER_CALL = re.compile(rb"\b_utilities\.(\w+)\(")
+_OPTIONAL_ITEM = pattern(rb": NotRequired\[.*Args(?:Dict)?'.*")
+_CLASS_FIELD = pattern(rb"\n {17}\w+: .*Args'.*")
+_HELPER_CALL = pattern(rb"\b_utilities\.(\w+)\(")
 
 DICT_IN_DICT, CLASS_IN_DICT, DICT_IN_CLASS = "a dict in a dict", "a class in a dict", "a dict in a class"
 

@@ -22,6 +22,7 @@ from sdkgen.sdk.plain_view import plain_view
 from sdkgen.sdk.shape import INIT_FILE, PROVIDER_FILE, UTILITIES_FILE
 from sdkgen.support.errors import SdkgenError
 from sdkgen.support.line_ends import with_unix_lines
+from sdkgen.support.patterns import pattern
 from sdkgen.tree import Tree
 
 Evidence: TypeAlias = tuple[str, bool]  # the name of a trait, and whether a file shows it to hold
@@ -142,11 +143,9 @@ def narrowed(releases: Iterable[str], evidence: Iterable[Evidence]) -> tuple[str
     return tuple(release for release, count in against.items() if count == min(against.values()))
 
 
-_KEYWORD = re.compile(rb"\n {17}\w+: (Optional\[pulumi\.Input\[|pulumi\.Input\[Optional\[)")
-_ARGS_LEAD = re.compile(rb"The set of arguments for constructing a \w+ resource\.\n(\n?) {8}:param ")
-_OPTIONAL_ITEM = re.compile(
-    rb": NotRequired\[pulumi\.Input\[Optional\[[\w.\[]*'(\w+Args)(Dict'|', '\1Dict'|')"
-)
+_KEYWORD = pattern(rb"\n {17}\w+: (Optional\[pulumi\.Input\[|pulumi\.Input\[Optional\[)")
+_ARGS_LEAD = pattern(rb"The set of arguments for constructing a \w+ resource\.\n(\n?) {8}:param ")
+_OPTIONAL_ITEM = pattern(rb": NotRequired\[pulumi\.Input\[Optional\[[\w.\[]*'(\w+Args)(Dict'|', '\1Dict'|')")
 
 
 def markers(source: bytes) -> Iterator[Evidence]:

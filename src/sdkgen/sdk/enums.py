@@ -12,8 +12,9 @@ from sdkgen.sdk.syntax.literals import (
     unescape,
 )
 from sdkgen.sdk.syntax.matching import split_matches
+from sdkgen.support.patterns import pattern
 
-_HEAD = re.compile(
+_HEAD = pattern(
     rf'(?:@pulumi\.type_token\("({IN_DOUBLE_QUOTES})"\)\n|(@.*)\n)?'
     r"class (\w+)(?:\((?:_?builtins\.)?(str|int|float), Enum\))?:"
     rf'(?:\n    """({IN_DOCSTRING})""")?(?:\n    pass$)?',
@@ -21,7 +22,7 @@ _HEAD = re.compile(
 )
 _VALUES = {"str": rf'"{IN_DOUBLE_QUOTES}"', "int": "-?[0-9]{1,400}", "float": NUMBER, "bool": "True|False"}
 _MEMBERS = {
-    base: re.compile(rf'\n    (\w*) = ({value})(?:\n    """({IN_DOCSTRING})""")?')
+    base: pattern(rf'\n    (\w*) = ({value})(?:\n    """({IN_DOCSTRING})""")?')
     for base, value in _VALUES.items()
 }
 

@@ -16,11 +16,12 @@ from sdkgen.sdk.places import Definition
 from sdkgen.sdk.syntax.literals import without_docstrings
 from sdkgen.sdk.syntax.statements import TooLargeToParse, parse
 from sdkgen.support.line_ends import with_unix_lines
+from sdkgen.support.patterns import pattern
 from sdkgen.support.search import contains, count, find
 from sdkgen.tree import Tree
 
 _OPENING_SIZE = 2048  # holds the `__all__` of nearly every resource and function
-_ALL = re.compile(rb"\n__all__ = \[([^\]\"#(]*+)\](?=\r?\n)")
+_ALL = pattern(rb"\n__all__ = \[([^\]\"#(]*+)\](?=\r?\n)")
 _CLASS, _GETTER = b"\nclass ", b"\n    def "
 _NAME_AFTER = {_CLASS: re.compile(rb"([^\t-\r (:]++)[(:]"), _GETTER: re.compile(rb"([^\t-\r (]++)\(self\)")}
 
@@ -245,9 +246,11 @@ class ModuleFile:
     @cached_property
     def _is_regular(self) -> bool:
         """Whether its blocks tell all that it defines, which spares parsing it."""
-        if self.is_package or not self.has_header or self._head.error or self.listed is None:
+        if self.is_package or not self.has_header:
             return False
         if len(self.blocks) == 1 or any(block.kind in ("other", "config") for block in self.blocks):
+            return False
+        if self._head.error or self.listed is None:
             return False
         return {found.name for found in self._bindings_by_blocks}.issuperset(self.listed)
 

@@ -10,23 +10,24 @@ from sdkgen.sdk.declarations import SdkFunction, SdkMember
 from sdkgen.sdk.syntax.annotations import parse_annotation
 from sdkgen.sdk.syntax.literals import IN_DOCSTRING, IN_SINGLE_QUOTES, IN_TRIPLE_QUOTES, docstring_text
 from sdkgen.sdk.syntax.matching import RECENT
+from sdkgen.support.patterns import pattern
 
-_HEAD = re.compile(
+_HEAD = pattern(
     r"def (?P<name>\w+)\((?>(?P<parameters>(?>.*,\n)*+.*)\) -> )(?P<returns>.*):"
     rf'(?:\n    """(?P<docstring>{IN_DOCSTRING})""")?'
 )
-_PARAMETER = re.compile(r"^ *(\w+): (.*?)( = None)?,?$", re.MULTILINE)
-_DEPRECATION = re.compile(rf'\n    pulumi\.log\.warn\("""\w+ is deprecated: ({IN_TRIPLE_QUOTES})"""\)')
-_ARGUMENT = re.compile(rf"\n    __args__\['({IN_SINGLE_QUOTES})'\] = (\w+)")
-_DEFAULT = re.compile(r"\n    if (\w+) is None:\n        \w+ = (.*)")
-_SECRET = re.compile(r"\n    (\w+) = _utilities\.secret\(")
-_CALL = re.compile(
+_PARAMETER = pattern(r"^ *(\w+): (.*?)( = None)?,?$", re.MULTILINE)
+_DEPRECATION = pattern(rf'\n    pulumi\.log\.warn\("""\w+ is deprecated: ({IN_TRIPLE_QUOTES})"""\)')
+_ARGUMENT = pattern(rf"\n    __args__\['({IN_SINGLE_QUOTES})'\] = (\w+)")
+_DEFAULT = pattern(r"\n    if (\w+) is None:\n        \w+ = (.*)")
+_SECRET = pattern(r"\n    (\w+) = _utilities\.secret\(")
+_CALL = pattern(
     r"\n    (?:\w+ = |return )?(?:pulumi\.runtime|_utilities)\.(?P<function>(?:invoke|call)\w*)"
     rf"\('(?P<token>{IN_SINGLE_QUOTES})', __args__(?:.*?, typ=(?P<result>[\w.]+))?(?P<rest>.*)"
 )
 # Before 3.134, this decorator gave the `_output` form its body.
 _LIFTING = "\n@_utilities.lift_output_func("
-_ENTRY = re.compile(r"(?P<type>.*?) (?P<name>\w+): ")
+_ENTRY = pattern(r"(?P<type>.*?) (?P<name>\w+): ")
 _ENTRY_INDENT = "\n       "
 
 

@@ -1,12 +1,12 @@
 """A generated `__init__.py`, cut into the pieces that the lazy layout moves and `slim` thins out."""
 
-import re
 from collections.abc import Container
 from typing import NamedTuple
 
 from sdkgen.sdk import shape
+from sdkgen.support.patterns import pattern
 
-_INDEX = re.compile(
+_INDEX = pattern(
     rb"(?P<opening>(?:#.*\n)*+\n*+(?:import [\w ]+\n|from \.+ import _utilities\n)*+)"
     rb"(?P<comment># Export this package's modules as members:\n)?"
     rb"(?P<exports>(?:from \.\S* import (?:\*|outputs|\w+ as \w+)\n)*+)"
@@ -15,9 +15,9 @@ _INDEX = re.compile(
     rb"else:\n(?:    \S+ = _utilities\.lazy_import\('\S+'\)\n)++)?"
     rb"(?P<closing>(?s:.*))"
 )
-_CHILD = re.compile(rb"    import (\S+) as \S+\n(?:    \S+ = __\S+\n)?")
-_EXPORT = re.compile(rb"from \.(\S*) import (.*)\n")
-_REGISTRATION = re.compile(
+_CHILD = pattern(rb"    import (\S+) as \S+\n(?:    \S+ = __\S+\n)?")
+_EXPORT = pattern(rb"from \.(\S*) import (.*)\n")
+_REGISTRATION = pattern(
     rb'\n*(?:_utilities\.register\(\n    resource_modules="""\n(?P<modules>[^\\]*?)\n""",\n'
     rb'    resource_packages="""\n[^\\]*?\n"""\n\)\n)?'
 )

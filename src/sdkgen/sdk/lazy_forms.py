@@ -9,33 +9,34 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from sdkgen.sdk.index import Index, read_children, read_exports
 from sdkgen.sdk.type_files import TypeFile, around_all
+from sdkgen.support.patterns import pattern
 
 SUPPORT = "_lazy"
 SUPPORT_FILE = f"{SUPPORT}.py"
 RESERVED_NAMES = frozenset({SUPPORT, "_typing"})
-PART_FILE = re.compile(r"_(?:enums|inputs|outputs)(?:_\w+|[0-9]+)\.py")
+PART_FILE = pattern(r"_(?:enums|inputs|outputs)(?:_\w+|[0-9]+)\.py")
 
 NameTable = Sequence[tuple[str, Sequence[str]]]  # modules, each with names
 
 _IF_CHECKING = "if _typing.TYPE_CHECKING:\n"
-_HEADER = re.compile(rb"(?:#.*\n)*\n?")
-_IMPORTS = re.compile(rb"^import typing as _typing\nfrom \.+ import _lazy\n", re.MULTILINE)
-_STAR = re.compile(
+_HEADER = pattern(rb"(?:#.*\n)*\n?")
+_IMPORTS = pattern(rb"^import typing as _typing\nfrom \.+ import _lazy\n", re.MULTILINE)
+_STAR = pattern(
     rb"if _typing\.TYPE_CHECKING:\n    (from \.\w+ import \*\n)"
     rb'else:\n    _lazy\.star\(__name__, "\w+"\)\n(?:    from \.\w+ import \(\n(?:        \S+,\n)*+    \)\n)?'
 )
-_REFERENCES = re.compile(
+_REFERENCES = pattern(
     rb"if _typing\.TYPE_CHECKING:\n(?:    from \.\w+ import \S+\n)++"
     rb'else:\n    _lazy\.refer\(__name__, "\w+", """\n(?:        \S+\n)*+    """\)\n\n'
 )
-_SPLIT = re.compile(rb'\nelse:\n    _lazy\.split\(__name__, """\n([^"]*)"""\)\n')
-_PACKAGE = re.compile(
+_SPLIT = pattern(rb'\nelse:\n    _lazy\.split\(__name__, """\n([^"]*)"""\)\n')
+_PACKAGE = pattern(
     rb"(?:if _typing\.TYPE_CHECKING:\n(?P<exports>(?:    from .*\n)++))?"
     rb"(?:\n# Make subpackages available:\nif typing\.TYPE_CHECKING:\n(?P<children>(?:    .*\n)++))?"
     rb'\n_lazy\.package\(__name__, """\n[^"]*"""\)\n'
     rb"(?:from \.\S+ import .*\n)*+"
 )
-_LEFT_OUT = re.compile(rb"\nraise _lazy\.left_out\(__name__\)\r?\n")
+_LEFT_OUT = pattern(rb"\nraise _lazy\.left_out\(__name__\)\r?\n")
 
 
 def header_of(source: bytes) -> bytes:

@@ -1,6 +1,5 @@
 """Tells from their text, without scanning it, which blocks of two versions of a file declare the same."""
 
-import re
 from collections import Counter
 
 from sdkgen.sdk.files import ModuleFile
@@ -13,11 +12,12 @@ from sdkgen.sdk.syntax.spellings import (
     builtins_prefix,
     without_output_twins,
 )
+from sdkgen.support.patterns import pattern
 from sdkgen.support.search import contains, count, find, replaced
 
 _NO_VALUE = b" is None:\n"
-_DEFAULT = re.compile(_NO_VALUE + rb".*")
-_ENUM_VALUE = re.compile(rb" = .*")
+_DEFAULT = pattern(_NO_VALUE + rb".*")
+_ENUM_VALUE = pattern(rb" = .*")
 
 
 def same_classes(old: ModuleFile, new: ModuleFile) -> set[str]:

@@ -22,7 +22,8 @@ from sdkgen.sdk.syntax.literals import IN_TRIPLE_QUOTES
 from sdkgen.sdk.syntax.matching import RECENT
 from sdkgen.sdk.type_names import INPUTS_IMPORT, OUTPUTS_IMPORT
 from sdkgen.support.line_ends import with_unix_lines
-from sdkgen.support.search import matches_at
+from sdkgen.support.patterns import pattern
+from sdkgen.support.search import find, matches_at
 
 BlockKind: TypeAlias = Literal["head", "class", "resource", "enum", "function", "config", "derived", "other"]
 
@@ -38,7 +39,7 @@ class Block(NamedTuple):
     source: bytes
 
 
-_START = re.compile(
+_START = pattern(
     rb"\n(?:"
     rb"(?:@pulumi\.(input_type|output_type|type_token).*\n|if not MYPY:\n    )?"
     rb"class ([^\t-\r (:]++)(?:\((.*)\))?:$"
@@ -46,29 +47,27 @@ _START = re.compile(
     re.MULTILINE,
 )
 _OPENINGS = b"\n@pulumi.", b"\nclass ", b"\ndef ", b"\nif not MYPY:", b"\nwarnings."  # of all its matches
-_TYPED_DICT = re.compile(rb"(?:if not MYPY:\n    )?class ([^\s(:]+)\(TypedDict\):")
-_HEAD_LINES = re.compile(
+_TYPED_DICT = pattern(rb"(?:if not MYPY:\n    )?class ([^\s(:]+)\(TypedDict\):")
+_HEAD_LINES = pattern(
     r"(?>\n*+(?:#[^\r\n]*|(?:    )?(?:import [\w.]+(?: as \w+)?|from [\w.]+ import [\w, *]+)"
     r"|if sys\.version_info >= \(3, 11\):|else:|if typing\.TYPE_CHECKING:|MYPY = False"
     r"|__all__ = \[[A-Za-z\w\s',]*+\]|__config__ = pulumi\.Config\('[\w-]+'\)"
     r"|    \w+ = (?:__\w+|_utilities\.lazy_import\('[\w.]+'\))"
     r"|sys\.modules\[__name__\]\.__class__ = _ExportableConfig)(?:\n|\Z))*+"
 )
-_TYPE_IMPORTS = re.compile(r" import _utilities\n((?:(?:from|import) .*\n)*)")
-_EXPORT = re.compile(r"^from \.(\w+) import \*$", re.MULTILINE)
-_CHILD = re.compile(r"^    (\w+) = (?:__\1$|_utilities\.lazy_import\()", re.MULTILINE)
-_REGISTER = re.compile(
+_TYPE_IMPORTS = pattern(r" import _utilities\n((?:(?:from|import) .*\n)*)")
+_EXPORT = pattern(r"^from \.(\w+) import \*$", re.MULTILINE)
+_CHILD = pattern(r"^    (\w+) = (?:__\1$|_utilities\.lazy_import\()", re.MULTILINE)
+_REGISTER = pattern(
     rf'\n_utilities\.register\(\n    resource_modules="""({IN_TRIPLE_QUOTES})""",\n'
     rf'    resource_packages="""{IN_TRIPLE_QUOTES}"""\n\)\n'
 )
 # In the spring of 2021, an `__init__.py` imported its subpackages at once, and had code to register classes.
-_EAGER_CHILDREN = re.compile(r"\nfrom \. import \(\n((?>    \w+,\n)*+)\)\n")
-_REGISTERING_CODE = re.compile(r"\ndef _register_module\(\):\n(?>(?:    .*)?\n)*+_register_module\(\)\n")
-_INDEX_MARK = re.compile(
-    r"\n(?:import typing|# Export this package's modules as members:|from \. import \()\n"
-)
+_EAGER_CHILDREN = pattern(r"\nfrom \. import \(\n((?>    \w+,\n)*+)\)\n")
+_REGISTERING_CODE = pattern(r"\ndef _register_module\(\):\n(?>(?:    .*)?\n)*+_register_module\(\)\n")
+_INDEX_MARK = pattern(r"\n(?:import typing|# Export this package's modules as members:|from \. import \()\n")
 _LAST_STATEMENT = b"_utilities.settle_annotations(__name__)\n"  # sdkgen's, where a class hides an import
-_WARNING = re.compile(rf'warnings\.warn\("""{IN_TRIPLE_QUOTES}""", DeprecationWarning\)')
+_WARNING = pattern(rf'warnings\.warn\("""{IN_TRIPLE_QUOTES}""", DeprecationWarning\)')
 
 
 class _RegisteredModule(msgspec.Struct):
@@ -109,10 +108,13 @@ def split_blocks(source: bytes) -> list[Block]:
 
 
 def names_of(block: Block) -> list[str]:
-    """All that a block defines: a class's TypedDict too, and a function's `_output` form."""
+    """All that a block defines: a class's TypedDicts too, and a function's `_output` form."""
     names = [block.name] if block.name else []
     if block.kind == "class" and (twin := _TYPED_DICT.match(block.source)):
         names.append(twin[1].decode(errors="replace"))
+        if (end := find(block.source, b"(TypedDict):\n", twin.end())) >= 0:  # a second, for an `_output` form
+            twin = _TYPED_DICT.match(block.source, block.source.rfind(b"\n", 0, end) + 1)
+            names += [twin[1].decode(errors="replace")] if twin else []
     output_form = block.name + shape.OUTPUT_FORM_SUFFIX
     if block.kind == "function" and f"\ndef {output_form}(".encode() in block.source:
         names.append(output_form)

@@ -4,18 +4,18 @@ An outline vouches for no line of its class. It serves where nothing new can hid
 same in both versions, or whose file is gone.
 """
 
-import re
 from collections.abc import Iterable
 
 from sdkgen.sdk import shape
 from sdkgen.sdk.declarations import TypeOutline
 from sdkgen.sdk.files import ModuleFile
 from sdkgen.sdk.modules import Block
+from sdkgen.support.patterns import pattern
 from sdkgen.support.search import contains, find
 
 _FILES = (f"/{shape.INPUTS_FILE}", f"/{shape.OUTPUTS_FILE}", f"/{shape.ENUMS_FILE}")
-_ENUM_BASE = re.compile(rb"(?:@pulumi\.type_token.*\n)?class \w+\((?:_?builtins\.)?(str|int|float), Enum\):")
-_QUOTED_ANNOTATION = re.compile(r"\(self\) -> ([^'\n]*+'.*):")
+_ENUM_BASE = pattern(rb"(?:@pulumi\.type_token.*\n)?class \w+\((?:_?builtins\.)?(str|int|float), Enum\):")
+_QUOTED_ANNOTATION = pattern(r"\(self\) -> ([^'\n]*+'.*):")
 
 
 def has_outlines(module: ModuleFile) -> bool:

@@ -5,8 +5,9 @@ from bisect import bisect_left
 from functools import cached_property
 
 from sdkgen.sdk.syntax.literals import IN_TRIPLE_QUOTES
+from sdkgen.support.patterns import pattern
 
-_DOCSTRING = re.compile(rf'"""{IN_TRIPLE_QUOTES}"""')
+_DOCSTRING = pattern(rf'"""{IN_TRIPLE_QUOTES}"""')
 # Where a member is declared, likeliest first: a getter or method, a line of its own, within a signature.
 _FORMS = (
     r"(?m)^ *+(?:async def|def|class) (\w++)",

@@ -7,6 +7,7 @@ from sdkgen.sdk.classes import count_blank_lines, read_getters, read_object_clas
 from sdkgen.sdk.declarations import ObjectClass, SdkFunction, SdkMember, SdkResource
 from sdkgen.sdk.functions import read_method
 from sdkgen.sdk.syntax.literals import IN_DOUBLE_QUOTES, IN_SINGLE_QUOTES, IN_TRIPLE_QUOTES, docstring_text
+from sdkgen.support.patterns import pattern
 
 PROVIDER_PREFIX = "pulumi:providers:"
 
@@ -15,7 +16,7 @@ _KINDS: dict[str, Literal["custom", "component", "provider"]] = {
     "Component": "component",
     "Provider": "provider",
 }
-_HEAD = re.compile(
+_HEAD = pattern(
     rf'(?:@pulumi\.type_token\("(?P<decorator>{IN_DOUBLE_QUOTES})"\)\n)?'
     r"class (?P<name>\w+)\(pulumi\.(?P<kind>Custom|Component|Provider)Resource\):\n"
     rf'(?:    warnings\.warn\("""(?P<warning>{IN_TRIPLE_QUOTES})""", DeprecationWarning\)\n\n)?'
@@ -24,19 +25,19 @@ _HEAD = re.compile(
 _DOCSTRING_OPENING = '__props__=None):\n        """'
 _LINE_START = "\n        "
 _FIRST_ENTRY = f"{_LINE_START}:param str resource_name: The name of the resource.\n"
-_DEPRECATION = re.compile(rf'__props__=None\):\n        _?warnings\.warn\("""({IN_TRIPLE_QUOTES})"""')
-_KEYWORD = re.compile(r"\n                 (\w+): ")
+_DEPRECATION = pattern(rf'__props__=None\):\n        _?warnings\.warn\("""({IN_TRIPLE_QUOTES})"""')
+_KEYWORD = pattern(r"\n                 (\w+): ")
 _FIXED_PARAMETERS = ("resource_name", "opts")
-_PROPS_CLASS = re.compile(r" __props__ = (\w+)\.__new__")
+_PROPS_CLASS = pattern(r" __props__ = (\w+)\.__new__")
 _STORED = r'\n {12}__props__\.__dict__\["(\w+)"\] = .*'
-_SECRET_INPUT = re.compile(_STORED + r"pulumi\.Output\.secret\(")
-_JSON_INPUT = re.compile(_STORED + r"pulumi\.runtime\.to_json")
-_OPTION = re.compile(r"\n {8}\w+ = pulumi\.ResourceOptions\((\w+)=\[(.*)")
-_STRING = re.compile(rf'"({IN_DOUBLE_QUOTES})"')
-_ALIAS = re.compile(rf'type_="({IN_DOUBLE_QUOTES})"')  # before 3.95, a name and a project can stand beside it
-_TOKEN = re.compile(rf"\n            '({IN_SINGLE_QUOTES})',\n            resource_name,")
-_METHOD_START = re.compile(r"\n(?=@pulumi\.output_type\n|def )")
-_FIRST_METHOD = re.compile(r"\n    (?:@pulumi\.output_type\n|def \w+\(__self__)")
+_SECRET_INPUT = pattern(_STORED + r"pulumi\.Output\.secret\(")
+_JSON_INPUT = pattern(_STORED + r"pulumi\.runtime\.to_json")
+_OPTION = pattern(r"\n {8}\w+ = pulumi\.ResourceOptions\((\w+)=\[(.*)")
+_STRING = pattern(rf'"({IN_DOUBLE_QUOTES})"')
+_ALIAS = pattern(rf'type_="({IN_DOUBLE_QUOTES})"')  # before 3.95, a name and a project can stand beside it
+_TOKEN = pattern(rf"\n            '({IN_SINGLE_QUOTES})',\n            resource_name,")
+_METHOD_START = pattern(r"\n(?=@pulumi\.output_type\n|def )")
+_FIRST_METHOD = pattern(r"\n    (?:@pulumi\.output_type\n|def \w+\(__self__)")
 
 
 def read_resource(text: str, leftovers: list[str]) -> SdkResource | None:

@@ -1,18 +1,18 @@
 """What a module's text gives away of the Python options in its schema, and in those that it refers to."""
 
-import re
 from typing import Literal, TypeAlias
 
 from sdkgen.sdk.shape import INPUTS_FILE, OUTPUTS_FILE
+from sdkgen.support.patterns import pattern
 
 Sign: TypeAlias = Literal["dicts", "keywords without dicts", "outputs documented as Args"]
 ForeignSign: TypeAlias = tuple[str, Literal["dicts", "compatibility"]]  # with that package's import name
 
 _IMPORTS_END = 800  # bytes into a module, at the latest
-_DOCUMENTED_ARGS = re.compile(rb"'(?:_[\w.]+\.)?\w+Args'\]* \w+: ")
-_OWN_INPUT_TYPE = re.compile(rb"pulumi\.InputType\['(?:_[\w.]+\.)?\w+'")
-_FOREIGN_DICT = re.compile(rb"'([a-z]\w+)\.[\w.]+Dict'")
-_FOREIGN_ARGS = re.compile(rb"'([a-z]\w+)\.[\w.]+Args'")
+_DOCUMENTED_ARGS = pattern(rb"'(?:_[\w.]+\.)?\w+Args'\]* \w+: ")
+_OWN_INPUT_TYPE = pattern(rb"pulumi\.InputType\['(?:_[\w.]+\.)?\w+'")
+_FOREIGN_DICT = pattern(rb"'([a-z]\w+)\.[\w.]+Dict'")
+_FOREIGN_ARGS = pattern(rb"'([a-z]\w+)\.[\w.]+Args'")
 
 
 def has_typed_dicts(source: bytes) -> bool:

@@ -10,17 +10,17 @@ from sdkgen.sdk.bindings import Binding
 from sdkgen.sdk.modules import Block, names_of, scan_blocks
 from sdkgen.sdk.origin import is_generated
 from sdkgen.sdk.syntax.strings import code_of
+from sdkgen.support.patterns import pattern
 
 TYPE_MODULES = (shape.ENUMS, shape.INPUTS, shape.OUTPUTS)
 
-_ALL = re.compile(rb"^__all__ = \[\n(?:    '[^'\n]+',\n)*+\]\n", re.MULTILINE)
-_IMPORTS_ONLY = re.compile(
+_ALL = pattern(rb"^__all__ = \[\n(?:    '[^'\n]+',\n)*+\]\n", re.MULTILINE)
+_IMPORTS_ONLY = pattern(
     rb"(?:#.*\n|\n|(?:    )?(?:import|from) [\w., *]+\n|if sys\.version_info >= \(3, 11\):\n|else:\n"
     rb"|MYPY = False\n)*+"
 )
-_CLASS_NAME = re.compile(rb"\nclass ([^\s(:]+)\(TypedDict\):")
-_INNER_IMPORT = re.compile(rb"^ *(?:from \S+ )?import ", re.MULTILINE)
-_PARAMETER_TYPE = re.compile(rb":param ([^:\n]*):")
+_INNER_IMPORT = pattern(rb"^ *(?:from \S+ )?import ", re.MULTILINE)
+_PARAMETER_TYPE = pattern(rb":param ([^:\n]*):")
 _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.'\"")
 _KEEP_WORDS = bytes(byte if byte in _WORD_BYTES or byte > 127 else ord(" ") for byte in range(256))
 
@@ -121,13 +121,8 @@ def read_type_file(head: Block, *blocks: Block) -> TypeFile | None:
         return None
     if not blocks or any(block.kind not in ("class", "enum") for block in blocks):
         return None
-    file = TypeFile(*pieces, [TypeBlock(block.name, _names(block), block.source) for block in blocks])
+    file = TypeFile(*pieces, [TypeBlock(block.name, names_of(block), block.source) for block in blocks])
     return file if file.head() == head.source and not _has_trailer(blocks[-1]) else None
-
-
-def _names(block: Block) -> list[str]:
-    later = (name.decode(errors="replace") for name in _CLASS_NAME.findall(block.source))
-    return list(dict.fromkeys([*names_of(block), *later]))
 
 
 def _has_trailer(block: Block) -> bool:

@@ -4,7 +4,6 @@ This goes by spelling alone, so it also answers where the class or the import is
 Python would really find.
 """
 
-import re
 from collections.abc import Container
 from functools import cache
 from typing import Literal, NamedTuple
@@ -19,12 +18,13 @@ from sdkgen.sdk.shape import (
     ROOT_PACKAGE,
     UTILITIES,
 )
+from sdkgen.support.patterns import pattern
 
 INPUTS_IMPORT = f"from .{INPUTS} import *"
 OUTPUTS_IMPORT = f"from . import {OUTPUTS}"
 
 _ROOT_ALIASES = {"_root_inputs": INPUTS, "_root_enums": ENUMS, "_root_outputs": OUTPUTS}
-_IMPORT = re.compile(
+_IMPORT = pattern(
     r"from (?P<dots>\.+)(?P<file>\w*) import (?P<name>\w+|\*)(?: as (?P<alias>\w+))?|import (?P<package>\w+)"
 )
 

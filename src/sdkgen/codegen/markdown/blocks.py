@@ -22,9 +22,9 @@ from sdkgen.codegen.markdown.nodes import (
     UNDERLINED,
     MarkdownBlock,
 )
-from sdkgen.codegen.markdown.patterns import pattern
 from sdkgen.codegen.markdown.syntax import SPACE, dedented, indent_of
 from sdkgen.dialects import Dialect
+from sdkgen.support.patterns import pattern
 
 MAX_DEPTH = 100  # markers that would nest deeper are text, which bounds time and recursion
 _MARKER_STARTS = frozenset("-*+_=#`~><{0123456789")

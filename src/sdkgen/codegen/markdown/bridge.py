@@ -1,6 +1,6 @@
 """What the Terraform bridge does to a schema's text before the generator sees it."""
 
-from sdkgen.codegen.markdown.patterns import pattern
+from sdkgen.support.patterns import pattern
 
 CHOOSER_START = "<!--Start PulumiCodeChooser -->"
 CHOOSER_END = "<!--End PulumiCodeChooser -->"

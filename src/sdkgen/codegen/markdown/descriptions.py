@@ -4,9 +4,9 @@ from sdkgen.codegen.markdown.blocks import parse
 from sdkgen.codegen.markdown.bridge import bridge_text, has_spans
 from sdkgen.codegen.markdown.examples import keep_python_examples
 from sdkgen.codegen.markdown.inlines import STABLE_PIECE, RefNamer
-from sdkgen.codegen.markdown.patterns import pattern
 from sdkgen.codegen.markdown.printer import print_blocks
 from sdkgen.dialects import Dialect
+from sdkgen.support.patterns import pattern
 
 # A description that starts with this line is taken as it is.
 VERBATIM = "<!-- sdkgen: verbatim -->\n"

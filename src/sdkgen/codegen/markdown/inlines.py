@@ -4,8 +4,8 @@ from bisect import bisect_left
 from collections.abc import Callable
 
 from sdkgen.codegen.markdown.links import inline_target, normal_label
-from sdkgen.codegen.markdown.patterns import pattern
 from sdkgen.codegen.markdown.syntax import SPACE, TAG
+from sdkgen.support.patterns import pattern
 
 RefNamer = Callable[[str], str]
 

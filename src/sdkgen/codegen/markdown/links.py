@@ -1,6 +1,6 @@
 """The targets of inline links, and link definitions."""
 
-from sdkgen.codegen.markdown.patterns import pattern
+from sdkgen.support.patterns import pattern
 
 _MAX_PARENTHESES = 32
 _SPACES = pattern(r"[ \t\r\n]*+")

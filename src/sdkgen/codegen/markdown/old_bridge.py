@@ -11,9 +11,9 @@ from itertools import filterfalse
 from msgspec.structs import replace
 
 from sdkgen.codegen.markdown.bridge import CHOOSER_END, CHOOSER_START, has_spans
-from sdkgen.codegen.markdown.patterns import pattern
 from sdkgen.codegen.names.upstream import snake
 from sdkgen.schema.model import Function, ObjectType, Package, Properties, Resource
+from sdkgen.support.patterns import pattern
 
 _SECTION_START = pattern(r"(?m)^(?=###? )")
 

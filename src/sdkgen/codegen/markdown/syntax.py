@@ -1,6 +1,6 @@
 """Recognises what a single line of Markdown starts or ends."""
 
-from sdkgen.codegen.markdown.patterns import pattern
+from sdkgen.support.patterns import pattern
 
 SPACE = " \t\r\n"
 _ATTRIBUTE = r"""\s++[A-Za-z_:][-\w:.]*+(?:\s*+=\s*+(?:[^"'=<>`\x00- ]++|'[^']*+'|"[^"]*+"))?"""

@@ -1,6 +1,5 @@
 """Annotations as trees that are the same in every dialect."""
 
-import re
 from functools import lru_cache
 from typing import Literal, TypeAlias
 
@@ -8,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sdkgen.sdk.syntax.literals import LITERAL, Scalar, parse_literal
+from sdkgen.support.patterns import pattern
 
 TypeKind: TypeAlias = Literal[
     "str", "int", "float", "bool", "any", "asset", "archive", "none",
@@ -38,10 +38,10 @@ _ATOMS = {
     "Union[pulumi.Asset, pulumi.Archive]": TypeNode("asset"),
 }
 _TRANSPARENT = frozenset(("pulumi.Output", "pulumi.InputType", "Awaitable", "NotRequired"))
-_DOTTED_NAME = re.compile(r"[^\W\d][\w.-]*")
-_ONE_CLASS = re.compile(r"(?>(?:Optional|pulumi\.Input|Sequence)\[)*+'((?:\w++\.)*+[A-Z]\w*+)'\]*+")
-_LITERAL = re.compile(LITERAL)
-_PUNCTUATION = re.compile(r"[\[\],]")
+_DOTTED_NAME = pattern(r"[^\W\d][\w.-]*")
+_ONE_CLASS = pattern(r"(?>(?:Optional|pulumi\.Input|Sequence)\[)*+'((?:\w++\.)*+[A-Z]\w*+)'\]*+")
+_LITERAL = pattern(LITERAL)
+_PUNCTUATION = pattern(r"[\[\],]")
 
 
 def parse_annotation(text: str) -> TypeNode:

@@ -8,11 +8,12 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
 
+from sdkgen.support.patterns import pattern
 from sdkgen.support.search import contains
 
 GUARD_NAME = b"MYPY"
 GUARD_DEFINITION = b"MYPY = False\n\n"
-GUARDED_DICT = re.compile(
+GUARDED_DICT = pattern(
     rb"\n(?P<opening>if not MYPY:\n)"
     rb"(?P<indented>    class (?P<name>\w++)\(TypedDict\):(?>\n    .*+|\n(?=\n))*+\n)"
     rb"(?P<closing>elif False:\n    (?P=name): TypeAlias = Mapping\[str, Any\]\n)"
@@ -43,16 +44,16 @@ TOKEN_ATTRIBUTE = TokenForm(
 )
 
 _ENUM_IMPORT_END = 500  # bytes into a module, at the latest
-_EXPORT = re.compile(rb"\n    '(\w++)',$", re.MULTILINE)
-_INPUT_CLASS = re.compile(rb"\n(?:if not MYPY:\n    |@pulumi\.input_type\n|(?<=\n\n))class (\w++)")
-_OTHER_STATEMENT = re.compile(
+_EXPORT = pattern(rb"\n    '(\w++)',$", re.MULTILINE)
+_INPUT_CLASS = pattern(rb"\n(?:if not MYPY:\n    |@pulumi\.input_type\n|(?<=\n\n))class (\w++)")
+_OTHER_STATEMENT = pattern(
     rb"\n(?![ \n]|\Z|@pulumi\.input_type\n|if not MYPY:\n|elif False:\n|class \w++(?:\(TypedDict\))?:\n)"
 )
-_CLASS_OR_GETTER = re.compile(
+_CLASS_OR_GETTER = pattern(
     rb"\n(?:class (?P<owner>\w++)"
     rb"|    @(?:_builtins\.)?property\n(?>    @.*\n)++    def (?P<name>\w++)\(self\))"
 )
-_ACCESSOR_END = re.compile(
+_ACCESSOR_END = pattern(
     rb"\n        (?:return pulumi\.get|pulumi\.set)\(self, .*\n(?=\n(?!    @\w++\.setter))\n"
 )
 

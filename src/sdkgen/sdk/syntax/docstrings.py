@@ -4,14 +4,15 @@ import re
 from typing import NamedTuple
 
 from sdkgen.sdk.syntax.strings import QUOTES
+from sdkgen.support.patterns import pattern
 from sdkgen.support.search import rfind
 
 _ENTRY = b":param "
-_LABEL = re.compile(rb"^(:param .*? \w+: ?)", re.MULTILINE)
+_LABEL = pattern(rb"^(:param .*? \w+: ?)", re.MULTILINE)
 _CONTINUATION = b"\n" + b" " * len(_ENTRY)
-_ESCAPE = re.compile(rb'\\([\\"])')
-_BLANK_LINES_THEN_ENTRY = re.compile(rb"(?:\n *+){1,9}:param ")
-_PASSAGE_END = re.compile(rb'\n[ \t]*+(?::param |""")|\n\Z')
+_ESCAPE = pattern(rb'\\([\\"])')
+_BLANK_LINES_THEN_ENTRY = pattern(rb"(?:\n *+){1,9}:param ")
+_PASSAGE_END = pattern(rb'\n[ \t]*+(?::param |""")|\n\Z')
 
 
 class Passage(NamedTuple):

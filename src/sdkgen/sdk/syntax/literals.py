@@ -4,10 +4,10 @@ Each pattern ends a string exactly where Python does, so that code is never take
 """
 
 import ast
-import re
 import warnings
 from typing import TypeAlias
 
+from sdkgen.support.patterns import pattern
 from sdkgen.support.search import count, outside
 
 Scalar: TypeAlias = str | int | float | bool
@@ -28,10 +28,10 @@ LITERAL = rf"(?:'{IN_SINGLE_QUOTES}'|{NUMBER}|True|False)"
 _NAMES = rf"'{IN_SINGLE_QUOTES}'(?>, '{IN_SINGLE_QUOTES}')*+"
 _ENVIRONMENT = rf"_utilities\.get_env(?:_\w+)?\(({_NAMES})\)"
 # sdkgen writes `first_set(a, b)` where upstream's `a or b` would lose a false value.
-_DEFAULT = re.compile(
+_DEFAULT = pattern(
     rf"(?:_utilities\.first_set)?\(?(?:{_ENVIRONMENT}(?:(?: or|,) ({LITERAL}))?|({LITERAL}))\)?"
 )
-_QUOTED = re.compile(rf"'({IN_SINGLE_QUOTES})'")
+_QUOTED = pattern(rf"'({IN_SINGLE_QUOTES})'")
 
 
 def parse_literal(text: str) -> Scalar:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from sdkgen.sdk.syntax.strings import uses_module
+from sdkgen.support.patterns import pattern
 from sdkgen.support.search import contains, find
 
 # What may stand before `str`, oldest first.
@@ -20,28 +21,28 @@ _IMPORTS_END = 4000  # bytes into a module, at the latest
 _NAME, _DOTTED = r"[A-Za-z0-9_\x80-\xff]++", r"[A-Za-z0-9_.\[\]]*+"
 _SIGNATURE = rf"def {_NAME}\((?:self\) -> |self, value: |{_NAME}: )"
 # Only here does a generator spell a type. A default, a wire name or a description is never touched.
-_LEAD_AND_ANNOTATION = re.compile(
+_LEAD_AND_ANNOTATION = pattern(
     (
         rf"(\n *+(?::param |@(?=_)|{_SIGNATURE}|{_NAME}: |class {_NAME}\())"
         rf"({_DOTTED}(?>(?:'[^'\n]*+'|, (?!{_NAME}:)){_DOTTED})*+)(?=[,:)\n]| = | {_NAME}:)"
     ).encode()
 )
-_QUOTED_OR_BUILTIN = re.compile(
+_QUOTED_OR_BUILTIN = pattern(
     rb"'[^']*'|(?<![\w.])(?P<prefix>_?builtins\.)(?P<name>str|int|float|bool|property)\b"
 )
-_OPTIONAL_ITEM = re.compile(rb"NotRequired\[pulumi\.Input\[Optional\[(.*)\]")
+_OPTIONAL_ITEM = pattern(rb"NotRequired\[pulumi\.Input\[Optional\[(.*)\]")
 # An output twin is the last member of `Union['X', 'XDict', 'outputs.X']`.
 _BEFORE_TWIN = b"Dict', '"
-_UNION_WITH_TWIN = re.compile(
+_UNION_WITH_TWIN = pattern(
     rb"(?P<kept>Union\['(?:(?P<root>_root_inputs\.)|(?P<module>(?:\w+\.)*))(?P<name>\w+?)(?:Args)?', "
     rb"'[\w.]+Dict'), '(?(root)_root_|(?P=module))outputs\.(?P=name)(?:Result)?'\]"
 )
-_OUTPUTS_IMPORT = re.compile(
+_OUTPUTS_IMPORT = pattern(
     rb"\n(?P<line>from \.+ import "
     rb"(?:outputs as (?=_root_outputs$)|(?P<module>\w+) as (?=_(?P=module)$)|(?=outputs$))(?P<name>\w+))$",
     re.MULTILINE,
 )
-_RELATIVE_PROVIDER_IMPORT = re.compile(rb"\n(from \.+provider import Provider\n)")
+_RELATIVE_PROVIDER_IMPORT = pattern(rb"\n(from \.+provider import Provider\n)")
 
 
 def with_annotations(module: bytes, respell: Callable[[bytes], bytes]) -> bytes:

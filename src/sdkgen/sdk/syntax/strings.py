@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sdkgen.sdk.syntax.literals import COMMENT, IN_DOCSTRING, LONG_STRING, SHORT_STRING
+from sdkgen.support.patterns import pattern
 from sdkgen.support.search import contains, count, find
 
 QUOTES = b'"""'
@@ -17,12 +18,12 @@ QUOTES = b'"""'
 _PLAIN_LONG_STRING = rf'"""{IN_DOCSTRING}(?<!\\)"""'
 _LONG_STRING = f"{_PLAIN_LONG_STRING}|{LONG_STRING}"
 _ONE_LINE_STRING = "|".join(rf"{q}(?!{q}{q})[^{q}\\\n]*+(?>\\[^\r\n][^{q}\\\n]*+)*+{q}" for q in "\"'")
-_CODE_THEN_STRING = re.compile(
+_CODE_THEN_STRING = pattern(
     rf"""(?>[^"'#]++|{COMMENT}|{_ONE_LINE_STRING})*+(?:({_LONG_STRING}|{SHORT_STRING})|\Z)""".encode()
 )
 _NOT_CODE = rf"{COMMENT}|(?<![fF])(?<![fF][rR])(?:{_LONG_STRING}|{SHORT_STRING})".encode()
-_FORMAT_PREFIX = re.compile(rb"(?<=[fFtT])|(?<=[fFtT][rR])")
-_PLAIN_FIELDS_ONLY = re.compile(rb"(?>[^{}]++|\{\{|\}\}|\{[^{}#\n]*+\})*+")
+_FORMAT_PREFIX = pattern(rb"(?<=[fFtT])|(?<=[fFtT][rR])")
+_PLAIN_FIELDS_ONLY = pattern(rb"(?>[^{}]++|\{\{|\}\}|\{[^{}#\n]*+\})*+")
 
 # Only in brackets can a line continue an expression, and no expression goes on in any of these ways.
 _DECORATOR = rf"@[\w.]++(?>\((?>[\w=, ]++|{_LONG_STRING}|{SHORT_STRING})*+\))?\n\s*+"
@@ -33,9 +34,9 @@ _THEN_A_STATEMENT = (
     rf"""(?:(?!{_CONTINUING_WORD})[A-Za-z_\x80-\xff][\w\x80-\xff]*+(?!["'])"""
     rf"|\Z|\.\.\.|if {_CONDITION}:\n|(?>{_DECORATOR})++(?:async def|def|class) )"
 )
-_STATEMENT_FOLLOWS = re.compile(_THEN_A_STATEMENT.encode())
+_STATEMENT_FOLLOWS = pattern(_THEN_A_STATEMENT.encode())
 _STARTS_A_LINE = "|".join(rf"(?<=[^\\\r]\n {{{indent}}})" for indent in (8, 4, 0))
-_CODE_AND_DOCSTRINGS = re.compile(
+_CODE_AND_DOCSTRINGS = pattern(
     rf"(?>{IN_DOCSTRING}(?:{_STARTS_A_LINE}){_PLAIN_LONG_STRING}(?={_THEN_A_STATEMENT}))*+".encode()
 )
 
