@@ -4,10 +4,12 @@ from random import Random
 
 import pytest
 from support import mill
+from support.sdks import edited
 from support.tampering import add_statement, as_wheel, tamper
 
 import sdkgen
-from sdkgen.tree import open_tree
+from sdkgen.api.compare import compare
+from sdkgen.tree import MemoryTree, open_tree
 
 
 @pytest.fixture(scope="module")
@@ -109,3 +111,21 @@ def test_a_file_named_like_a_part_is_not_taken_for_one(wheel):
     path = "pulumi_mill/grind/_inputs_more.py"
     audit = sdkgen.audit(as_wheel({**wheel, path: wheel["pulumi_mill/grind/_inputs_stone.py"]}))
     assert path in [file.path for file in audit.findings]
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new"),
+    [
+        ("pulumi_mill/__init__.py", b"    provider: ProviderArgs Provider\n", b""),
+        ("pulumi_mill/grind/_inputs.py", b"_lazy.split(", b"print(1); _lazy.split("),
+        (
+            "pulumi_mill/grind/__init__.py",
+            b'_lazy.package(__name__, """\n',
+            b'_lazy.package(__name__, """\n x\n',
+        ),
+    ],
+)
+def test_api_does_not_pass_over_an_edit_of_the_loading(wheel, path, old, new):
+    tampered = edited(wheel, path, old, new)
+    assert path in [file.path for file in compare(MemoryTree(wheel), tampered).not_compared]
+    assert not compare(tampered, tampered).not_compared

@@ -9,9 +9,11 @@ from sdkgen.distribution.metadata import read_distribution
 from sdkgen.sdk import shape
 from sdkgen.sdk.detect import Detected, detect
 from sdkgen.sdk.model import COMPILED, Sdk, open_python
+from sdkgen.sdk.plain_view import PlainView
 from sdkgen.tree import Tree
 
 _TAKEN_OVER = "it is generated in one version, and hand-written or reformatted in the other"
+_EDITED_LOADING = "it has lines for lazy loading that sdkgen would not write"
 
 
 def open_surfaces(old: Tree, new: Tree) -> tuple[Surface, Surface]:
@@ -35,6 +37,7 @@ def read_whole(old: Surface, new: Surface, jobs: int | None) -> list[NotCompared
     """Reads all of both, and gives the files that differ and could not be read."""
     readings = read_all(old.sdk, new.sdk, new.package, jobs)
     reasons = dict.fromkeys(_changed_binaries(old.sdk, new.sdk), "it is compiled")
+    reasons |= dict.fromkeys(_with_edited_loading(old, new, jobs), _EDITED_LOADING)
     for name, (before, after) in readings.items():
         if before is after:
             continue
@@ -50,11 +53,23 @@ def read_whole(old: Surface, new: Surface, jobs: int | None) -> list[NotCompared
 
 
 def _is_taken_over(generated: Reading | None, written: Reading | None, side: Surface, name: str) -> bool:
+    if not generated or not (generated.declarations or generated.outlines):
+        return False
     module = side.sdk.module(name) if written and (written.is_handwritten or written.additions) else None
-    if not generated or not written or not module:
+    if not written or not module:
         return False
     names = module.definitions if written.is_handwritten else written.additions
     return any(found.short_name in names for found in (*generated.declarations, *generated.outlines))
+
+
+def _with_edited_loading(old: Surface, new: Surface, jobs: int | None) -> list[str]:
+    """A lazy SDK is read by what it shows to type checkers, and Python goes by other lines."""
+    if not isinstance(view := new.sdk.tree, PlainView) or view.folder + shape.INIT_FILE not in view:
+        return []
+    from sdkgen.lazy.layout import not_as_laid_out
+
+    edited = (path for path in not_as_laid_out(view, jobs) if path in new.tree)
+    return [path for path in edited if old.tree.get(path) != new.tree[path]]
 
 
 def _changed_binaries(old: Sdk, new: Sdk) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """Reads an SDK in the lazy layout as the plain one that it was made from, so that no reader knows both.
 
-The view shows what the SDK declares. It does not vouch for the lines that do the loading: `audit` and
-`check` compare the real files with a layout that they make themselves.
+The view shows what the SDK declares. It does not vouch for the lines that do the loading: for those,
+`lazy.layout.not_as_laid_out` compares the real files with a layout that it makes itself.
 """
 
 from collections import defaultdict, deque

@@ -11,7 +11,7 @@ from sdkgen.sdk.syntax.literals import COMMENT, LONG_STRING, SHORT_STRING
 MOST_TOKENS = 500_000  # Python's parser takes up to a kilobyte for each
 _TOKEN = (
     rf"(?P<formatted>(?i:[ft]r?|r[ft]))?(?:{LONG_STRING}|{SHORT_STRING})"
-    rf"""|(?P<comments>(?>{COMMENT}\s*+)++)|(?P<unclosed>["'])|[\w\x80-\xff]++|\S"""
+    rf"""|(?P<comments>(?>{COMMENT}\s*+)++)|(?P<unclosed>["'])|[\w\x80-\xff]++|\S|\n\s*+"""
 ).encode()
 
 
