@@ -168,3 +168,9 @@ def test_a_star_import_alone_keeps_no_name(project, tmp_path):
     project({"a.py": OLD, "b.py": b"from a import *\n", "c.py": b"from a import *\n" + OLD})
     run(".")
     assert (tmp_path / "a.py").read_bytes() == NEW
+
+
+def test_only_a_current_generated_module_is_spared_the_check_of_its_syntax(project):
+    project({"current.py": HEADER + NEW + b"(", "old.py": HEADER + OLD + b"(", "own.py": NEW + b"("})
+    statuses = {file.path: file.status for file in sdkgen.rewrite(".").files}
+    assert statuses == {"current.py": "unchanged", "old.py": "broken", "own.py": "broken"}

@@ -5,6 +5,7 @@ import re
 from sdkgen.codemod.engine import decode, encode
 from sdkgen.codemod.syntax import checked_parts
 from sdkgen.sdk.origin import is_generated
+from sdkgen.sdk.syntax.spellings import PRIVATE, builtins_prefix
 
 # Loose on purpose: the codemod decides. It only spares modules that cannot hold a plain `import builtins`.
 _MAY_IMPORT = re.compile(rb"import\b(?:[\w\x80-\xff., \t\f]|\\\r?\n?)*?\bbuiltins\b(?![ \t]+as\b)")
@@ -21,13 +22,15 @@ def rewrite_source(source: bytes, keep_name: bool = False) -> bytes:
     With `keep_name` the module goes on binding `builtins` too.
     """
     text, encoding = decode(source)
+    may_import, generated = bool(_MAY_IMPORT.search(source)), is_generated(source)
+    if generated and not may_import and builtins_prefix(source) == PRIVATE:
+        return source  # checking its syntax would be nine tenths of a run over a current SDK
     parts = checked_parts(text)
-    if not _MAY_IMPORT.search(source):
+    if not may_import:
         return source
     from sdkgen.codemod.shapes import rewrite_by_shapes
     from sdkgen.codemod.whole import rewrite_module
 
-    generated = is_generated(source)
     rewritten = (
         rewrite_by_shapes(parts, generated, keep_name)
         if parts
