@@ -31,6 +31,7 @@ def release_reasons(old: Tree, new: Tree, changed: Iterable[str] | Mapping[str, 
     """A sentence for each thing that NEW does and OLD did not.
 
     `changed` has the paths of NEW that were added or differ; as a mapping, with each one's SHA-256 digest.
+    Without a RECORD, more paths do no harm.
     """
     digests = changed if isinstance(changed, Mapping) else {}
     paths = sorted(changed)

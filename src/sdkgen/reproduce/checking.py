@@ -78,9 +78,9 @@ def check_sdk(
 
     def comparison(generator: Generator) -> _Candidate:
         chosen = generator.options(options)
-        made = SdkComparison(package, chosen, existing, wants_earlier)
+        made = SdkComparison(package, chosen, existing, wants_earlier, jobs)
         if finds_overlays and (found := existing.overlays(package, made.sdk, made.sdk.package_dir)):
-            made = SdkComparison(package, replace(chosen, overlays=found), existing, wants_earlier)
+            made = SdkComparison(package, replace(chosen, overlays=found), existing, wants_earlier, jobs)
         return generator, made
 
     def with_drift(earlier: _Attempt, found: list[Drift]) -> _Attempt:

@@ -43,11 +43,16 @@ class SdkComparison:
     """One way to generate the SDK, set against the files that exist. Workers get a copy."""
 
     def __init__(
-        self, package: Package, options: Options, existing: ExistingSdk, accepts_earlier: bool
+        self,
+        package: Package,
+        options: Options,
+        existing: ExistingSdk,
+        accepts_earlier: bool,
+        jobs: int | None,
     ) -> None:
         """With `accepts_earlier`, the `_utilities.py` of an earlier sdkgen is no drift."""
         self._accepts_earlier = accepts_earlier
-        self.sdk = GeneratedSdk(package, options, verify=False)
+        self.sdk = GeneratedSdk(package, options, verify=False, jobs=jobs)
         self.files = existing.project(self.sdk.package_dir)
         self.package = package
         self.options = options

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from sdkgen.accounting.reasons import release_reasons
 from sdkgen.distribution.align import Aligned, align
+from sdkgen.distribution.contents import record_paths
 from sdkgen.distribution.paths import folder_name, package_folder
 from sdkgen.distribution.release import Release, release_of
 from sdkgen.linediff.results import FileDiff, Folded
 from sdkgen.linediff.selection import FileSelection
-from sdkgen.linediff.trees import Wanted, compare_trees
+from sdkgen.linediff.trees import TreeDiff, Wanted, compare_trees
 from sdkgen.sources import Source, open_unless_schema
 from sdkgen.support.errors import Problem
 from sdkgen.tree import Tree
@@ -107,7 +108,10 @@ def diff(
         hunks=hunks,
         binary_patches=patch,
     )
-    found = compare_trees(sides.old, sides.new, wanted, selected, jobs)
+    if lines or audit or record_paths(sides.new_whole):
+        found = compare_trees(sides.old, sides.new, wanted, selected, jobs)
+    else:  # nothing needs a digest, and a schema's files would be rendered once more for it
+        found = TreeDiff([], [], [], dict.fromkeys(filter(selected, sides.new), b""))
     result = Diff(
         *releases,
         files=found.left if fold else found.plain if lines else None,
