@@ -1,12 +1,10 @@
 """Brings a folder up to date with files that no schema describes. Its record has a digest for each."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 
 from sdkgen.output.disk import Disk, DiskEntry, folders_above
-from sdkgen.output.locking import claimed
-from sdkgen.output.project import FolderChanges, backup_path, cannot_write, folders_of
+from sdkgen.output.project import FolderChanges, backup_path, changing, folders_of
 from sdkgen.output.record import (
     ATTRIBUTES,
     ATTRIBUTES_PATH,
@@ -28,18 +26,8 @@ def write_files(
 ) -> FolderChanges:
     """Only a file that is as sdkgen wrote it is replaced or removed. `force` backs another up first."""
     folders = folders_of(files, str(folder)) | {RECORD_FOLDER}
-    try:
-        with claimed(folder):
-            disk = Disk(folder, package_dir)
-            staging = Staging(disk)
-            staging.clear()
-            try:
-                return _write(files, folders, disk, staging, inputs, force)
-            finally:
-                with suppress(OSError):  # the next run clears what is left
-                    staging.clear()
-    except OSError as error:
-        raise cannot_write(error, str(error.filename or folder)) from None
+    with changing(folder, package_dir) as (disk, staging):
+        return _write(files, folders, disk, staging, inputs, force)
 
 
 def _write(
@@ -69,7 +57,8 @@ def _write(
 
     others = [path for path in disk if path not in files]
     removed = [path for path in others if record.has_digest(path) and record.vouches_for(path, disk[path])]
-    strays = [path for path in others if path.startswith(f"{disk.package_dir}/") and path not in set(removed)]
+    gone = set(removed)
+    strays = [path for path in others if path.startswith(f"{disk.package_dir}/") and path not in gone]
     backups = {path: backup_path(disk, path) for path in foreign}
     folders = folders.union(*map(folders_above, backups.values()))
     in_the_way = [

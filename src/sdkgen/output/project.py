@@ -3,8 +3,8 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -45,21 +45,28 @@ def write_project(
 ) -> FolderChanges:
     """`inputs` are the files that the SDK was made from, which are never changed."""
     folders = folders_of(sdk, package.origin) | {RECORD_FOLDER}
+    with changing(folder, sdk.package_dir) as (disk, staging):
+        ownership = None
+        if os.listdir(disk.origin):
+            from sdkgen.output.ownership import Ownership
+
+            ownership = Ownership(disk, disk, package, sdk.package_dir, options)
+        stale = ownership.stale(sdk) if ownership else []
+        leaving = frozenset(map(str.casefold, stale))
+        run = Run(sdk, options, disk, ownership, leaving, inputs, force)
+        return _write(run, staging, package, folders, stale, jobs)
+
+
+@contextmanager
+def changing(folder: Path, package_dir: str) -> Iterator[tuple[Disk, Staging]]:
+    """Keeps other runs out of the folder, and leaves nothing staged in it."""
     try:
         with claimed(folder):
-            disk = Disk(folder, sdk.package_dir)
+            disk = Disk(folder, package_dir)
             staging = Staging(disk)
             staging.clear()
             try:
-                ownership = None
-                if os.listdir(disk.origin):
-                    from sdkgen.output.ownership import Ownership
-
-                    ownership = Ownership(disk, disk, package, sdk.package_dir, options)
-                stale = ownership.stale(sdk) if ownership else []
-                leaving = frozenset(map(str.casefold, stale))
-                run = Run(sdk, options, disk, ownership, leaving, inputs, force)
-                return _write(run, staging, package, folders, stale, jobs)
+                yield disk, staging
             finally:
                 with suppress(OSError):  # the next run clears what is left
                     staging.clear()
