@@ -12,6 +12,7 @@ from contextlib import ExitStack, suppress
 from typing import IO, Any, NoReturn, TypeVar
 
 Result = TypeVar("Result")
+_Outcome = tuple[int, Any, BaseException | None]  # a batch's number, with its result or its error
 
 MOST_BATCHES = 256  # a batch's number travels as one byte
 
@@ -31,7 +32,7 @@ def in_forks(
         )
         files = [stack.enter_context(open(os.memfd_create("sdkgen"), "w+b")) for _ in range(count)]
         dealer.write(bytes(range(processes, count)))
-        dealer.close()
+        os.set_blocking(waiting.fileno(), False)
         for first in range(1, processes):
             if not (child := os.fork()):
                 finished.close()  # so that it ends when no one listens
@@ -47,13 +48,9 @@ def in_forks(
             else:
                 done += 1
                 yield number, result
-        if errors:
-            raise errors[min(errors)]
-        if done < count:
-            raise ChildProcessError
-
-
-_Outcome = tuple[int, Any, BaseException | None]
+            if done == count:
+                return
+        raise errors[min(errors)] if errors else ChildProcessError()
 
 
 def _outcomes(run: Callable[[int], object], number: int, waiting: IO[bytes]) -> Iterator[_Outcome]:
@@ -103,7 +100,6 @@ def _serve(
             pickle.dump((number, result, error), files[number], pickle.HIGHEST_PROTOCOL)
             files[number].flush()
             notifier.write(bytes([number]))
-        notifier.close()  # at exit it would close only after all memory is given back
     finally:
         os._exit(0)
 
