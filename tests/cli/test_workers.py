@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import time
 
 import pytest
@@ -9,7 +10,7 @@ import pytest
 from sdkgen.support import parallel
 from sdkgen.support.errors import SdkgenError
 
-pytestmark = pytest.mark.skipif(not hasattr(os, "memfd_create"), reason="workers are not forked here")
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="workers are not forked here")
 
 
 @pytest.fixture(autouse=True)
@@ -31,7 +32,10 @@ def test_results_come_in_order_from_every_process(tasks, jobs):
     assert not any(os.path.exists(f"/proc/{process}") for process in processes - {os.getpid()})
 
 
-def test_a_large_result_arrives_whole():
+@pytest.mark.parametrize("in_memory", [True, False])
+def test_a_large_result_arrives_whole(in_memory, monkeypatch):
+    if not in_memory:
+        monkeypatch.delattr(os, "memfd_create", raising=False)
     assert parallel.parallel_map(bytes.__mul__, b"ab", [1, 5_000_000], jobs=2) == [b"ab", b"ab" * 5_000_000]
 
 

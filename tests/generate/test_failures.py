@@ -97,7 +97,7 @@ def test_a_read_only_folder(change, folder):
     assert (result.exit_code, "Permission denied" in result.stderr, snapshot(out)) == (2, True, before)
 
 
-@posix_only
+@pytest.mark.skipif(sys.platform != "linux", reason="only a forked worker inherits the sabotage")
 @pytest.mark.parametrize(
     ("act", "words"),
     [

@@ -75,7 +75,8 @@ def test_workers_share_the_classes_of_a_huge_file(monkeypatch):
     inputs = {f"part{n}": ref(f"acme:index:Part{n}") for n in range(300)}
     parts = {"types": types, "functions": {"acme:index:count": {"inputs": {"properties": inputs}}}}
     path, alone, shared = "pulumi_acme/_inputs.py", from_parts(**parts), from_parts(**parts)
-    monkeypatch.setattr(sharing, "_FORKING_PAYS_FROM_BYTES", 100_000)
+    for threshold in ("_FORKING_PAYS_FROM_BYTES", "_SPAWNING_PAYS_FROM_BYTES"):
+        monkeypatch.setattr(sharing, threshold, 100_000)
     files = sharing.map_files(GeneratedSdk.__getitem__, shared, shared, shared, jobs=3, label="")
     assert files == dict(alone)
     # It was rendered ahead, and a spawned worker gets it as it is.

@@ -21,7 +21,10 @@ def _load() -> tuple[ModuleType, Callable[[], object]]:
     if is_own_process() and "pygit2" not in modules:
         # On Windows the package has to find its DLLs first, and a later release may have other insides.
         with suppress(ImportError, AttributeError):
-            core, c = _without_package("pygit2._pygit2"), _without_package("pygit2._libgit2")
+            core = _without_package("pygit2._pygit2")
+            if hasattr(core, "option"):  # later releases have it in the other module
+                return core, partial(core.option, core.GIT_OPT_ENABLE_STRICT_HASH_VERIFICATION, False)
+            c = _without_package("pygit2._libgit2")
             check = c.lib.GIT_OPT_ENABLE_STRICT_HASH_VERIFICATION
             return core, partial(c.lib.git_libgit2_opts, check, c.ffi.cast("int", False))
     whole = import_module("pygit2")

@@ -30,7 +30,7 @@ def in_forks(
             for _ in range(2)
             for end, mode in zip(os.pipe(), ("rb", "wb"), strict=True)
         )
-        files = [stack.enter_context(open(os.memfd_create("sdkgen"), "w+b")) for _ in range(count)]
+        files = [stack.enter_context(_nameless_file()) for _ in range(count)]
         dealer.write(bytes(range(processes, count)))
         os.set_blocking(waiting.fileno(), False)
         for first in range(1, processes):
@@ -51,6 +51,14 @@ def in_forks(
             if done == count:
                 return
         raise errors[min(errors)] if errors else ChildProcessError()
+
+
+def _nameless_file() -> IO[bytes]:
+    if hasattr(os, "memfd_create"):  # not in a Python that was built for old systems, as conda's is
+        return open(os.memfd_create("sdkgen"), "w+b")
+    from tempfile import TemporaryFile
+
+    return TemporaryFile()
 
 
 def _outcomes(run: Callable[[int], object], number: int, waiting: IO[bytes]) -> Iterator[_Outcome]:

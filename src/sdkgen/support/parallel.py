@@ -35,7 +35,7 @@ def available_cores() -> int:
 
 def workers_are_forked() -> bool:
     """Forked ones start at once, and inherit their work. In another's program, its start method decides."""
-    if not hasattr(os, "memfd_create"):
+    if sys.platform != "linux":
         return False
     if _is_own_process and "multiprocessing" not in sys.modules:
         return True
