@@ -89,7 +89,8 @@ today = runner(ROOT)
 @pytest.fixture(scope="module")
 def released(source):
     run = runner(source)
-    assert "0.1.0" in run("--version", source).stdout
+    # `--version` would tell of the installed release.
+    assert "upgrade" not in run("--help", source).stdout
     return run
 
 
