@@ -62,7 +62,8 @@ def _run(job: Job) -> float:
         for step in job.steps:
             done = subprocess.run(step, cwd=folder, stdout=stdout, stderr=subprocess.PIPE)
             # A crash exits with 1, as findings do.
-            if done.returncode not in job.exit_codes or b"Traceback (most recent" in done.stderr:
+            has_crashed = done.returncode and b"Traceback (most recent" in done.stderr
+            if has_crashed or done.returncode not in job.exit_codes:
                 said = done.stderr.decode(errors="replace")[-1500:]
                 raise JobFailedError(f"{' '.join(map(str, step))} exited with {done.returncode}\n{said}")
         return float(done.stdout) if job.reports_seconds else time.perf_counter() - start
