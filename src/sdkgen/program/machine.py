@@ -1,7 +1,8 @@
 """The state of a walk through a program, and what it notes on the way.
 
 The walk is an interpreter of `values`. It takes every branch, and goes into a function at each call. Its
-layers are `Machine`, `Objects`, `Calls`, `Expressions` and `Statements`, each a subclass of the one before.
+layers are `Machine`, `Objects`, `Calls`, `Expressions`, `TypeHints` and `Statements`, each a subclass of the
+one before.
 """
 
 import ast

@@ -6,10 +6,11 @@ from functools import partial
 from typing import Any
 
 from sdkgen.program.definitions import Instance, Journal, Late, UserClass, UserFunction, UserModule, UserScope
-from sdkgen.program.expressions import HANDLERS, Expressions
-from sdkgen.program.library import call_method
+from sdkgen.program.expressions import HANDLERS
 from sdkgen.program.machine import AS_IT_IS
+from sdkgen.program.methods import call_method
 from sdkgen.program.source import SourceFile
+from sdkgen.program.type_hints import TypeHints
 from sdkgen.program.uses import Gap, Mention
 from sdkgen.program.values import (
     ANYTHING,
@@ -33,7 +34,7 @@ _CAUGHT_WHEN_MISSING = {"ImportError", "ModuleNotFoundError", "AttributeError"}
 _BUILTIN_KINDS = {"builtins.str": str, "builtins.dict": Table, "builtins.list": Items}
 
 
-class Statements(Expressions):
+class Statements(TypeHints):
     """A handler gives False if the program does not go on after its statement."""
 
     def scope_of(self, module: UserModule) -> UserScope | None:
