@@ -55,8 +55,6 @@ def compare_trees(
     selected: Callable[[str], bool] | None = None,
     jobs: int | None = None,
 ) -> TreeDiff:
-    if not wanted.plain and not wanted.folding:
-        return TreeDiff([], [], [], _changed_digests(old, new, selected, jobs))
     records = []
     if wanted.folding:
         from sdkgen.linediff.fold.record import paired_records
@@ -81,27 +79,6 @@ def compare_trees(
         folded=wanted.folding.totals(outcome.folded for outcome in outcomes) if wanted.folding else [],
         digests=digests,
     )
-
-
-def _changed_digests(
-    old: Tree, new: Tree, selected: Callable[[str], bool] | None, jobs: int | None
-) -> dict[str, bytes]:
-    """Only `TreeDiff.digests`, which takes no search for renamed files."""
-    retyped = _links(old) ^ _links(new)
-    paths = [
-        path for path in filter(selected, new) if path in retyped or not _is_plainly_equal(old, new, path)
-    ]
-    if jobs is None and sum(map(new.size_hint, paths)) < _WORTH_WORKERS_BYTES:
-        jobs = 1
-    digests = parallel_map(_digest_if_changed, (old, new, retyped), paths, jobs=jobs, label="Comparing")
-    return {path: digest for path, digest in zip(paths, digests, strict=True) if digest}
-
-
-def _digest_if_changed(work: tuple[Tree, Tree, frozenset[str]], path: str) -> bytes:
-    old, new, retyped = work
-    content = new[path]
-    is_kept = path in old and path not in retyped and old.holds(path, content)
-    return b"" if is_kept else sha256(content).digest()
 
 
 def _with_record_judged(job: _Job, pair: FilePair, outcome: _Outcome, digests: dict[str, bytes]) -> _Outcome:
@@ -132,21 +109,26 @@ def _size(tree: Tree, path: str | None) -> int:
 
 
 def _pairs_to_compare(job: _Job, selected: Callable[[str], bool] | None) -> Iterator[FilePair]:
-    for pair in pair_files(job.old, job.new, selected):
+    if job.wanted.plain or job.wanted.folding:
+        pairs = pair_files(job.old, job.new, selected)
+    else:  # digests alone take no search for renamed files
+        pairs = [FilePair(path if path in job.old else None, path) for path in filter(selected, job.new)]
+    for pair in pairs:
         if all(pair) and (pair.old_path in job.old_links) != (pair.new_path in job.new_links):
             yield from (
                 FilePair(pair.old_path, None),
                 FilePair(None, pair.new_path),
             )  # as git shows a change of type
-        elif pair.old_path != pair.new_path or not _is_plainly_equal(job.old, job.new, pair.path):
+        elif not _is_plainly_equal(job, pair):
             yield pair
 
 
-def _is_plainly_equal(old: Tree, new: Tree, path: str) -> bool:
-    if path not in old or old.size_hint(path) != new.size_hint(path):
+def _is_plainly_equal(job: _Job, pair: FilePair) -> bool:
+    path = pair.path
+    if pair.old_path != pair.new_path or job.old.size_hint(path) != job.new.size_hint(path):
         return False
-    packed = old.packed(path)
-    return packed is not None and packed == new.packed(path)
+    packed = job.old.packed(path)
+    return packed is not None and packed == job.new.packed(path)
 
 
 def _compare_pair(job: _Job, pair: FilePair) -> _Outcome:

@@ -67,10 +67,6 @@ class Tree(Mapping[str, bytes]):
         """The file as stored, or None if reading it is as cheap. Equal values mean equal files."""
         return None
 
-    def holds(self, path: str, content: bytes) -> bool:
-        """Whether the file has these bytes."""
-        return self[path] == content
-
     def same_file(self, path: str, other: "Tree", other_path: str) -> bool:
         """Compares bytes, without unpacking them if possible. A checksum alone never decides."""
         packed = self.packed(path)

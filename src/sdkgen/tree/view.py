@@ -35,8 +35,5 @@ class TreeView(Tree):
     def is_executable(self, path: str) -> bool:
         return self._tree.is_executable(self._paths[path])
 
-    def holds(self, path: str, content: bytes) -> bool:
-        return self._tree.holds(self._paths[path], content)
-
     def packed(self, path: str) -> object:
         return self._tree.packed(self._paths[path])

@@ -77,9 +77,6 @@ class ZipTree(Tree):
     def is_executable(self, path: str) -> bool:
         return bool(_mode(self._members[path]) & stat.S_IXUSR)
 
-    def holds(self, path: str, content: bytes) -> bool:
-        return self._members[path].file_size == len(content) and super().holds(path, content)
-
     def packed(self, path: str) -> object:
         member = self._members[path]
         return member.CRC, member.file_size, member.compress_type, self._stored(member)
