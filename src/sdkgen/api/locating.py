@@ -1,7 +1,5 @@
 """Goes back from a declaration to its source, for what is seldom needed: lines and descriptions."""
 
-from functools import lru_cache
-
 from sdkgen.api.changes import Subject
 from sdkgen.api.declarations import Declaration, Kind, Role
 from sdkgen.api.surface import Surface
@@ -45,7 +43,7 @@ def source_members(module: SdkModule, found: Declaration, role: Role) -> scanned
         return tuple(module.declarations.config)
     owner, _, method = found.short_name.partition(".")
     class_name = found.result_class.rpartition(".")[2] if found.forms else owner
-    functions, results = _parts_of(module, owner)
+    functions, results = module.callables_of(owner)
     if role is Role.INPUT and (function := functions.get(method or owner)):
         return function.parameters
     for resource in module.declarations_of(owner).resources:
@@ -55,14 +53,3 @@ def source_members(module: SdkModule, found: Declaration, role: Role) -> scanned
             return resource.outputs
         class_name = resource.args_class if role is Role.INPUT else resource.state_class
     return next((each.members for each in module.declarations_of(class_name).classes), ())
-
-
-@lru_cache(maxsize=2)  # one for each version
-def _parts_of(
-    module: SdkModule, name: str
-) -> tuple[dict[str, scanned.SdkFunction], dict[str, scanned.SdkMembers]]:
-    """The functions and methods of a block, and the members of its methods' results."""
-    block = module.declarations_of(name)
-    methods = (method for resource in block.resources for method in resource.methods)
-    results = {result.name: result.members for resource in block.resources for result in resource.results}
-    return {function.name: function for function in (*block.functions, *methods)}, results

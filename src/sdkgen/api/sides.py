@@ -53,13 +53,13 @@ def read_whole(old: Surface, new: Surface, jobs: int | None) -> list[NotCompared
 
 
 def _is_taken_over(generated: Reading | None, written: Reading | None, side: Surface, name: str) -> bool:
-    if not generated or not (generated.declarations or generated.outlines):
+    if not generated or not written or not (written.is_handwritten or written.additions):
         return False
-    module = side.sdk.module(name) if written and (written.is_handwritten or written.additions) else None
-    if not written or not module:
+    declared = (*generated.declarations, *generated.outlines)
+    if not declared or not (module := side.sdk.module(name)):
         return False
     names = module.definitions if written.is_handwritten else written.additions
-    return any(found.short_name in names for found in (*generated.declarations, *generated.outlines))
+    return any(found.short_name in names for found in declared)
 
 
 def _with_edited_loading(old: Surface, new: Surface, jobs: int | None) -> list[str]:

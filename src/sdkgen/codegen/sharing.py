@@ -36,7 +36,9 @@ def map_files(
     """
     sizes = {path: sdk.size_hint(path) for path in paths}
     total = sum(sizes.values())
-    enough = _FORKING_PAYS_FROM_BYTES if workers_are_forked() else _SPAWNING_PAYS_FROM_BYTES
+    enough = _FORKING_PAYS_FROM_BYTES
+    if total >= enough and not workers_are_forked():  # asking may import multiprocessing
+        enough = _SPAWNING_PAYS_FROM_BYTES
     jobs = jobs or (available_cores() if total >= enough else 1)
     # A file of well over one worker's share would keep the others waiting.
     huge = [path for path, size in sizes.items() if size >= max(1.5 * total / jobs, enough)]

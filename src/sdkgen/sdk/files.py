@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 from sdkgen.sdk import shape
 from sdkgen.sdk.bindings import Binding, bindings_in, listed_in_all
-from sdkgen.sdk.declarations import Declarations
+from sdkgen.sdk.declarations import Declarations, SdkFunction, SdkMembers
 from sdkgen.sdk.handwritten import Class, Def, read_definitions
 from sdkgen.sdk.modules import Block, names_of, scan_blocks, split_blocks, type_imports_in
 from sdkgen.sdk.origin import is_generated
@@ -35,6 +35,7 @@ class Lines(NamedTuple):
 
 
 _Start: TypeAlias = tuple[int, int]  # an offset, and its line
+_Callables: TypeAlias = tuple[dict[str, SdkFunction], dict[str, SdkMembers]]
 
 
 class _Parsed(NamedTuple):
@@ -56,7 +57,8 @@ class ModuleFile:
         self._tree, self.path = tree, path
         self.is_package = path.rpartition("/")[2] == shape.INIT_FILE
         self._scanned: dict[int, Declarations] = {}
-        self._definitions: dict[str, Definition] = {}
+        self._callables: dict[str, _Callables] = {}
+        self._located: dict[str, Definition] = {}
         self._getter_starts: dict[str, dict[str, _Start]] = {}
 
     @cached_property
@@ -105,6 +107,18 @@ class ModuleFile:
         if index not in self._scanned:
             self._scanned[index] = scan_blocks([self.blocks[index]])
         return self._scanned[index]
+
+    def callables_of(self, name: str) -> _Callables:
+        """The functions and methods of that block, and the members of its methods' results, by name."""
+        if name not in self._callables:
+            block = self.declarations_of(name)
+            methods = (method for resource in block.resources for method in resource.methods)
+            results = (result for resource in block.resources for result in resource.results)
+            self._callables[name] = (
+                {function.name: function for function in (*block.functions, *methods)},
+                {result.name: result.members for result in results},
+            )
+        return self._callables[name]
 
     @property
     def definitions(self) -> dict[str, Def | Class]:
@@ -201,9 +215,9 @@ class ModuleFile:
         """The lines that define `name`; with `members`, the line of the last, each inside the one before."""
         if self._is_setting(name) and shape.CONFIG_CLASS in self._block_by_name:
             name, members = shape.CONFIG_CLASS, (name, *members)
-        if name not in self._definitions:
-            self._definitions[name] = self._definition(name)
-        found = self._definitions[name]
+        if name not in self._located:
+            self._located[name] = self._definition(name)
+        found = self._located[name]
         line = found.line_of(*members)
         return Lines(self.path, line or found.first_line, line or found.last_line)
 

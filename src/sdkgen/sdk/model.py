@@ -276,9 +276,8 @@ class SdkModule(ModuleFile):
     @cached_property
     def _absolute_modules(self) -> dict[str, str]:
         """`_absolute` of itself, and of each import that runs."""
-        here = _joined(self.sdk.package, self.package)
         written = (found.module for found in self.bindings if found.module and found.runs)
-        return {"": self._absolute("")} | {module: absolute(module, here) for module in written}
+        return {module: self._absolute(module) for module in ("", *written)}
 
     def _get(self, name: str, trail: _Trail) -> "Target | None":
         if (self.name, name) in trail or len(trail) > _LONGEST_TRAIL:
