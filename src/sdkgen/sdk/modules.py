@@ -23,7 +23,7 @@ from sdkgen.sdk.syntax.matching import RECENT
 from sdkgen.sdk.type_names import INPUTS_IMPORT, OUTPUTS_IMPORT
 from sdkgen.support.line_ends import with_unix_lines
 from sdkgen.support.patterns import pattern
-from sdkgen.support.search import find, matches_at
+from sdkgen.support.search import find
 
 BlockKind: TypeAlias = Literal["head", "class", "resource", "enum", "function", "config", "derived", "other"]
 
@@ -40,13 +40,12 @@ class Block(NamedTuple):
 
 
 _START = pattern(
-    rb"\n(?:"
+    rb"\n(?=[@cdiw])(?:"
     rb"(?:@pulumi\.(input_type|output_type|type_token).*\n|if not MYPY:\n    )?"
     rb"class ([^\t-\r (:]++)(?:\((.*)\))?:$"
     rb'|def (?!_register_module\(\))([^\t-\r (]++)\(|warnings\.warn\(""")',
     re.MULTILINE,
 )
-_OPENINGS = b"\n@pulumi.", b"\nclass ", b"\ndef ", b"\nif not MYPY:", b"\nwarnings."  # of all its matches
 _TYPED_DICT = pattern(rb"(?:if not MYPY:\n    )?class ([^\s(:]+)\(TypedDict\):")
 _HEAD_LINES = pattern(
     r"(?>\n*+(?:#[^\r\n]*|(?:    )?(?:import [\w.]+(?: as \w+)?|from [\w.]+ import [\w, *]+)"
@@ -90,7 +89,7 @@ def split_blocks(source: bytes) -> list[Block]:
     blocks = []
     kind: BlockKind = "head"
     name, start, awaits_class = b"", 0, False
-    for match in matches_at(_START, _OPENINGS, source):
+    for match in _START.finditer(source):
         decorator, class_name, base, function_name = match.groups()
         if awaits_class and decorator == b"input_type":
             name, awaits_class = class_name, False

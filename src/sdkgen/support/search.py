@@ -1,7 +1,6 @@
 """Searches bytes with StringZilla, whose vector code is several times faster than the methods of `bytes`."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 
 import stringzilla  # type: ignore[import-not-found]
 
@@ -39,22 +38,6 @@ def outside(text: bytes, edge: bytes) -> bytes | None:
     """The text without each pair of edges and what lies between them. None if one is left over."""
     parts = stringzilla.split(text, edge)
     return b"".join(parts[::2]) if len(parts) % 2 else None
-
-
-def matches_at(
-    pattern: re.Pattern[bytes], openings: Iterable[bytes], text: bytes
-) -> Iterator[re.Match[bytes]]:
-    """`pattern.finditer(text)`, given all that a match may start with."""
-    places = []
-    for opening in openings:
-        place = -1
-        while (place := find(text, opening, place + 1)) >= 0:
-            places.append(place)
-    end = 0
-    for place in sorted(places):
-        if place >= end and (match := pattern.match(text, place)):
-            end = match.end()
-            yield match
 
 
 class LineStarts:
